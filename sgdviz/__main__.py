@@ -1,0 +1,3 @@
+from sgdviz.cli import main
+
+raise SystemExit(main())

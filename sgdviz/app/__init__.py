@@ -1,0 +1,1 @@
+"""The window: its pages, the player, the worker thread, lessons and export."""

@@ -1,0 +1,181 @@
+"""The one page shape that every tab has. It knows no topic by name."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from sgdviz.app.player import Player
+from sgdviz.app.strip import Banner, Strip
+from sgdviz.app.transport import Transport
+from sgdviz.app.worker import LOG
+from sgdviz.catalog import Entry
+from sgdviz.engine.run import Frame
+from sgdviz.engine.scene import Scene
+from sgdviz.errors import InputError
+from sgdviz.ui.equation import Equation
+from sgdviz.ui.form import Form
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.view import View
+from sgdviz.ui.widgets import Combo, column, describe, row
+
+Ghost = tuple[Frame[Any, Any], str]
+
+
+@cache
+def _preset_scenes(entry: Entry) -> list[Scene]:
+    return [entry.scene(preset) for preset in entry.topic.presets]
+
+
+class Page(QFrame):
+    preset_chosen = Signal()
+
+    def __init__(self, theme: Theme, entry: Entry, player: Player) -> None:
+        super().__init__()
+        self.theme, self.entry, self.player = theme, entry, player
+        self.setObjectName("page")
+        self.view: View = entry.view(theme)
+        self.transport, self.banner, self.strip = (
+            Transport(theme, player),
+            Banner(theme),
+            Strip(theme),
+        )
+        self.presets, self.equation = Combo(theme), Equation(theme)
+        self.presets.addItems([preset.name for preset in entry.topic.presets])
+        self.presets.setPlaceholderText("Your own settings")
+        describe(self.presets, "Preset", "Ready-made scenes. Choose one again to restore it.")
+        self.locked: Sequence[str] = ()
+        self.form = self._form(None)
+        self._card: QWidget | None = None
+        self._side = column(self.presets, self.equation, self.form, None, gap=theme.px(0.6))
+        self._side.setContentsMargins(*[theme.px(0.8)] * 4)
+        inside = QWidget(objectName="inside")  # type: ignore[call-overload]
+        inside.setLayout(self._side)
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setWidget(inside)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.sidebar = QFrame(objectName="sidebar")  # type: ignore[call-overload]
+        self.sidebar.setLayout(column(self.scroller))
+        self.sidebar.setFixedWidth(theme.px(19))
+        stage = column(self.transport, self.banner, self.view, self.strip, gap=0)
+        stage.setStretchFactor(self.view, 1)
+        self.setLayout(row(self.sidebar, stage, gap=0))
+        self._matched: Any = None
+        self.presets.activated.connect(self.choose_preset)
+        self.view.edited.connect(self._gesture)
+        self._links = [
+            player.framed.connect(self.refresh),
+            player.changed.connect(self.transport.refresh),
+            player.refused.connect(self._refused),
+            player.failed.connect(self._failed),
+            player.commanded.connect(self._commanded),
+        ]
+        self.form.display(player.scene.settings)
+        self.refresh()
+
+    def detach(self) -> None:
+        """Stop listening to the player, before being discarded."""
+        for link in self._links:
+            QObject.disconnect(link)
+
+    def _form(self, only: Sequence[str] | None) -> Form:
+        form = Form(self.theme, self.entry.topic.settings, self.view.buttons(), only, self.locked)
+        form.edited.connect(lambda name, value: self.player.edit({name: value}))
+        return form
+
+    def choose_preset(self, index: int) -> None:
+        self.form.forgive()
+        self.player.load(_preset_scenes(self.entry)[index])
+        self.player.set_speed(self.entry.topic.presets[index].speed)
+        self.preset_chosen.emit()
+
+    def set_card(
+        self, card: QWidget | None, only: Sequence[str] | None = None, locked: Sequence[str] = ()
+    ) -> None:
+        """Put a lesson's card in place of the presets, over just the controls that it names."""
+        self.locked = locked
+        for old in filter(None, (self.form, self._card)):
+            self._side.removeWidget(old)
+            old.hide()
+            old.deleteLater()
+        self.form, self._card = self._form(only), card
+        self._side.insertWidget(2, self.form)
+        if card:
+            self._side.insertWidget(0, card)
+        self.presets.setVisible(card is None)
+        self.sidebar.setFixedWidth(self.theme.px(24.5 if card else 19))
+        self.form.display((self.player.frame or self.player.scene).settings)
+        self.refresh()
+
+    def conceal(self, concealed: bool) -> None:
+        """Hide every prediction and the verdict, or show them again."""
+        self.strip.concealed = concealed
+        for plot in self.view.plots():
+            plot.conceal(concealed)
+        self.refresh()
+
+    def haunt(self, ghost: Ghost | None) -> None:
+        """Draw an earlier frame's curves in grey behind the live ones."""
+        if ghost:
+            self.view.draw(ghost[0])
+        for plot in self.view.plots():
+            plot.pin(ghost[1] if ghost else None)
+        self.refresh()
+
+    def refresh(self) -> None:
+        frame = self.player.frame
+        if frame is None:
+            return
+        try:
+            self.view.present(frame)
+            self.equation.set(frame.report.equation)
+        except Exception as error:
+            LOG.exception("Drawing failed")
+            self.player.pause()
+            self._failed(f"{type(error).__name__}: {error}")
+            return
+        self.strip.display(frame.report)
+        self.form.mark({} if self.strip.concealed else frame.report.limits)
+        if self.player.up_to_date:
+            self.form.display(frame.settings)
+            self._match_preset()
+        if not frame.diverged:
+            self.banner.withdraw("diverged", "error")
+        elif "step_size" in frame.settings.specs() and "step_size" not in self.locked:
+            remedy = self.player.rewind_with_half_step
+            self.banner.say("diverged", frame.diverged, "Rewind with half the step", remedy)
+        else:
+            self.banner.say("diverged", frame.diverged, "Reset", self.player.reset)
+
+    def _match_preset(self) -> None:
+        settings = self.player.scene.settings
+        if settings is not self._matched:
+            self._matched = settings
+            matches = [
+                index
+                for index, scene in enumerate(_preset_scenes(self.entry))
+                if set(scene.settings.differences(settings)) <= {"seed"}
+            ]
+            if self.presets.currentIndex() not in matches:
+                self.presets.setCurrentIndex(matches[0] if matches else -1)
+
+    def _gesture(self, changes: Mapping[str, Any]) -> None:
+        if held := [name for name in changes if name in self.locked]:
+            self.banner.say("refused", f"This page locks {', '.join(held)}.")
+        else:
+            self.form.forgive()
+            self.player.edit(changes)
+
+    def _commanded(self) -> None:
+        self.banner.withdraw("refused", "note")
+
+    def _refused(self, error: InputError, names: Sequence[str]) -> None:
+        if not self.form.refuse(error, names):
+            self.banner.say("refused", str(error))
+
+    def _failed(self, cause: str) -> None:
+        message = f"This tab stopped on an error ({cause}). The other tabs are not affected."
+        self.banner.say("error", message, "Start again", lambda: self.choose_preset(0))

@@ -1,0 +1,201 @@
+"""Paces one tab's run: what to ask of the worker, and when."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from sgdviz.app.worker import Command, Reply, Session, Worker
+from sgdviz.engine.run import Frame, Run
+from sgdviz.engine.scene import MOST_STEPS, Scene
+
+FRAME = 0.016
+# Seconds of work in one request. Painting waits for the interpreter while the worker has it.
+PACED, FLAT_OUT, TRAVELLING = 0.012, 0.02, 0.06
+ONE_GESTURE = 0.6  # edits of the same settings this close together are undone together
+SLOW = 3  # at this many steps a second or fewer, the user is following single steps
+
+
+class Player(QObject):
+    """At most one request is in flight. Commands given meanwhile wait, and go in the next."""
+
+    framed = Signal()
+    changed = Signal()  # playing, travelling or the speed
+    refused = Signal(object, object)  # an InputError, and the names of the settings edited
+    failed = Signal(str)
+    commanded = Signal()
+
+    def __init__(self, worker: Worker, scene: Scene, speed: float) -> None:
+        super().__init__()
+        self.frame: Frame[Any, Any] | None = None
+        self.scene, self.speed = scene, speed
+        self.files: tuple[str, ...] = ()
+        self.playing = self.travelling = self.active = False
+        self._worker, self._session = worker, Session()
+        self._commands = [Command(lambda session: session.load(scene))]
+        self._in_flight = self._studying = self._stepping = self._continued = False
+        self._credit, self._asked, self._paid = 0.0, 0.0, 0.0
+        self._gesture: tuple[tuple[str, ...], float] = ((), 0.0)
+        self._replaceable: Command | None = None
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._ask)
+
+    @property
+    def up_to_date(self) -> bool:
+        """Whether the frame shown reflects every command given."""
+        return not self._commands
+
+    @property
+    def idle(self) -> bool:
+        return not (self._in_flight or self._wants_work())
+
+    def set_active(self, active: bool) -> None:
+        """A hidden tab computes nothing."""
+        self.active, self._paid = active, perf_counter()
+        self._schedule()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed, self._credit, self._paid = speed, 0.0, perf_counter()
+        self.changed.emit()
+        self._schedule()
+
+    def play(self) -> None:
+        self.playing, self._stepping = True, False
+        self._credit, self._paid = 1.0, perf_counter()
+        self._on_run(lambda run: run.aim(0) if run.finished() and not run.diverged else None)
+        self.changed.emit()
+
+    def pause(self) -> None:
+        if self.travelling:
+            self._on_run(lambda run: run.aim(run.step))
+        self._halt()
+
+    def toggle(self) -> None:
+        if self.playing or self.travelling:
+            self.pause()
+        else:
+            self.play()
+
+    def step(self, by: int) -> None:
+        self.pause()
+        self._stepping = True
+        self._on_run(lambda run: run.aim((run.goal if run.travelling() else run.step) + by))
+
+    def go_to(self, step: int) -> None:
+        self._halt()
+        self._send(Command(lambda session: session.run.aim(step), ("step",)), replaceable=True)
+
+    def reset(self) -> None:
+        self._send(Command(lambda session: session.undoably(Run.reset)))
+
+    def new_seed(self) -> None:
+        self.edit({"seed": secrets.randbelow(10**6)})
+
+    def rewind_with_half_step(self) -> None:
+        self._send(Command(lambda session: session.undoably(Run.rewind_with_half_step)))
+        self.play()
+
+    def load(self, scene: Scene) -> None:
+        self._halt()
+        self._stepping = False
+        self._send(Command(lambda session: session.load(scene)))
+
+    def undo(self) -> None:
+        self._send(Command(Session.undo))
+
+    def redo(self) -> None:
+        self._send(Command(Session.redo))
+
+    def edit(self, changes: Mapping[str, Any]) -> None:
+        """A value may be a function of the settings, which is called on their newest state."""
+        names, now = tuple(changes), perf_counter()
+        continues = self._gesture[0] == names and now - self._gesture[1] < ONE_GESTURE
+        plain = not any(map(callable, changes.values()))
+        if plain and self._replaces(names):
+            continues = self._continued
+
+        def change(run: Run) -> None:
+            run.edit({name: v(run.settings) if callable(v) else v for name, v in changes.items()})
+
+        self._send(Command(lambda session: session.undoably(change, continues), names), plain)
+        self._gesture, self._continued = (names, now), continues
+
+    def ask(self, question: Callable[[Run], Any], then: Callable[[Any], None]) -> None:
+        """Have the worker read something from the run. `then` gets it, or the exception."""
+
+        def job() -> Any:
+            try:
+                return question(self._session.run)
+            except Exception as error:
+                return error
+
+        self._worker.submit(job, then)
+
+    def settle(self) -> None:
+        """With a worker that has no thread: do all outstanding work now."""
+        while not self.playing and self._wants_work():
+            self._ask()
+
+    def _halt(self) -> None:
+        self.playing = False
+        self.changed.emit()
+
+    def _on_run(self, do: Callable[[Run], None]) -> None:
+        self._send(Command(lambda session: do(session.run)))
+
+    def _replaces(self, names: tuple[str, ...]) -> bool:
+        waiting = self._commands[-1] if self._commands else None
+        return waiting is not None and waiting is self._replaceable and waiting.names == names
+
+    def _send(self, command: Command, replaceable: bool = False) -> None:
+        if replaceable and self._replaces(command.names):
+            self._commands.pop()
+        self._commands.append(command)
+        self._replaceable, self._gesture = command if replaceable else None, ((), 0.0)
+        self.commanded.emit()
+        self._schedule()
+
+    def _wants_work(self) -> bool:
+        return bool(self._commands) or self.playing or self.travelling or self._studying
+
+    def _schedule(self) -> None:
+        if self._in_flight or not (self.active and self._wants_work()):
+            self._timer.stop()
+            return
+        due = self._asked + FRAME
+        if not (self._commands or self.travelling or self._studying):
+            due = max(due, self._paid + (1 - self._credit) / self.speed)
+        # Never at once: the frame just drawn gets painted first.
+        self._timer.start(max(round(1000 * (due - perf_counter())), 1))
+
+    def _ask(self) -> None:
+        now, steps = perf_counter(), 0
+        if self.playing:
+            owed = self._credit + (now - self._paid + 1e-9) * self.speed
+            steps = int(min(owed, MOST_STEPS, 1 + self.speed / 4))
+            self._credit, self._paid = min(owed - steps, 1.0), now
+        seconds = FLAT_OUT if steps == MOST_STEPS else PACED
+        seconds = TRAVELLING if self.travelling and not self._commands else seconds
+        commands, self._commands, self._in_flight, self._asked = self._commands, [], True, now
+        self._worker.submit(lambda: self._session.serve(commands, steps, seconds), self._receive)
+
+    def _receive(self, reply: Reply) -> None:
+        self._in_flight = False
+        self.travelling, self._studying = reply.travelling, reply.studying
+        if reply.frame is None or (reply.stopped and self.up_to_date):
+            self.playing = False
+        for refusal in reply.refusals:
+            self.refused.emit(*refusal)
+        if reply.error:
+            self.travelling = self._studying = False
+            self.failed.emit(reply.error)
+        elif reply.frame and reply.scene:
+            stepping = self._stepping or self.speed <= SLOW
+            self.frame = replace(reply.frame, stepping=stepping)
+            self.scene, self.files = reply.scene, reply.files
+            self.framed.emit()
+        self.changed.emit()
+        self._schedule()

@@ -1,0 +1,94 @@
+"""Play, step, scrub and speed."""
+
+from math import inf
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLineEdit
+
+from sgdviz.app.player import Player
+from sgdviz.engine.scene import read_step
+from sgdviz.errors import InputError
+from sgdviz.ui.slider import Slider
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.widgets import Button, Combo, GlyphButton, describe, label, row
+
+SPEEDS = (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000, inf)
+
+
+def speed_name(speed: float) -> str:
+    return "Flat out" if speed == inf else f"{speed:,g} step{'s' * (speed != 1)}/s"
+
+
+class Transport(QFrame):
+    def __init__(self, theme: Theme, player: Player) -> None:
+        super().__init__()
+        self.player = player
+        self.setObjectName("bar")
+        self.reset = GlyphButton(theme, "reset", "Reset", "Back to step 0 of the same run (R)")
+        self.back = GlyphButton(theme, "back", "Step back", "One step back (←)")
+        self.play = GlyphButton(theme, "play", "Play or pause", "Play or pause (Space)")
+        self.forward = GlyphButton(theme, "forward", "Step forward", "One step forward (→)")
+        self.timeline = Slider(theme)
+        describe(self.timeline, "Timeline", "Drag to go through the run. Ticks mark live changes.")
+        self.step = QLineEdit()
+        self.step.setFixedWidth(theme.px(6.6))
+        self.step.setAlignment(Qt.AlignmentFlag.AlignRight)
+        describe(self.step, "Run to step", "Type a step and press Enter to run to it (G)")
+        self.speed = Combo(theme)
+        self.speed.addItems([speed_name(speed) for speed in SPEEDS])
+        self.speed.setFixedWidth(theme.px(9.8))
+        describe(self.speed, "Speed", "Steps a second (+ and −). The results do not depend on it.")
+        self.seed = Button("New seed", player.new_seed, "Start again with other random draws (N)")
+        bar = row(self.reset, self.back, self.play, self.forward, self.timeline, gap=theme.px(0.4))
+        bar.setStretchFactor(self.timeline, 1)
+        for widget in (label(theme, "step", "muted"), self.step, self.speed, self.seed):
+            bar.addWidget(widget)
+        bar.setContentsMargins(theme.px(0.8), theme.px(0.3), theme.px(0.8), theme.px(0.3))
+        self.setLayout(bar)
+        self.seed.setVisible("seed" in player.scene.settings.specs())
+        self.reset.clicked.connect(player.reset)
+        self.back.clicked.connect(lambda: player.step(-1))
+        self.play.clicked.connect(player.toggle)
+        self.forward.clicked.connect(lambda: player.step(1))
+        self.timeline.moved.connect(self._scrub)
+        self.timeline.nudged.connect(player.step)
+        self.step.returnPressed.connect(self._run_to)
+        self.step.editingFinished.connect(self._stop_typing)
+        self.speed.activated.connect(lambda index: player.set_speed(SPEEDS[index]))
+        self.refresh()
+
+    def _scrub(self, position: float) -> None:
+        if self.player.frame:
+            self.player.go_to(round(position * self.player.frame.span))
+
+    def _run_to(self) -> None:
+        text = self.step.text().replace(",", "").replace(" ", "")
+        self.step.clearFocus()
+        try:
+            self.player.go_to(read_step(float(text), "The step"))
+        except ValueError as error:
+            message = (
+                str(error) if isinstance(error, InputError) else f"'{text}' is not a step number."
+            )
+            self.player.refused.emit(InputError(message), ())
+
+    def _stop_typing(self) -> None:
+        self.step.setModified(False)
+        self.refresh()
+
+    def refresh(self) -> None:
+        player, frame = self.player, self.player.frame
+        moving = player.playing or player.travelling
+        if moving != (self.play.glyph == "pause"):
+            self.play.glyph = "pause" if moving else "play"
+            self.play.update()
+        if player.speed not in SPEEDS:
+            self.speed.setPlaceholderText(speed_name(player.speed))
+        self.speed.setCurrentIndex(SPEEDS.index(player.speed) if player.speed in SPEEDS else -1)
+        if frame is None:
+            return
+        self.timeline.place(frame.step / frame.span)
+        marks = sorted({round(mark / frame.span, 3) for mark in frame.marks})
+        self.timeline.decorate(reached=frame.reached / frame.span, marks=marks)
+        if not (self.step.isModified() or self.step.hasSelectedText()):
+            self.step.setText(f"{frame.step:,}")

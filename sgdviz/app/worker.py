@@ -1,0 +1,161 @@
+"""The one thread that owns the runs, and the work that it does for each request."""
+
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from sgdviz import catalog
+from sgdviz.engine.run import Frame, Run
+from sgdviz.engine.scene import Scene
+from sgdviz.errors import InputError
+
+LOG = logging.getLogger("sgdviz")
+UNDO_DEPTH = 100
+
+
+class Worker(QObject):
+    """Does jobs in order, and hands each result back on the GUI thread.
+
+    Without a thread, as for exports and tests, it does each job at once.
+    """
+
+    _finished = Signal(object, object)
+
+    def __init__(self, threaded: bool = True) -> None:
+        super().__init__()
+        self._pool = ThreadPoolExecutor(1, "sgdviz-worker") if threaded else None
+        self._closed = False
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def submit(self, job: Callable[[], Any], then: Callable[[Any], None]) -> None:
+        """`job` must not raise, nor touch a widget."""
+        if self._closed:
+            return
+        if self._pool is None:
+            then(job())
+        else:
+            self._pool.submit(lambda: self._finished.emit(then, job()))
+
+    def _deliver(self, then: Callable[[Any], None], result: Any) -> None:
+        if not self._closed:
+            then(result)
+
+    def close(self) -> None:
+        self._closed = True
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+
+@dataclass(frozen=True)
+class Command:
+    do: Callable[["Session"], None]
+    names: tuple[str, ...] = ()  # the settings that it edits
+
+
+@dataclass
+class Reply:
+    frame: Frame[Any, Any] | None = None
+    scene: Scene | None = None
+    refusals: list[tuple[InputError, tuple[str, ...]]] = field(default_factory=list)
+    error: str | None = None
+    travelling: bool = False  # on the way to a step that was asked for
+    studying: bool = False
+    stopped: bool = False  # play cannot, or should not, go on
+    files: tuple[str, ...] = ()
+
+
+class Session:
+    """One tab's run with its undo history. Only the worker touches it."""
+
+    def __init__(self) -> None:
+        self._run: Run | None = None
+        self._past: list[Scene] = []
+        self._future: list[Scene] = []
+        self._chunk = 1
+
+    @property
+    def run(self) -> Run:
+        if self._run is None:
+            raise InputError("There is no run yet. Choose a preset.")
+        return self._run
+
+    def load(self, scene: Scene) -> None:
+        if self._run is None:
+            self._run = catalog.start(scene)
+        else:
+            self.undoably(lambda run: run.load(scene))
+
+    def undoably(self, change: Callable[[Run], None], continues: bool = False) -> None:
+        """Make a change. One that `continues` a drag is undone together with the last."""
+        before = self.run.scene()
+        change(self.run)
+        self._chunk = 1
+        after = self.run.scene()
+        if (before.settings, before.changes) != (after.settings, after.changes):
+            self._future.clear()
+            if not (continues and self._past):
+                self._past = [*self._past[-UNDO_DEPTH:], before]
+
+    def undo(self) -> None:
+        self._shift(self._past, self._future)
+
+    def redo(self) -> None:
+        self._shift(self._future, self._past)
+
+    def _shift(self, source: list[Scene], sink: list[Scene]) -> None:
+        if source:
+            sink.append(self.run.scene())
+            self.run.load(source.pop())
+            self._chunk = 1
+
+    def serve(self, commands: Sequence[Command], steps: int, seconds: float) -> Reply:
+        """Obey the commands, then play up to `steps`, working for about `seconds` at most."""
+        reply = Reply()
+        try:
+            for command in commands:
+                try:
+                    command.do(self)
+                except InputError as refusal:
+                    reply.refusals.append((refusal, command.names))
+            if self._run is None:
+                return reply
+            try:
+                self._work(self._run, steps, seconds, reply)
+            except InputError as refusal:
+                reply.refusals.append((refusal, ()))
+                reply.stopped = True
+            else:
+                reply.travelling, reply.studying = self.run.travelling(), self.run.studying()
+            reply.frame, reply.scene = self.run.frame(), self.run.scene()
+            reply.files = tuple(self.run.experiment.files())
+        except Exception as error:
+            LOG.exception("The engine failed")
+            reply.error = f"{type(error).__name__}: {error}"
+        return reply
+
+    def _work(self, run: Run, steps: int, seconds: float, reply: Reply) -> None:
+        playing = steps > 0 and not run.travelling()
+        end = run.end() if run.experiment.pauses_at_end and run.step < run.end() else None
+        if playing:
+            run.goal = run.step + steps if end is None else min(run.step + steps, end)
+        seconds /= 2 if run.travelling() and run.studying() else 1
+        deadline = perf_counter() + seconds
+        while run.travelling() and (began := perf_counter()) < deadline:
+            before = run.step
+            run.pursue(self._chunk)
+            taken, spent = run.step - before, perf_counter() - began
+            if spent > seconds / 3:
+                self._chunk = max(int(taken * seconds / 3 / spent), 1)
+            elif taken == self._chunk:
+                self._chunk *= 2
+        if playing:
+            run.goal = run.step  # a slow machine plays slower; it builds up no debt
+        deadline = perf_counter() + seconds
+        while run.studying() and perf_counter() < deadline:
+            run.study()
+        reply.stopped = run.finished() or (playing and run.step == end)

@@ -1,0 +1,101 @@
+"""The ordered list of topics. Nothing of a topic is imported until it is asked for."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from sgdviz.engine.experiment import Preset, Topic
+from sgdviz.engine.run import Run
+from sgdviz.engine.scene import Scene, lower_keys, read_document, read_log, read_step
+from sgdviz.errors import InputError, unknown
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`topics/<name>/` holds `topic.TOPIC`, `view.VIEW` and `lesson.toml`."""
+
+    name: str
+    title: str
+    part: str
+    about: str
+
+    @property
+    def topic(self) -> Topic:
+        return import_module(f"sgdviz.topics.{self.name}.topic").TOPIC
+
+    @property
+    def view(self) -> Any:
+        return import_module(f"sgdviz.topics.{self.name}.view").VIEW
+
+    @property
+    def lesson(self) -> Path:
+        return Path(__file__).parent / "topics" / self.name / "lesson.toml"
+
+    def scene(self, preset: Preset | None = None) -> Scene:
+        preset = preset or self.topic.presets[0]
+        settings = self.topic.settings().changed(preset.settings)
+        return Scene(self.name, settings, read_log(settings, preset.changes))
+
+
+ENTRIES = {
+    entry.name: entry
+    for entry in (
+        Entry("roots", "Roots", "learning", "Solve E[H(x, θ)] = 0 from a batch, and online"),
+        Entry("lms", "LMS / SGD", "learning", "The noise floor of a constant step"),
+        Entry("finite", "Finite data", "learning", "SGD on a training set that is reused"),
+        Entry("race", "Fair race", "learning", "Equal floors first, then the faster rule wins"),
+        Entry("composite", "Composite", "learning", "Minimise a function of two expectations"),
+        Entry("approx", "Approximation", "representing", "What one hidden layer can represent"),
+        Entry("depth", "Depth", "representing", "Deep against shallow, on an equal budget"),
+        Entry("cnn", "Convolution", "representing", "Filter, sum, activate and pool"),
+        Entry("backprop", "Backprop", "training", "Backpropagation, one line at a time"),
+        Entry("minerals", "Mineral map", "training", "Train a network to say where to drill"),
+    )
+}
+FIRST = "lms"
+LAB = Path(__file__).parent / "lessons" / "lab.toml"
+
+
+def entry(name: Any) -> Entry:
+    key = str(name).strip().lower()
+    if key not in ENTRIES:
+        raise unknown("topic", name, ENTRIES)
+    return ENTRIES[key]
+
+
+def lessons() -> list[Path]:
+    """The built-in lessons in lecture order, and then the lab sheet."""
+    return [*(entry.lesson for entry in ENTRIES.values()), LAB]
+
+
+def start(scene: Scene) -> Run:
+    return Run(ENTRIES[scene.topic].topic, scene)
+
+
+def read_scene(table: Any) -> Scene:
+    """The scene that a TOML table describes."""
+    table = lower_keys(table, ("topic", "step", "settings", "changes", "points"), "A scene")
+    if "topic" not in table:
+        raise InputError('A scene must name its topic, as in topic = "lms".')
+    found = entry(table["topic"])
+    values = lower_keys(table.get("settings", {}), what="settings")
+    values |= lower_keys(table.get("points", {}), what="points")
+    settings = found.topic.settings().changed(values)
+    step = read_step(table["step"]) if "step" in table else None
+    return Scene(found.name, settings, read_log(settings, table.get("changes", [])), step)
+
+
+def find_scene(what: str | Path) -> Scene:
+    """A topic's default scene, or the scene in a file."""
+    path = Path(what).expanduser()
+    named = isinstance(what, str) and what.strip().lower() in ENTRIES
+    if named or not (path.suffix or path.parent.name or path.exists()):
+        return entry(what).scene()
+    document = read_document(path)
+    if "page" in document:
+        raise InputError(f"{path.name} is a lesson, not a scene. Try: sgdviz check {path.name}")
+    try:
+        return read_scene(document)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None

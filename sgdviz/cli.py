@@ -1,0 +1,232 @@
+"""The command line."""
+
+import argparse
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from sgdviz import __version__, api, catalog
+from sgdviz.engine.reference import default_text, describe, limits_text
+from sgdviz.engine.result import plain
+from sgdviz.engine.scene import Scene, read_step, save_scene
+from sgdviz.errors import InputError
+from sgdviz.lessons.check import check
+from sgdviz.lessons.lesson import is_lesson, read_lesson
+
+EXAMPLES = """commands:
+  sgdviz run WHAT      run with no window, and print the summary
+  sgdviz export WHAT   write a .png, .pdf, .gif or .csv with no window
+  sgdviz topics        list the topics, or one topic's settings
+  sgdviz check         measure the claims of the lessons
+  Each has its own --help.
+
+examples:
+  sgdviz
+  sgdviz minerals --set hidden=[4,4] --play
+  sgdviz lesson.toml --present
+  sgdviz run lms --set step_size=0.05 --steps 2000 --json
+  sgdviz export lms --size 1920x1080 -o floor.png
+  sgdviz topics lms
+"""
+WHAT = "a topic or a scene file"
+
+
+def _parser(command: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog=f"sgdviz {command}".strip(),
+        description=COMMANDS[command].__doc__,
+        epilog=None if command else EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    if command == "":
+        add("what", nargs="?", metavar="WHAT", help="a topic, a scene file or a lesson file")
+        add("--play", action="store_true", help="start playing at once")
+        add("--present", action="store_true", help="start in presenter mode")
+        add("--version", action="version", version=f"sgdviz {__version__}")
+    if command in ("run", "export"):
+        add("what", metavar="WHAT", help=WHAT + " (or a lesson file, to .pdf)" * (command != "run"))
+        add("--steps", type=float, metavar="N", help="run to step N")
+    if command in ("", "run", "export"):
+        add("--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
+    if command == "run":
+        add("--save", type=Path, metavar="SCENE", help="save the run as a scene file")
+    if command == "export":
+        add("--size", default="1920x1080", metavar="WxH", help="in pixels (default %(default)s)")
+        add("--lesson", action="store_true", help="the topic's lesson, as a PDF of slides")
+        add("-o", "--output", type=Path, required=True, metavar="FILE", help="the file to write")
+    if command == "topics":
+        add("topic", nargs="?", metavar="TOPIC", help="list this topic's settings")
+    if command == "check":
+        add("lesson", nargs="?", metavar="LESSON", help="a lesson file or a topic (default: all)")
+        add("--seed", type=int, metavar="N", help="use this seed on every page")
+    if command in ("run", "topics", "check"):
+        add("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def _settings(what: str, assignments: Sequence[str]) -> dict[str, Any]:
+    values = {}
+    model = type(catalog.find_scene(what).settings) if assignments else None
+    for assignment in assignments:
+        name, equals, text = assignment.partition("=")
+        if not equals or model is None:
+            raise InputError(f"--set needs NAME=VALUE, not '{assignment}'.")
+        values[model.known_name(name)] = model.read(name, text)
+    return values
+
+
+def _scene(arguments: argparse.Namespace) -> Scene:
+    scene = api.compose(arguments.what, _settings(arguments.what, arguments.set))
+    if arguments.steps is None:
+        return scene
+    return replace(scene, step=read_step(arguments.steps, "--steps"))
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    with tqdm(unit=" steps", leave=False, delay=0.5) as bar:
+
+        def update(step: int, goal: int) -> None:
+            bar.total = goal
+            bar.update(step - bar.n)
+
+        yield update
+
+
+def _print_json(value: Any) -> None:
+    print(json.dumps(plain(value), allow_nan=False))
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_brief, value[:8]))}{', …' * (len(value) > 8)}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{name}: {_brief(item)}" for name, item in value.items()) + "}"
+    return "—" if value is None else str(value)
+
+
+def _show(arguments: argparse.Namespace) -> int:
+    """Stochastic gradient methods and neural networks, with the theory drawn over live runs."""
+    settings = _settings(arguments.what or catalog.FIRST, arguments.set)
+    api.show(arguments.what, play=arguments.play, present=arguments.present, **settings)
+    return 0
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    """Run with no window, and print the summary."""
+    with _progress() as progress:
+        result = api.run_scene(_scene(arguments), None, progress)
+    if arguments.save:
+        save_scene(result.scene, arguments.save)
+    if arguments.json:
+        names = ("topic", "step", "status", "settings", "summary")
+        _print_json({name: getattr(result, name) for name in names})
+        return 0
+    print(f"{result.topic} at step {result.step:,}: {result.status}\n{result.verdict}\n")
+    width = max(map(len, result.summary))
+    for name, value in result.summary.items():
+        print(f"  {name:<{width}}  {_brief(value)}")
+    return 0
+
+
+def _export(arguments: argparse.Namespace) -> int:
+    """Write what the file's extension names: .png, .pdf, .gif or .csv. Needs no display."""
+    size = re.fullmatch(r"(\d{1,6})\s*[x×]\s*(\d{1,6})", arguments.size.strip().lower())
+    if not size:
+        raise InputError(f"--size must be like 1920x1080, not '{arguments.size}'.")
+    path = Path(arguments.what).expanduser()
+    lesson = arguments.lesson or (arguments.what not in catalog.ENTRIES and is_lesson(path))
+    if lesson and (arguments.set or arguments.steps is not None):
+        raise InputError("A lesson's pages have their own settings and steps.")
+    subject = read_lesson(_lesson_path(arguments.what)) if lesson else _scene(arguments)
+
+    from sgdviz.app.headless import export
+
+    with _progress() as progress:
+        export(subject, arguments.output, (int(size[1]), int(size[2])), progress)
+    return 0
+
+
+def _topics(arguments: argparse.Namespace) -> int:
+    """List the topics, or one topic's settings with their defaults, limits and help."""
+    if arguments.topic is None:
+        entries = catalog.ENTRIES.values()
+        if arguments.json:
+            _print_json({"topics": [asdict(entry) for entry in entries]})
+        else:
+            print(
+                "\n".join(f"{entry.name:<10} {entry.title:<14} {entry.about}" for entry in entries)
+            )
+        return 0
+    entry = catalog.entry(arguments.topic)
+    settings = describe(entry.topic.settings)
+    if arguments.json:
+        presets = [preset.name for preset in entry.topic.presets]
+        _print_json({"topic": entry.name, "settings": settings, "presets": presets})
+        return 0
+    print(f"{entry.title}: {entry.about}")
+    for name, about in settings.items():
+        facts = "; ".join(filter(None, [limits_text(about), about["effect"]]))
+        print(f"\n{name} = {default_text(about)}  ({facts})\n    {about['help']}")
+    return 0
+
+
+def _lesson_path(what: str) -> Path:
+    return catalog.ENTRIES[what].lesson if what in catalog.ENTRIES else Path(what).expanduser()
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    """Measure the claims of one lesson, or of every built-in lesson. Exits 1 if one fails."""
+    paths = [_lesson_path(arguments.lesson)] if arguments.lesson else catalog.lessons()
+    findings = []
+    for lesson in map(read_lesson, paths):
+        if not arguments.json:
+            print(lesson.title)
+        for finding in check(lesson, arguments.seed):
+            findings.append(finding)
+            if not arguments.json:
+                mark = "ok  " if finding.holds else "FAIL"
+                print(f"  {mark} page {finding.page}: {finding.claim}\n       {finding.detail}")
+    failed = sum(not finding.holds for finding in findings)
+    if arguments.json:
+        _print_json({"ok": not failed, "claims": [asdict(finding) for finding in findings]})
+    else:
+        print(f"{len(findings) - failed} of {len(findings)} claims hold.")
+    return 1 if failed else 0
+
+
+COMMANDS = {"": _show, "run": _run, "export": _export, "topics": _topics, "check": _check}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    command = words.pop(0) if words and words[0] in COMMANDS else ""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console's code page may have no η
+    try:
+        return COMMANDS[command](_parser(command).parse_args(words))
+    except InputError as error:
+        print(f"sgdviz: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

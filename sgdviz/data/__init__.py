@@ -1,0 +1,1 @@
+"""What users bring: formulas and tables. Also the bundled data sets."""

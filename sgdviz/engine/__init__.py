@@ -1,0 +1,1 @@
+"""The contract that every topic meets, and the run that drives it."""

@@ -1,0 +1,53 @@
+"""What a finished run hands to a script."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import isfinite
+from typing import Any
+
+import numpy as np
+
+from sgdviz.engine.history import Table
+from sgdviz.engine.run import Run
+from sgdviz.engine.scene import Scene
+
+
+@dataclass(frozen=True)
+class Result:
+    topic: str
+    step: int
+    status: str  # "ok" or "diverged"
+    settings: dict[str, Any]  # the values in force at that step
+    summary: dict[str, Any]
+    verdict: str  # in words; after divergence, its cause
+    tables: dict[str, Table] = field(repr=False)
+    scene: Scene = field(repr=False)
+
+    @staticmethod
+    def of(run: Run) -> "Result":
+        specs, scene = run.settings.specs(), run.scene()
+        settings = {name: value for name, value in run.settings if not specs[name].bulk}
+        with np.errstate(all="ignore"):
+            summary, tables = run.experiment.summary(), run.experiment.tables()
+            verdict = run.experiment.report().verdict
+        return Result(
+            scene.topic,
+            run.step,
+            "diverged" if run.diverged else "ok",
+            plain(settings),
+            plain(summary),
+            run.diverged or f"{verdict.text}. {verdict.detail}".strip(),
+            tables,
+            scene,
+        )
+
+
+def plain(value: Any) -> Any:
+    """A value as strict JSON can hold it: lists for arrays, and None for what is not finite."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {name: plain(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return None if isinstance(value, float) and not isfinite(value) else value

@@ -1,0 +1,1 @@
+"""Lessons: pages of scenes and words, with claims that can be measured."""

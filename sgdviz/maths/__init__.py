@@ -1,0 +1,1 @@
+"""The algorithms and the theory of both lectures, in NumPy."""

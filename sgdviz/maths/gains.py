@@ -1,0 +1,58 @@
+"""What a rule's ψ does on average: a = E[ψ′(e)] and c = E[ψ(e)²].
+
+The error is taken to be e = w + N(0, ζ): the noise, blurred by the excess cost ζ.
+"""
+
+from functools import lru_cache
+from math import sqrt
+
+import numpy as np
+
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.noise import LAWS
+from sgdviz.maths.rules import Psi
+
+_CELLS, _REACH, _FINE = 8192, 40.0, 4
+_WIDTH = 2 * _REACH / _CELLS
+# In units of e's standard deviation. One cell is centred on 0, where the sign rule jumps.
+_CENTRES = (np.arange(_CELLS) - _CELLS // 2) * _WIDTH
+_EDGES = np.append(_CENTRES, _REACH) - _WIDTH / 2
+_INSIDE = _CENTRES + _WIDTH * ((np.arange(_FINE) + 0.5) / _FINE - 0.5)[:, None]
+_FREQUENCIES = 2 * np.pi * np.fft.rfftfreq(_CELLS, _WIDTH)
+
+
+def _error_density(noise: str, share: float) -> Array:
+    """The density of e with variance 1, when `share` of that variance is the Gaussian blur."""
+    if share == 0:
+        return LAWS[noise].density(_CENTRES)
+    scale = sqrt(1 - share)
+    narrow = scale < _WIDTH
+    mass = (_CENTRES == 0) * 1.0 if narrow else LAWS[noise].density(_INSIDE / scale).sum(axis=0)
+    blurred = np.fft.irfft(np.fft.rfft(mass / mass.sum()) * np.exp(-share * _FREQUENCIES**2 / 2))
+    # The transform's rounding error in the far tails would swamp a fast-growing ψ.
+    return np.where(blurred > 1e-15, blurred, 0) / _WIDTH
+
+
+@lru_cache(maxsize=4096)
+def gains(psi: Psi, noise: str, noise_std: float, excess: float = 0.0) -> tuple[float, float]:
+    """(a, c) by quadrature. Summing the rises of ψ, not its slopes, lets it jump."""
+    variance = noise_std**2 + excess
+    if variance == 0:
+        return np.nan, np.nan
+    sd = sqrt(variance)
+    density = _error_density(noise, excess / variance)
+    used = density > 0
+    with np.errstate(all="ignore"):
+        at_edges = psi(sd * _EDGES)
+        a = np.diff(at_edges)[used] @ density[used] / sd
+        c = (at_edges[:-1] ** 2 + at_edges[1:] ** 2)[used] @ density[used] / (2 * density.sum())
+    return float(a), float(c)
+
+
+def gains_near(psi: Psi, noise: str, noise_std: float, excess: float) -> tuple[float, float]:
+    """`gains`, interpolated between cached values of ζ a quarter of an octave apart."""
+    position = 4 * np.log2(max(excess, 1e-300))
+    node = int(np.floor(position))
+    (a0, c0), (a1, c1) = (gains(psi, noise, noise_std, 2 ** (k / 4)) for k in (node, node + 1))
+    t = float(position - node)
+    return a0 + t * (a1 - a0), c0 + t * (c1 - c0)

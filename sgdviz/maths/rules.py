@@ -1,0 +1,74 @@
+"""Update rules for the linear model y = θ*ᵀz + w.
+
+A rule turns a batch of inputs z (batch, weights, runs) and errors e = y − θᵀz (batch, runs)
+into a direction (weights, runs). The update is then θ ← θ + η · direction.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sgdviz.maths.arrays import Array
+
+Psi = Callable[[Array], Array]
+
+HUBER_CLIP = 1.345  # in units of σ: 95 % as efficient as LMS under Gaussian noise
+NLMS_GUARD = 0.1  # without it, the floor is infinite for one or two weights
+HEAVY_BALL = 0.9
+
+
+def twice(e: Array) -> Array:
+    """ψ(e) = 2e: LMS, the SGD of E[e²]."""
+    return 2 * e
+
+
+def sign(e: Array) -> Array:
+    """ψ(e) = sign e: the SGD of E|e|."""
+    return np.sign(e)
+
+
+@dataclass(frozen=True)
+class Clipped:
+    """ψ(e) = e clipped at ±limit: the SGD of Huber's cost."""
+
+    limit: float
+
+    def __call__(self, e: Array) -> Array:
+        return np.clip(e, -self.limit, self.limit)
+
+
+def identity(e: Array) -> Array:
+    return e
+
+
+@dataclass(frozen=True)
+class Rule:
+    """v ← βv + ψ(e) z, averaged over the batch, and then θ ← θ + ηv.
+
+    A normalised rule divides each sample's term by 0.1 + ‖z‖².
+    """
+
+    psi: Psi
+    normalised: bool = False
+    momentum: float = 0.0
+
+    def direction(self, z: Array, e: Array, previous: Array) -> Array:
+        pull = self.psi(e)
+        if self.normalised:
+            pull = pull / (NLMS_GUARD + (z * z).sum(axis=1))
+        v = pull[0] * z[0] if len(z) == 1 else np.einsum("br,blr->lr", pull, z) / len(z)
+        return v + self.momentum * previous if self.momentum else v
+
+
+LMS = Rule(twice)
+
+
+def named_rule(name: str, noise_std: float) -> Rule:
+    return {
+        "lms": LMS,
+        "sign": Rule(sign),
+        "huber": Rule(Clipped(HUBER_CLIP * noise_std)),
+        "nlms": Rule(identity, normalised=True),
+        "momentum": Rule(twice, momentum=HEAVY_BALL),
+    }[name]

@@ -1,0 +1,99 @@
+"""The step sizes at which LMS fails, in four different senses. All are given in η.
+
+From the smallest up: error bars fail (the fourth moment), the floor becomes infinite (the mean
+square), and then, in either order, typical runs blow up and the mean diverges.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from sgdviz.maths.linear import Model, lms_floor
+
+Eigenvalues = tuple[float, ...]
+
+
+def _largest(stable: Callable[[float], bool], high: float) -> float:
+    low = 0.0
+    for _ in range(40):
+        middle = (low + high) / 2
+        low, high = (middle, high) if stable(middle) else (low, middle)
+    return high
+
+
+def mean_limit(eigenvalues: Eigenvalues) -> float:
+    """m ← (I − 2ηR)m shrinks while η < 1/λmax."""
+    return 1 / max(eigenvalues)
+
+
+@lru_cache(maxsize=256)
+def mean_square_limit(eigenvalues: Eigenvalues, batch: int) -> float:
+    model = Model(eigenvalues, batch=batch)
+    return _largest(lambda eta: lms_floor(model, eta) < np.inf, mean_limit(eigenvalues))
+
+
+@lru_cache(maxsize=256)
+def fourth_moment_limit(eigenvalues: Eigenvalues, batch: int) -> float:
+    """Past this, the excess cost has infinite variance, so a standard error means nothing.
+
+    Given u, a sample's term z(zᵀu) is a product of Gaussians, whose cumulants are known. They
+    close a linear recursion on Mᵢⱼ = E[uᵢ²uⱼ²]: each entry shrinks by `own`, and is fed through
+    x = Mλ. The recursion is stable while the loop from x back to x has a gain below 1.
+    """
+    lam, b = np.array(eigenvalues), batch
+    quartic = 3 / b**2 + 6 / b**3
+
+    def stable(eta: float) -> bool:
+        mu = 2 * eta
+        g = mu * lam
+        p = 1 - g
+        pp, gg, pg = p * p, g * g, p * g
+        own = (
+            np.outer(pp, pp)
+            + (np.outer(pp, gg) + np.outer(gg, pp) + 4 * np.outer(pg, pg)) / b
+            - 4 * (np.outer(pg, gg) + np.outer(gg, pg)) / b**2
+            + quartic * np.outer(gg, gg)
+        )
+        if (own >= 1).any():
+            return False
+        h = mu**2 * (pp / b - 4 * pg / b**2 + (1 / b**2 + 6 / b**3) * gg)
+        weight = (1 + 2 * np.eye(len(lam))) / (1 - own)
+        reach = weight @ lam**2
+        loop = (
+            np.diag(h * reach)
+            + weight * np.outer(lam, lam * h)
+            + quartic * mu**4 / 3 * np.outer(lam * reach, lam)
+        )
+        return bool(np.abs(np.linalg.eigvals(loop)).max() < 1)
+
+    return _largest(stable, mean_square_limit(eigenvalues, batch))
+
+
+@lru_cache(maxsize=256)
+def typical_limit(eigenvalues: Eigenvalues, batch: int) -> float:
+    """Where E[log growth of ‖u‖] turns positive. No formula gives it, so it is simulated.
+
+    The result is good to about 2 %. A whole batch's term is drawn at once, from its law given u.
+    """
+    lam = np.array(eigenvalues)[:, None, None]
+    low = mean_square_limit(eigenvalues, batch)
+    etas = low * np.geomspace(1, 4.5, 12)
+    rng = np.random.default_rng(0)
+    chains, steps, warm_up = max(640 // len(lam), 32), 240, 40
+    u = np.ones((len(lam), len(etas), chains))
+    growth = np.zeros(len(etas))
+    for step in range(steps):
+        pull = lam * u
+        excess = (pull * u).sum(axis=0)
+        chi = rng.chisquare(batch, chains)
+        z = np.sqrt(lam) * rng.standard_normal((len(lam), 1, chains))
+        across = z - pull * (z * u).sum(axis=0) / excess
+        u = u - 2 * etas[:, None] * (chi * pull + np.sqrt(excess * chi) * across) / batch
+        size = np.sqrt((u * u).sum(axis=0))
+        u /= size
+        if step >= warm_up:
+            growth += np.log(size).mean(axis=1)
+    first = int(np.argmax(np.append(growth[:-1] > 0, True)))
+    around = slice(max(first - 1, 0), first + 1)
+    return float(np.interp(0, growth[around], etas[around]))

@@ -1,0 +1,1 @@
+"""Settings and simulations that several topics share."""

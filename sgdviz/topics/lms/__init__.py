@@ -1,0 +1,1 @@
+"""LMS and its relatives: the noise floor of a constant step."""

@@ -1,0 +1,142 @@
+"""The LMS tab's main picture: the runs in parameter space."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from sgdviz.engine.report import number
+from sgdviz.engine.run import Frame
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.noise import normal_density
+from sgdviz.maths.statistics import ellipse
+from sgdviz.topics.lms.experiment import Picture
+from sgdviz.topics.lms.settings import LmsSettings
+from sgdviz.ui.plane import Inset, bowl
+from sgdviz.ui.plot import Plot, padded
+from sgdviz.ui.theme import Theme
+
+MOST_DOTS = 2000
+
+LmsFrame = Frame[LmsSettings, Picture]
+Move = Callable[[str, tuple[float, ...]], None]
+
+
+def spread(frame: LmsFrame) -> float:
+    """How far from θ* the settled cloud reaches, to the nearest quarter octave."""
+    picture = frame.picture
+    floor = picture.floor or picture.small_step or 1e-4
+    reach = 3.3 * np.sqrt(floor / sum(frame.settings.eigenvalues))
+    return float(2 ** (np.ceil(4 * np.log2(reach)) / 4))
+
+
+class Plane(Plot):
+    """Two or more weights: the first two of them."""
+
+    def __init__(self, theme: Theme, move: Move) -> None:
+        super().__init__(theme, "Parameter space", "θ₁", "θ₂", aspect="expand")
+        self.contours = self.curve("guide", weight="thin")
+        self.cloud = self.points("measured", "all runs", size=0.27, opacity=0.4)
+        self.path = self.curve("measured", "one run", "thin")
+        self.wander = self.curve("truth", "θ* drifting", "thin")
+        self.mean = self.curve("theory", "predicted mean, 95 % ellipse")
+        self.outline = self.curve("theory")
+        self.head = self.points("measured", size=0.7)
+        self.start_name = self.text(anchor=(-0.1, 1.15))
+        self.target_name = self.text("truth", anchor=(-0.15, -0.3), boxed=True)
+        self.start = self.handle("measured", partial(self._moved, move, "start"))
+        self.target = self.handle("truth", partial(self._moved, move, "target"), "+", 1.3)
+        self.inset = Inset(theme, self, "")
+        close = self.inset.plot
+        self.close_cloud = close.points("measured", size=0.3, opacity=0.45)
+        self.close_outline = close.curve("theory")
+        self.close_head = close.points("measured", size=0.7)
+        self.close_target = close.points("truth", symbol="+", size=1.1)
+
+    @staticmethod
+    def _moved(move: Move, name: str, x: float, y: float) -> None:
+        move(name, (x, y))
+
+    def draw(self, frame: LmsFrame) -> None:
+        s, picture, history = frame.settings, frame.picture, frame.picture.history
+        start, target, reach = np.array(s.start[:2]), picture.target[:2], spread(frame)
+        many = len(s.eigenvalues) > 2
+        self.set_title(
+            f"Parameter space: 2 of {len(s.start)} weights" if many else "Parameter space"
+        )
+        if not (self.start.dragging or self.target.dragging):
+            marks = np.column_stack([start, *history["target"][:, :2]])
+            radius = max(np.ptp(marks, axis=1).max() * 0.3, min(reach, 1e3))
+            self.frame(*(padded(row - radius, row + radius, share=0) for row in marks))
+        turn = s.axes()[:2, :2]
+        size = float(np.hypot(*np.diff(self.canvas.wanted)[:, 0]))
+        self.contours.set(*bowl(target, turn @ np.diag(s.eigenvalues[:2]) @ turn.T, size))
+        cloud, outline = picture.cloud[:, :MOST_DOTS], ellipse(picture.centre, picture.covariance)
+        mean = np.concatenate([history["theta_theory"], picture.ahead["theta_theory"]])[:, :2].T
+        self.cloud.set(*cloud)
+        self.path.set(*history["theta"][:, :2].T)
+        self.wander.set(*(history["target"][:, :2].T if s.drift else ()))
+        self.mean.set(*mean)
+        self.outline.set(*outline)
+        self.head.set(*cloud[:, 0])
+        self.start.set(*start)
+        self.target.set(*target)
+        self.start_name.show(start[0], start[1], "start (drag)")
+        self.target_name.show(target[0], target[1] - min(reach, size / 8) * 0.5, "θ* (drag)")
+        self.inset.setVisible(s.zoom)
+        if s.zoom:
+            self.inset.avoid(np.column_stack([start, target, mean]))
+            self.inset.plot.set_title(f"θ* ± {number(reach, 2)}, close up")
+            self.inset.plot.frame(*((centre - reach, centre + reach) for centre in target))
+            self.close_cloud.set(*cloud)
+            self.close_outline.set(*outline)
+            self.close_head.set(*cloud[:, 0])
+            self.close_target.set(*target)
+
+
+class Line(Plot):
+    """One weight: the cost above it, and the runs' histogram against the predicted Gaussian."""
+
+    def __init__(self, theme: Theme, move: Move) -> None:
+        super().__init__(theme, "The runs on the cost curve", "θ", "excess cost")
+        self.cost = self.curve("truth", "g(θ) − g(θ*)", "medium")
+        self.bars = self.band("measured", "all runs", 0.45)
+        self.bell = self.curve("theory", "predicted Gaussian")
+        self.head = self.points("measured", "one run", size=0.85)
+        self.start_name = self.text(anchor=(-0.1, 1.15))
+        self.target_name = self.text("truth", anchor=(-0.15, -0.1))
+        self.start = self.handle("measured", lambda x, y: move("start", (x,)))
+        self.target = self.handle("truth", lambda x, y: move("target", (x,)), "+", 1.3)
+
+    def draw(self, frame: LmsFrame) -> None:
+        s, picture = frame.settings, frame.picture
+        start, target, runs = s.start[0], picture.target[0], picture.cloud[0]
+
+        def cost(theta: Array | float) -> Array:
+            return np.asarray(s.eigenvalues[0] * (theta - target) ** 2)
+
+        if not (self.start.dragging or self.target.dragging):
+            reach = max(1.15 * abs(start - s.target[0]), spread(frame))
+            height = s.eigenvalues[0] * reach**2
+            self.frame(
+                padded(start, target - reach / 2, target + reach / 2), (-0.1 * height, height)
+            )
+        (left, right), (_, top) = self.canvas.wanted
+        theta = np.linspace(left, right, 400)
+        self.cost.set(theta, cost(theta))
+        self.head.set(runs[0], cost(runs[0]))
+        self.start.set(start, cost(start))
+        self.target.set(target, 0)
+        self.start_name.show(start, float(cost(start)), "start (drag)")
+        self.target_name.show(target, 0, "θ* (drag)")
+        centre, sd = picture.centre[0], float(np.sqrt(picture.covariance[0, 0]))
+        if not (frame.step and 1e-9 * (right - left) < sd < 1e9):
+            self.bars.clear()
+            self.bell.clear()
+            return
+        scale = 0.45 * top * sd / normal_density(np.zeros(1))[0]  # the peak sits at 45 % height
+        edges = centre + sd * np.linspace(-5, 5, 26)
+        density = np.histogram(runs, edges)[0] / len(runs) / np.diff(edges)
+        self.bars.set(np.repeat(edges, 2)[1:-1], 0, np.repeat(scale * density, 2))
+        near = np.linspace(-4, 4, 81) * sd
+        self.bell.set(centre + near, scale * normal_density(near, sd))

@@ -1,0 +1,84 @@
+"""The LMS tab's settings."""
+
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from sgdviz.engine.settings import setting
+from sgdviz.errors import InputError
+from sgdviz.maths.linear import Model
+from sgdviz.maths.rules import Rule, named_rule
+from sgdviz.problems.linear import LinearSettings, check_draws
+
+BATCH, SHOW = "Batch and drift", "Show"
+
+
+class LmsSettings(LinearSettings):
+    ORDER = ("step_size", "noise_std", "runs", "rule", "noise")
+
+    step_size: float = setting(
+        0.02,
+        "Step size η",
+        "The η of θ ← θ + ηψ(e)z. For LMS, textbooks write μ = 2η.",
+        effect="live",
+        low=1e-7,
+        high=1e4,
+        slider=(1e-3, 2),
+        log=True,
+    )
+    runs: int = setting(
+        500, "Runs", "Independent runs, all from the same start.", low=1, high=10_000, log=True
+    )
+    rule: Literal["lms", "sign", "huber"] = setting(
+        "lms",
+        "Rule ψ",
+        "What the update makes of the error e: 2e, its sign, or e clipped at ±1.345σ.",
+        effect="live",
+        choices={"LMS": "lms", "Sign": "sign", "Huber": "huber"},
+    )
+    batch_size: int = setting(
+        1,
+        "Batch size b",
+        "The samples averaged in each step.",
+        effect="live",
+        low=1,
+        high=1024,
+        slider=(1, 128),
+        log=True,
+        group=BATCH,
+    )
+    drift: float = setting(
+        0.0,
+        "Drift q",
+        "θ* takes a random walk, with this variance in each weight at each step.",
+        effect="live",
+        low=0,
+        high=1,
+        slider=(1e-7, 1e-2),
+        log=True,
+        group=BATCH,
+    )
+    judge: Literal["best", "small_step"] = setting(
+        "best",
+        "Judge",
+        "The prediction that the verdict tests: the best one known, or the lecture's small-step law.",
+        effect="display",
+        choices={"Best theory": "best", "Small-step law": "small_step"},
+        group=SHOW,
+    )
+    zoom: bool = setting(
+        True, "Zoom on θ*", "Shows the cloud of runs close up.", effect="display", group=SHOW
+    )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_draws(self.runs, len(self.eigenvalues), self.batch_size)
+        if self.rule == "huber" and self.noise_std == 0:
+            raise InputError("The Huber rule clips at 1.345σ, so it needs noise_std above 0.")
+        return self
+
+    def model(self) -> Model:
+        return Model(self.eigenvalues, self.noise, self.noise_std, self.batch_size, self.drift)
+
+    def update_rule(self) -> Rule:
+        return named_rule(self.rule, self.noise_std)

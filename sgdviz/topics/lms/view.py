@@ -1,0 +1,106 @@
+"""The LMS tab's pictures."""
+
+import numpy as np
+
+from sgdviz.engine.report import subscript
+from sgdviz.maths.statistics import BAND
+from sgdviz.topics.lms.plane import Line, LmsFrame, Plane, spread
+from sgdviz.ui.plot import Plot, decades, padded
+from sgdviz.ui.theme import SERIES, Theme
+from sgdviz.ui.view import View
+from sgdviz.ui.widgets import label, restyle
+
+
+class Weights(Plot):
+    SHOWN = 2
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Weights in their predicted bands", "step")
+        self.bands = [self.band("theory", "95 % band") for _ in range(self.SHOWN)]
+        self.targets = [self.curve("truth", "θ*", "thin", "dot") for _ in range(self.SHOWN)]
+        self.traces = [
+            self.curve(SERIES[i], f"θ{subscript(i + 1)}", "thin") for i in range(self.SHOWN)
+        ]
+
+    def draw(self, frame: LmsFrame) -> None:
+        history, ahead, reach = frame.picture.history, frame.picture.ahead, spread(frame)
+        targets = history["target"][:, : self.SHOWN]
+        self.time_axis(frame)
+        self.frame(y=padded(frame.settings.start[: self.SHOWN], targets - reach, targets + reach))
+        steps, mean, sd = (
+            np.concatenate([history[name], ahead[name]])
+            for name in ("step", "theta_theory", "sd_theory")
+        )
+        for i, parts in enumerate(zip(self.bands, self.targets, self.traces, strict=True)):
+            band, target, trace = parts
+            if i >= targets.shape[1]:
+                for part in parts:
+                    part.clear()
+                continue
+            centre, half = np.clip(mean[:, i], -1e100, 1e100), BAND * np.minimum(sd[:, i], 1e100)
+            band.set(steps, centre - half, centre + half)
+            target.set(
+                np.append(history["step"], frame.span), np.append(targets[:, i], targets[-1, i])
+            )
+            trace.set(history["step"], history["theta"][:, i])
+
+
+class Excess(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Excess cost g(θ) − g(θ*)", "step", log_y=True)
+        self.one = self.curve("measured", "one run", "thin", opacity=0.3)
+        self.mean = self.curve("measured", "mean")
+        self.small = self.curve("theory", "small-step floor", "medium", "dot")
+        self.theory = self.curve("theory", "exact", "medium")
+
+    def draw(self, frame: LmsFrame) -> None:
+        picture, history = frame.picture, frame.picture.history
+        steps = np.concatenate([history["step"], picture.ahead["step"]])
+        theory = np.concatenate([history["excess_theory"], picture.ahead["excess_theory"]])
+        small = np.append(history["excess_small_step"], [picture.small_step or np.nan] * 2)
+        settles = picture.floor is not None
+        lowest = np.nanmin([*small, *theory[theory > 0], np.inf])
+        highest = np.nanmax([*(theory if settles else history["excess_mean"] * 10), theory[0]])
+        low, high = decades(lowest / 3, highest, most=14)
+        self.time_axis(frame)
+        self.frame(y=(low, min(high, 1.5 * 2 ** np.ceil(np.log2(max(highest, 10 * low))))))
+        self.one.set(history["step"], history["excess_one_run"])
+        self.mean.label = f"mean of {frame.settings.runs:,}"
+        self.mean.set(history["step"], history["excess_mean"])
+        self.small.set(np.append(history["step"], [frame.step, frame.span]), small)
+        self.theory.label = "exact" if picture.exact else "approximate"
+        self.theory.set(steps, theory)
+
+
+class LmsView(View):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.plane, self.line = Plane(theme, self._move), Line(theme, self._move)
+        self.weights, self.excess = Weights(theme), Excess(theme)
+        self.working = label(theme)
+        card = f"background: {theme.hex('panel')}; border-radius: 6px; padding: {theme.px(0.4)}px;"
+        restyle(self.working, theme, "ink", 1, False, card)
+        self.working.setWordWrap(True)
+        self.working.setAccessibleName("This step in numbers")
+        self.stack.addWidget(self.working)
+        self._wander = np.zeros(1)
+
+    def _move(self, name: str, point: tuple[float, ...]) -> None:
+        drifted = self._wander[: len(point)] if name == "target" else 0
+        placed = [float(f"{value:.4g}") for value in np.array(point) - drifted]
+        self.edit(**{name: lambda s: (*placed, *getattr(s, name)[len(placed) :])})
+
+    def draw(self, frame: LmsFrame) -> None:
+        self._wander = frame.picture.target - frame.settings.target
+        main = self.plane if len(frame.settings.eigenvalues) > 1 else self.line
+        self.arrange(main, (self.weights, self.excess))
+        for plot in (main, self.weights, self.excess):
+            plot.draw(frame)
+        working = frame.picture.working if frame.stepping else None
+        self.working.setVisible(working is not None)
+        if working:
+            z, e, update, cost = working.lines
+            self.working.setText(f"Step {frame.step:,}:   {z}      {e}\n{update}      {cost}")
+
+
+VIEW = LmsView

@@ -1,0 +1,202 @@
+"""The drawing area of a plot: its axes, its scales and the mouse.
+
+pyqtgraph's view always spans the unit square. The canvas maps data onto that square itself, so log
+axes, kept aspects and huge coordinates need nothing from the items.
+"""
+
+from html import escape
+from typing import Any, Literal
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent, QWheelEvent
+
+from sgdviz.maths.arrays import Array
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.ticks import Ticks, linear_ticks, log_ticks
+
+Range = tuple[float, float]
+Aspect = Literal["free", "expand", "box"]
+
+
+class _Box(pg.ViewBox):
+    clicked = Signal(object)
+    dragged = Signal(object)
+
+    def mouseClickEvent(self, event: Any) -> None:
+        event.accept()
+        self.clicked.emit(event)
+
+    def mouseDragEvent(self, event: Any, axis: Any = None) -> None:
+        event.accept()
+        self.dragged.emit(event)
+
+
+class Canvas(pg.GraphicsView):
+    laid_out = Signal()
+    left = Signal()
+
+    def __init__(self, theme: Theme, log: tuple[bool, bool], aspect: Aspect, axes: bool) -> None:
+        super().__init__(background=theme.colour("paper"))
+        self.theme, self.log, self.aspect, self.has_axes = theme, log, aspect, axes
+        self.series: list[Any] = []
+        self.concealed = False  # whether predictions are hidden
+        self.printing = 0.0  # while exporting, device pixels in one of the screen's
+        self.ratio = 1.0  # how much longer a unit of x is drawn than a unit of y
+        self.whole = [False, False]
+        self.named: list[Ticks | None] = [None, None]
+        self.wanted = self.shown = np.array([[0.0, 1.0], [0.0, 1.0]])  # logs, on a log axis
+        self._pixels, self._labels, self._axes_stale = np.ones((2, 1)), ["", ""], True
+        self.box = _Box(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.box.setRange(xRange=(0, 1), yRange=(0, 1))
+        self.graph = pg.PlotItem(viewBox=self.box, enableMenu=False)
+        self.graph.hideButtons()
+        self.setCentralItem(self.graph)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._metrics = QFontMetrics(theme.font(0.88))
+        self._axes = [self.graph.getAxis("bottom"), self.graph.getAxis("left")]
+        for axis in self._axes:
+            axis.setPen(theme.colour("guide"))
+            axis.setTextPen(theme.colour("muted"))
+            axis.setStyle(tickFont=theme.font(0.88), tickLength=4)
+            axis.setStyle(hideOverlappingLabels=theme.px(4))  # how far end labels may overhang
+            axis.setStyle(tickTextOffset=3, textFillLimits=[(0, 10)])
+            axis.enableAutoSIPrefix(False)
+            axis.setVisible(axes)
+        self._later = QTimer(self, singleShot=True, interval=0)
+        self._later.timeout.connect(self.flush)
+
+    @property
+    def density(self) -> float:
+        """pyqtgraph measures pens in device pixels."""
+        return self.printing or float(self.devicePixelRatioF())
+
+    def add(self, series: Any, item: Any) -> None:
+        item.setZValue(len(self.series))
+        item.setVisible(False)
+        self.series.append(series)
+        self.box.addItem(item, ignoreBounds=True)
+
+    def set_labels(self, *labels: str) -> None:
+        if list(labels) != self._labels:
+            self._labels = list(labels)
+            style = {"color": self.theme.hex("muted"), "font-size": f"{self.theme.px(0.92)}px"}
+            for axis, text in zip(self._axes, labels, strict=True):
+                axis.setLabel(escape(text), **style)
+            self.touch(axes=True)
+
+    def set_range(self, index: int, low: float, high: float) -> None:
+        ends = self._scaled(index, np.array([low, high], float))
+        ends = np.clip(ends, -1e150, 1e150) if np.isfinite(ends).all() else np.array([0.0, 1.0])
+        least = max(1e-9 * np.abs(ends).max(), 1e-100)
+        if not ends[1] - ends[0] > least:
+            ends = ends[0] + np.array([-0.5, 0.5]) * max(abs(ends[0]), 1)
+        if not np.array_equal(ends, self.wanted[index]):
+            self.wanted = self.wanted.copy()
+            self.wanted[index] = ends
+            self.touch(axes=True)
+
+    def _scaled(self, index: int, values: Array) -> Array:
+        return np.log10(np.maximum(values, 1e-300)) if self.log[index] else values
+
+    def to_unit(self, x: Array, y: Array) -> Array:
+        scaled = np.array([self._scaled(0, x), self._scaled(1, y)])
+        return (np.clip(scaled, -1e200, 1e200) - self.shown[:, :1]) / np.diff(self.shown)
+
+    def from_unit(self, x: float, y: float) -> tuple[float, float]:
+        scaled = self.shown[:, 0] + np.array([x, y]) * np.diff(self.shown)[:, 0]
+        x, y = (float(10**v if log else v) for v, log in zip(scaled, self.log, strict=True))
+        return x, y
+
+    def data_at(self, scene_point: QPointF) -> tuple[float, float]:
+        unit = self.box.mapSceneToView(scene_point)
+        return self.from_unit(*np.clip([unit.x(), unit.y()], 0, 1))
+
+    def pixel_of(self, x: float, y: float) -> QPoint:
+        """Where a point of the data is, in the viewport's coordinates."""
+        self.flush()
+        unit = self.to_unit(np.array([x]), np.array([y]))[:, 0]
+        return self.mapFromScene(self.box.mapViewToScene(QPointF(*unit)))
+
+    def pixels(self) -> Array:
+        """The box's width and height, as a column."""
+        return self._pixels
+
+    def touch(self, axes: bool = False) -> None:
+        self._axes_stale |= axes
+        if not self._later.isActive():
+            self._later.start()
+
+    def flush(self) -> None:
+        """Bring the items up to date with their data."""
+        self._later.stop()
+        relaid, self._axes_stale = self._axes_stale, False
+        if relaid:
+            self._lay_out()
+        with np.errstate(all="ignore"):
+            for series in self.series:
+                if relaid or series.stale:
+                    series.stale = False
+                    series.item.setVisible(present := series.present())
+                    if present:
+                        series.render()
+        self.laid_out.emit()
+
+    def _ticks(self, index: int) -> Ticks:
+        low, high = self.shown[index]
+        named = self.named[index]
+        if named is not None:
+            ticks = [(float(self._scaled(index, np.array(v))), text) for v, text in named]
+            return [((v - low) / (high - low), text) for v, text in ticks if low <= v <= high]
+        length = float(self._pixels[index, 0])
+        for most in range(min(int(length / self.theme.px(2.1 if index else 3.4)) + 1, 9), 0, -1):
+            if self.log[index]:
+                ticks = log_ticks(low, high, most)
+            else:
+                ticks = linear_ticks(low, high, most, self.whole[index])
+            if index or (self._widest(ticks) + self.theme.em) * (len(ticks) - 1) <= length:
+                break
+        return [(float((value - low) / (high - low)), text) for value, text in ticks]
+
+    def _widest(self, ticks: Ticks) -> int:
+        return max((self._metrics.horizontalAdvance(text) for _, text in ticks), default=0)
+
+    def _lay_out(self) -> None:
+        px, on = self.theme.px, int(self.has_axes)
+        bottom = on * px(1.55 + 1.15 * bool(self._labels[0]))
+        top, side, right = on * px(0.55), on * px(2.4), on * px(1.2)
+        for _ in range(3):  # the ticks set the margins, and the margins the ticks
+            left = side + on * px(0.55 + 1.35 * bool(self._labels[1]))
+            room = np.maximum([self.width() - left - right, self.height() - top - bottom], 8.0)
+            spans = np.diff(self.wanted)[:, 0] * [self.ratio, 1]
+            scale = (room / spans).min()
+            size = np.maximum(spans * scale, 8) if self.aspect == "box" else room
+            self._pixels, self.shown = size[:, None], self.wanted
+            if self.aspect == "expand":
+                half = room / scale / [self.ratio, 1] / 2
+                self.shown = self.wanted.mean(axis=1, keepdims=True) + half[:, None] * [-1, 1]
+            ticks = [self._ticks(0), self._ticks(1)]
+            side = on * max(side, self._widest(ticks[1]))
+            right = on * max(right, self._widest(ticks[0][-1:]) // 2 + 2)
+        spare = room - size
+        self.graph.layout.setContentsMargins(spare[0] / 2, top, right + spare[0] / 2, spare[1])
+        self._axes[0].setHeight(bottom)
+        self._axes[1].setWidth(left)
+        for axis, placed in zip(self._axes, ticks, strict=True):
+            axis.setTicks([placed])
+        self.graph.layout.activate()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if "_later" in vars(self):
+            self._axes_stale = True
+            self.flush()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.left.emit()

@@ -1,0 +1,111 @@
+"""A titled part of a view, with its legend."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.widgets import column
+
+
+class Key(Protocol):
+    """An entry in a legend."""
+
+    label: str
+
+    def swatch(self, painter: QPainter, box: QRectF) -> None: ...
+
+
+class Header(QWidget):
+    """The title, then the legend: on the same line if it fits, and flowing below if not."""
+
+    def __init__(self, theme: Theme, title: str) -> None:
+        super().__init__()
+        self.theme, self.title = theme, title
+        self.keys: list[tuple[Key, str]] = []
+        self._places: list[QPointF] = []
+        self._title_font, self._key_font = theme.font(1.04, bold=True), theme.font(0.9)
+        self._line, self._swatch = theme.px(1.35), theme.em * 1.5
+        self._title_height, self._title_role = self._line, "ink"
+        self._arrange()
+
+    def set(self, title: str, keys: Sequence[Key]) -> None:
+        labelled = [(key, key.label) for key in keys]
+        if (title, labelled) != (self.title, self.keys):
+            self.title, self.keys = title, labelled
+            self._arrange()
+            self.update()
+
+    def set_small(self) -> None:
+        """For a plot inside another: a quiet title."""
+        self._title_font, self._title_role = self._key_font, "muted"
+        self._arrange()
+
+    def _arrange(self) -> None:
+        em, width = self.theme.em, max(self.width(), self.theme.px(8))
+        metrics, bold = QFontMetricsF(self._key_font), QFontMetricsF(self._title_font)
+        widths = [
+            self._swatch + metrics.horizontalAdvance(text) + 1.1 * em for _, text in self.keys
+        ]
+        room = QRectF(0, 0, width, 1e4)
+        title = bold.boundingRect(room, Qt.TextFlag.TextWordWrap, self.title)
+        self._title_height = self._line * max(round(title.height() / bold.lineSpacing()), 1)
+        beside = title.width() + sum(widths) + 0.5 * em <= width
+        x, y = (width - sum(widths) + 0.6 * em, 0) if beside else (0.0, self._title_height)
+        self._places = []
+        for key_width in widths:
+            if not beside and x > 0 and x + key_width - 0.8 * em > width:
+                x, y = 0, y + self._line
+            self._places.append(QPointF(x, y))
+            x += key_width
+        self.setFixedHeight(max(self._title_height, y + self._line if widths else 0))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        middle = Qt.AlignmentFlag.AlignVCenter
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(self._title_font)
+            painter.setPen(self.theme.colour(self._title_role))
+            box = QRectF(0, 0, self.width(), self._title_height)
+            painter.drawText(box, middle | Qt.TextFlag.TextWordWrap, self.title)
+            painter.setFont(self._key_font)
+            for (key, text), at in zip(self.keys, self._places, strict=True):
+                painter.save()
+                key.swatch(painter, QRectF(at.x(), at.y(), self._swatch, self._line))
+                painter.restore()
+                left = at.x() + self._swatch + 0.3 * self.theme.em
+                painter.drawText(QRectF(left, at.y(), 1e4, self._line), middle, text)
+
+
+class Panel(QWidget):
+    """A title over any widget. A double click enlarges it."""
+
+    enlarged = Signal()
+
+    def __init__(self, theme: Theme, title: str, body: QWidget) -> None:
+        super().__init__()
+        self.theme, self.body = theme, body
+        self.header = Header(theme, title)
+        stack = column(self.header, body, gap=theme.px(0.15))
+        stack.setStretch(1, 1)
+        self.setLayout(stack)
+        self.setAccessibleName(title)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(theme.px(6), theme.px(5))
+
+    @property
+    def title(self) -> str:
+        return self.header.title
+
+    def set_title(self, title: str) -> None:
+        self.header.set(title, [key for key, _ in self.header.keys])
+        self.setAccessibleName(title)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.enlarged.emit()

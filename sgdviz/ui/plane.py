@@ -1,0 +1,55 @@
+"""The plane of the first two weights, with the cost's contours and a close-up inset."""
+
+import numpy as np
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtWidgets import QFrame
+
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.statistics import ellipse
+from sgdviz.ui.geometry import joined
+from sgdviz.ui.plot import Plot
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.widgets import column
+
+
+def bowl(centre: Array, curvature: Array, reach: float, rings: int = 12) -> tuple[Array, Array]:
+    """Contours of (θ − centre)ᵀ curvature (θ − centre), evenly spaced out to about `reach`."""
+    flattest, steepest = np.linalg.eigvalsh(curvature)
+    spacing = reach * max(np.sqrt(flattest), np.sqrt(steepest) / 1.5) / rings * 1.5
+    shape = np.linalg.inv(curvature)
+    return joined([ellipse(centre, shape, (k * spacing) ** 2).T for k in range(1, rings + 1)])
+
+
+class Inset(QFrame):
+    """A small square plot that sits in whichever corner of its host hides the least."""
+
+    def __init__(self, theme: Theme, host: Plot, title: str) -> None:
+        super().__init__(host)
+        self.host = host
+        self.plot = Plot(theme, title, aspect="expand", axes=False)
+        self.plot.header.set_small()
+        self.setObjectName("card")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        stack = column(self.plot)
+        stack.setContentsMargins(theme.px(0.4), theme.px(0.2), theme.px(0.3), theme.px(0.3))
+        self.setLayout(stack)
+        self._avoid = np.zeros((2, 1))
+        host.canvas.laid_out.connect(self._place)
+
+    def avoid(self, points: Array) -> None:
+        """Keep clear of these points (2, n) of the host's data."""
+        self._avoid = points
+
+    def _place(self) -> None:
+        canvas = self.host.canvas
+        box = canvas.box.sceneBoundingRect().toRect().translated(canvas.pos())
+        side = round(0.43 * min(box.width(), box.height()))
+        points = np.nan_to_num(canvas.to_unit(*self._avoid), nan=-9) * canvas.pixels()
+
+        def clearance(corner: tuple[int, int]) -> float:
+            at = np.array(corner)[:, None] * canvas.pixels()
+            return min(float(np.abs(points - at).max(axis=0).min()), side * 1.1)
+
+        right, top = max(((1, 1), (0, 0), (0, 1), (1, 0)), key=clearance)
+        x = box.right() - side if right else box.left() + 4
+        self.setGeometry(QRect(x, box.top() if top else box.bottom() - side - 3, side, side))

@@ -1,0 +1,245 @@
+"""A titled plot. Views make its series once, and then only set their data."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+
+from sgdviz.engine.report import number
+from sgdviz.engine.run import Frame
+from sgdviz.maths.arrays import Array
+from sgdviz.ui.canvas import Aspect, Canvas, Range
+from sgdviz.ui.overlays import Handle, Image, Text
+from sgdviz.ui.panel import Panel
+from sgdviz.ui.series import Band, Curve, Dash, Points, Series, Spans, Weight
+from sgdviz.ui.theme import SERIES, Theme
+from sgdviz.ui.widgets import label as make_label
+from sgdviz.ui.widgets import restyle
+
+
+class Plot(Panel):
+    """Series are drawn in the order made. Roles are the theme's colours.
+
+    Series with the role `theory`, or `theory=True`, are dashed, and hidden until a lesson reveals
+    them. Aspect `expand` widens the ranges to keep units square; `box` shrinks the plot instead.
+    The ranges never follow the data: call `frame`.
+    """
+
+    clicked = Signal(float, float, object)  # with pyqtgraph's event, for its button and modifiers
+    dragged = Signal(float, float, object)  # the event also has isStart and isFinish
+    hovered = Signal(object)  # (x, y), or None on leaving
+
+    def __init__(
+        self,
+        theme: Theme,
+        title: str,
+        x_label: str = "",
+        y_label: str = "",
+        *,
+        log_x: bool = False,
+        log_y: bool = False,
+        aspect: Aspect = "free",
+        axes: bool = True,
+        takes_clicks: bool = False,
+    ) -> None:
+        self.canvas = Canvas(theme, (log_x, log_y), aspect, axes)
+        super().__init__(theme, title, self.canvas)
+        self.takes_clicks = takes_clicks  # if so, only a double click on the title enlarges it
+        self.set_labels(x_label, y_label)
+        self._marks: Spans | None = None
+        self._ghosts: dict[Curve, Curve] = {}
+        self._tip = make_label(theme)
+        card = f"background: {theme.hex('paper')}; border: 1px solid {theme.hex('guide')};"
+        restyle(self._tip, theme, "ink", 0.9, False, card + "padding: 3px; border-radius: 4px;")
+        self._tip.setParent(self)
+        self._tip.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._tip.hide()
+        self.canvas.laid_out.connect(self._list_keys)
+        self.canvas.box.clicked.connect(self._click)
+        self.canvas.box.dragged.connect(self._drag)
+        self.canvas.scene().sigMouseMoved.connect(self._hover)
+        self.canvas.left.connect(self._leave)
+
+    def curve(
+        self,
+        role: str,
+        label: str = "",
+        weight: Weight = "bold",
+        dash: Dash | None = None,
+        opacity: float = 1.0,
+        theory: bool | None = None,
+    ) -> Curve:
+        """Give noisy or many-part curves the `thin` weight."""
+        return Curve(self.canvas, role, label, weight, dash, opacity, theory)
+
+    def spans(
+        self, role: str, label: str = "", weight: Weight = "medium", dash: Dash = "solid"
+    ) -> Spans:
+        return Spans(self.canvas, role, label, weight, dash)
+
+    def band(
+        self, role: str, label: str = "", opacity: float = 0.2, theory: bool | None = None
+    ) -> Band:
+        return Band(self.canvas, role, label, opacity, theory)
+
+    def points(
+        self,
+        role: str,
+        label: str = "",
+        symbol: str = "o",
+        size: float = 0.55,
+        hollow: bool = False,
+        opacity: float = 1.0,
+        theory: bool | None = None,
+    ) -> Points:
+        """`size` is in ems."""
+        return Points(self.canvas, role, label, symbol, size, hollow, opacity, theory)
+
+    def image(self, colours: Array | None = None, smooth: bool = True) -> Image:
+        return Image(self.canvas, colours, smooth)
+
+    def text(
+        self, role: str = "muted", anchor: tuple[float, float] = (0, 1), boxed: bool = False
+    ) -> Text:
+        """`anchor` is the part of the text put at the point: (0, 0) is its top left."""
+        return Text(self.canvas, role, anchor, boxed)
+
+    def handle(
+        self, role: str, moved: Callable[[float, float], None], symbol: str = "o", size: float = 1.0
+    ) -> Handle:
+        return Handle(self.canvas, role, symbol, size, moved)
+
+    def set_labels(self, x_label: str, y_label: str = "") -> None:
+        self._names = (x_label or "x", y_label)
+        self.canvas.set_labels(x_label, y_label)
+
+    def frame(self, x: Range | None = None, y: Range | None = None, ratio: float = 1.0) -> None:
+        """Set the ranges, in the data's units. With an aspect, a unit of x is `ratio` units of y."""
+        for index, ends in enumerate((x, y)):
+            if ends is not None:
+                self.canvas.set_range(index, *ends)
+        if ratio != self.canvas.ratio:
+            self.canvas.ratio = ratio
+            self.canvas.touch(axes=True)
+
+    def ticks(
+        self, axis: int, named: Sequence[tuple[float, str]] | None, whole: bool = False
+    ) -> None:
+        """Name the ticks of axis 0 (x) or 1 (y), or keep the automatic ones to whole numbers."""
+        wanted = None if named is None else list(named)
+        if (wanted, whole) != (self.canvas.named[axis], self.canvas.whole[axis]):
+            self.canvas.named[axis], self.canvas.whole[axis] = wanted, whole
+            self.canvas.touch(axes=True)
+
+    def time_axis(self, frame: Frame[Any, Any]) -> None:
+        """Make x the run's steps, with its live changes marked."""
+        self.frame(x=(1 if self.canvas.log[0] else 0, frame.span), ratio=self.canvas.ratio)
+        self.ticks(0, None, whole=True)
+        self._marks = self._marks or self.spans("muted", weight="thin", dash="dot")
+        steps = np.array(frame.marks, float)
+        apart = np.diff(steps, prepend=-np.inf) > frame.span / 80
+        alone = apart | np.append(apart[1:], True)[: len(steps)]
+        self._marks.set(steps[alone], -np.inf, 1e300)
+
+    def pin(self, label: str | None) -> None:
+        """Keep the measured curves as they are now, in grey, under a label. None lets them go."""
+        curves = [
+            s for s in self.canvas.series if type(s) is Curve and s.role in SERIES and not s.theory
+        ]
+        named = [curve for curve in curves if curve.present() and curve.label]
+        chief = [curve for curve in named if curve.weight != "thin"] or named
+        for ghost in self._ghosts.values():
+            ghost.clear()
+        for curve in chief if label else ():
+            if curve not in self._ghosts:
+                self._ghosts[curve] = self.curve("ghost", weight=curve.weight, dash=curve.dash)
+                self._ghosts[curve].item.setZValue(curve.item.zValue() - 0.5)
+            self._ghosts[curve].label = label if label and curve is chief[0] else ""
+            self._ghosts[curve].set(*curve.data)
+
+    def conceal(self, concealed: bool) -> None:
+        self.canvas.concealed = concealed
+        self.canvas.touch(axes=True)
+
+    def series(self) -> list[Series]:
+        """Those that show something now."""
+        return [series for series in self.canvas.series if series.present()]
+
+    def _list_keys(self) -> None:
+        keys = {
+            series.label: series
+            for series in self.canvas.series
+            if series.label and series.present()
+        }
+        self.header.set(self.title, list(keys.values()))
+
+    def _click(self, event: Any) -> None:
+        if event.double() and not self.takes_clicks:
+            self.enlarged.emit()
+        else:
+            self.clicked.emit(*self.canvas.data_at(event.scenePos()), event)
+
+    def _drag(self, event: Any) -> None:
+        self.dragged.emit(*self.canvas.data_at(event.scenePos()), event)
+
+    def _leave(self) -> None:
+        self._tip.hide()
+        self.hovered.emit(None)
+
+    def _hover(self, where: QPointF) -> None:
+        if not self.canvas.box.sceneBoundingRect().contains(where):
+            self._leave()
+            return
+        at = self.canvas.data_at(where)
+        self.hovered.emit(at)
+        reading = self.reading(*at)
+        self._tip.setVisible(bool(reading))
+        if reading:
+            self._tip.setText(reading)
+            self._tip.adjustSize()
+            corner = self.canvas.mapToParent(where.toPoint())
+            x = max(min(corner.x() + 12, self.width() - self._tip.width()), 0)
+            self._tip.move(x, max(corner.y() - self._tip.height() - 10, 0))
+            self._tip.raise_()
+
+    def reading(self, x: float, y: float) -> str:
+        """The values of the labelled curves that pass near a point."""
+        canvas, lines = self.canvas, []
+        here = canvas.to_unit(np.array([x]), np.array([y]))
+        for curve in self.series():
+            if type(curve) is not Curve or not curve.label or len(curve.data[0]) < 2:
+                continue
+            with np.errstate(all="ignore"):
+                xy = (canvas.to_unit(*curve.data) - here) * canvas.pixels()
+                along = np.diff(xy)
+                t = np.clip(
+                    -(xy[:, :-1] * along).sum(axis=0) / ((along**2).sum(axis=0) + 1e-12), 0, 1
+                )
+                distance = np.nan_to_num(np.hypot(*(xy[:, :-1] + t * along)), nan=np.inf)
+            i = int(distance.argmin())
+            if distance[i] <= self.theme.px(0.7):
+                px, py = (float(column[i + round(t[i])]) for column in curve.data)
+                place = f"{px:,.0f}" if canvas.whole[0] else number(px)
+                lines.append(f"{curve.label}: {number(py)} at {self._names[0]} {place}")
+        return "\n".join(lines[:4])
+
+
+def decades(low: float, high: float, most: int = 10) -> Range:
+    """Whole powers of ten around two positive values, so that a log axis seldom moves."""
+    top = np.ceil(np.log10(high) - 1e-9) if 0 < high < np.inf else 0.0
+    bottom = np.floor(np.log10(low) + 1e-9) if 0 < low < np.inf else top - most
+    return float(10 ** np.clip(bottom, top - most, top - 1)), float(10**top)
+
+
+def padded(*values: Any, share: float = 0.08) -> Range:
+    """A range round all the finite values, with its ends rounded outwards so that it seldom moves."""
+    flat = np.concatenate([np.ravel(value) for value in values]).astype(float)
+    flat = np.clip(flat[np.isfinite(flat)], -1e150, 1e150)
+    low, high = (flat.min(), flat.max()) if len(flat) else (0.0, 1.0)
+    width = (high - low) or max(abs(high), 1.0)
+    unit = 2.0 ** np.floor(np.log2(width / 8))
+    return (
+        float(np.floor((low - share * width) / unit) * unit),
+        float(np.ceil((high + share * width) / unit) * unit),
+    )

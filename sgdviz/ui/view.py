@@ -1,0 +1,118 @@
+"""The base of every tab's pictures."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from sgdviz.engine.run import Frame
+from sgdviz.ui.panel import Panel
+from sgdviz.ui.plot import Plot
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.widgets import column, row
+
+Column = Panel | Sequence[Panel]
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button among the controls."""
+
+    label: str
+    run: Callable[[], object]
+    help: str = ""
+    group: str | None = None
+    when: Callable[[Any], bool] | None = None
+
+
+class View(QWidget):
+    """Builds its plots once, and draws the whole picture from any one frame.
+
+    It computes no mathematics and keeps no history. Gestures go to `edit`.
+    """
+
+    edited = Signal(object)
+    opens_data = False  # whether `open_data` is offered
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.theme = theme
+        self.panels: list[Panel] = []  # those laid out now, the main one first
+        self.enlarged: Panel | None = None
+        self._known: set[Panel] = set()
+        self._plan: tuple[Any, ...] = ()
+        self._columns = [QWidget() for _ in range(3)]
+        self._stacks = [column(gap=theme.px(0.5)) for _ in self._columns]
+        for holder, stack in zip(self._columns, self._stacks, strict=True):
+            holder.setLayout(stack)
+        self._row = row(*self._columns, gap=theme.px(1.1))
+        self.stack = column(self._row, gap=theme.px(0.4))  # a view may add a strip below
+        self.stack.setStretch(0, 1)
+        self.stack.setContentsMargins(theme.px(1), theme.px(0.7), theme.px(0.8), theme.px(0.4))
+        self.setLayout(self.stack)
+
+    def draw(self, frame: Frame[Any, Any]) -> None:
+        raise NotImplementedError
+
+    def buttons(self) -> Sequence[Action]:
+        return ()
+
+    def open_data(self, source: Path | str | None) -> None:
+        """Import a file, or pasted text. None asks the user for a file."""
+
+    def edit(self, **changes: Any) -> None:
+        """Change settings. To build on a setting's newest value, pass a function of the settings."""
+        self.edited.emit(changes)
+
+    def arrange(
+        self,
+        *columns: Column,
+        widths: Sequence[int] = (6, 5, 5),
+        heights: dict[Panel, int] | None = None,
+    ) -> None:
+        """Lay out up to three columns, each a panel or a stack of them, and hide all others.
+
+        Heights are in tenths of a normal share. Calling this again with the same plan is free.
+        """
+        stacks = tuple((part,) if isinstance(part, Panel) else tuple(part) for part in columns)
+        if (stacks, widths, heights) == self._plan:
+            return
+        self._plan = (stacks, widths, heights)
+        self.panels = [panel for stack in stacks for panel in stack]
+        for panel in self._known:
+            for layout in self._stacks:
+                layout.removeWidget(panel)
+        for index, stack in enumerate(stacks):
+            self._row.setStretch(index, widths[index])
+            for panel in stack:
+                self._stacks[index].addWidget(panel, (heights or {}).get(panel, 10))
+                if panel not in self._known:
+                    self._known.add(panel)
+                    panel.enlarged.connect(partial(self._toggle, panel))
+        self.enlarge(self.enlarged if self.enlarged in self.panels else None)
+
+    def enlarge(self, only: Panel | None) -> None:
+        self.enlarged = only
+        shown = [only] if only else self.panels
+        for panel in self._known:
+            panel.setVisible(panel in shown)
+        for holder in self._columns:
+            holder.setVisible(any(panel.parent() is holder for panel in shown))
+
+    def _toggle(self, panel: Panel) -> None:
+        self.enlarge(None if self.enlarged else panel)
+
+    def plots(self) -> list[Plot]:
+        """Every plot that the view holds, in a panel or as an attribute, shown or not."""
+        loose = [value for value in vars(self).values() if isinstance(value, Plot)]
+        return list(dict.fromkeys([*self.findChildren(Plot), *loose]))
+
+    def present(self, frame: Frame[Any, Any]) -> None:
+        self.draw(frame)
+        for plot in self.plots():
+            if plot.isVisibleTo(self):
+                plot.canvas.flush()

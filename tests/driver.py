@@ -1,0 +1,121 @@
+"""Drives the real window with clicks and keys."""
+
+import time
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
+
+from sgdviz import api
+from sgdviz.app.window import Window
+
+LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+PATIENCE = 120_000
+
+
+class Driver:
+    def __init__(
+        self, qtbot, what, size=(1280, 720), steps=None, changes=None, dark=False, **settings
+    ):
+        self.qtbot = qtbot
+        scene = api.compose(what, settings, changes)
+        self.window = Window(
+            scene if steps is None else replace(scene, step=steps), size, dark=dark
+        )
+        self.window.show()
+        self.window.activateWindow()
+        self.wait()
+
+    page = property(lambda self: self.window.page)
+    player = property(lambda self: self.window.player)
+    view = property(lambda self: self.page.view)
+    frame = property(lambda self: self.player.frame)
+    settings = property(lambda self: self.frame.settings)
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def wait(self):
+        """Until the worker has done all that was asked."""
+        self.until(lambda: self.player.idle)
+        QApplication.processEvents()
+
+    def _settle(self):
+        if not self.player.playing:
+            self.wait()
+
+    def click(self, widget, pos=None):
+        assert widget.isVisible()
+        self.qtbot.mouseClick(widget, LEFT, pos=pos or widget.rect().center())
+        self._settle()
+
+    def key(self, key, modifier=NO_KEYS):
+        self.qtbot.keyClick(QApplication.focusWidget() or self.window, key, modifier)
+        self._settle()
+
+    def control(self, name):
+        """That setting's control, with its section unfolded."""
+        control = self.page.form.controls[name]
+        if not control.isVisible():
+            self.click(self.page.form.folds[control.spec.group].header)
+        return control
+
+    def type_into(self, box, text):
+        box.setFocus()
+        box.selectAll()
+        self.qtbot.keyClicks(box, text)
+        self.qtbot.keyClick(box, Qt.Key.Key_Return)
+        self._settle()
+
+    def type(self, name, text):
+        self.type_into(self.control(name).box, text)
+
+    def pick(self, combo, text):
+        combo.showPopup()
+        view = combo.view()
+        view.setCurrentIndex(view.model().index(combo.findText(text), 0))
+        assert view.currentIndex().isValid()
+        self.qtbot.keyClick(view, Qt.Key.Key_Return)
+        self._settle()
+
+    def choose(self, name, text):
+        self.pick(self.control(name).field, text)
+
+    def preset(self, name):
+        self.pick(self.page.presets, name)
+
+    def run_to(self, step):
+        self.type_into(self.page.transport.step, str(step))
+        self.wait()
+
+    def _mouse(self, widget, kind, pos, button, held, modifier=NO_KEYS):
+        where = QPointF(pos)
+        QApplication.sendEvent(
+            widget, QMouseEvent(kind, where, widget.mapToGlobal(where), button, held, modifier)
+        )
+
+    def hover(self, widget, pos, held=Qt.MouseButton.NoButton):
+        time.sleep(0.012)  # pyqtgraph ignores moves that come faster than 100 a second
+        self._mouse(widget, QEvent.Type.MouseMove, pos, Qt.MouseButton.NoButton, held)
+        QApplication.processEvents()
+
+    def drag(self, widget, *points, button=LEFT, modifier=NO_KEYS):
+        """Press at the first point, move through the rest, and release. One point is a click."""
+        self.hover(widget, points[0])
+        self._mouse(widget, QEvent.Type.MouseButtonPress, points[0], button, button, modifier)
+        for point in points[1:]:
+            self.hover(widget, point, button)
+        released = Qt.MouseButton.NoButton
+        self._mouse(widget, QEvent.Type.MouseButtonRelease, points[-1], button, released, modifier)
+        self._settle()
+
+    def drag_plot(self, plot, *points, **options):
+        """Like `drag`, through points (x, y) in the plot's own units."""
+        self.drag(plot.canvas.viewport(), *(plot.canvas.pixel_of(*p) for p in points), **options)
+
+    def hover_plot(self, plot, x, y):
+        self.hover(plot.canvas.viewport(), plot.canvas.pixel_of(x, y))
+
+    def slide(self, slider, *positions):
+        self.drag(slider, *(slider.point(position) for position in positions))
