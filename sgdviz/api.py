@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from sgdviz import catalog
 from sgdviz.engine.result import Result
 from sgdviz.engine.scene import Scene, read_log, read_step
 from sgdviz.errors import InputError
+from sgdviz.lessons.lesson import Lesson, read_file
 
 __all__ = ["Result", "run", "show"]
 
@@ -18,9 +18,7 @@ Changes = Sequence[Mapping[str, Any]]
 
 
 def compose(what: What, settings: Mapping[str, Any], changes: Changes | None = None) -> Scene:
-    scene = catalog.find_scene(what if isinstance(what, str) else Path(what)).with_settings(
-        settings
-    )
+    scene = catalog.find_scene(what).with_settings(settings)
     if changes is None:
         return scene
     added = Scene(scene.topic, scene.settings, read_log(scene.settings, changes))
@@ -63,20 +61,21 @@ def show(
     This waits until the window closes, unless a `QApplication` exists already, as it does after
     IPython's `%gui qt`.
     """
-    from sgdviz.lessons.lesson import Lesson, is_lesson, read_lesson
-
-    opening: Scene | Lesson | None = None
-    path = None if what is None or what in catalog.ENTRIES else Path(what).expanduser()
-    if path and is_lesson(path):
-        if settings or changes or steps is not None:
+    path = None if what is None else catalog.file_named(what)
+    opening = read_file(path) if path else None
+    asked = bool(settings or changes or steps is not None)
+    if isinstance(opening, Lesson):
+        if asked:
             raise InputError("A lesson's pages have their own settings, so none can be set here.")
-        opening = read_lesson(path)
-    elif what is not None or settings or changes or steps is not None:
+    elif what is not None or asked:
         opening = compose(catalog.FIRST if what is None else what, settings, changes)
         if steps is not None:
             opening = replace(opening, step=read_step(steps, "steps"))
         catalog.start(opening)  # so that bad input is refused before a window appears
 
+    from sgdviz.app.system import application
+
+    application()
     from sgdviz.app.launch import launch
 
-    return launch(opening, path if path and path.is_file() else None, play, present)
+    return launch(opening, path, play, present)

@@ -1,7 +1,9 @@
 """The ordered list of topics. Nothing of a topic is imported until it is asked for."""
 
+import os
 from dataclasses import dataclass
 from importlib import import_module
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -86,16 +88,23 @@ def read_scene(table: Any) -> Scene:
     return Scene(found.name, settings, read_log(settings, table.get("changes", [])), step)
 
 
-def find_scene(what: str | Path) -> Scene:
-    """A topic's default scene, or the scene in a file."""
-    path = Path(what).expanduser()
-    named = isinstance(what, str) and what.strip().lower() in ENTRIES
-    if named or not (path.suffix or path.parent.name or path.exists()):
-        return entry(what).scene()
-    document = read_document(path)
+def scene_in(document: dict[str, Any], path: Path) -> Scene:
     if "page" in document:
         raise InputError(f"{path.name} is a lesson, not a scene. Try: sgdviz check {path.name}")
     try:
         return read_scene(document)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
+
+
+def file_named(what: str | PathLike[str]) -> Path | None:
+    """The file that a command's WHAT names, or None if it is meant as a topic."""
+    path = Path(os.path.expanduser(what))  # noqa: PTH111  (Path's own raises on an unknown user)
+    named = isinstance(what, str) and what.strip().lower() in ENTRIES
+    return None if named or not (path.suffix or len(path.parts) > 1 or path.is_file()) else path
+
+
+def find_scene(what: str | PathLike[str]) -> Scene:
+    """A topic's default scene, or the scene in a file."""
+    path = file_named(what)
+    return scene_in(read_document(path), path) if path else entry(what).scene()

@@ -18,7 +18,7 @@ from sgdviz.engine.result import plain
 from sgdviz.engine.scene import Scene, read_step, save_scene
 from sgdviz.errors import InputError
 from sgdviz.lessons.check import check
-from sgdviz.lessons.lesson import is_lesson, read_lesson
+from sgdviz.lessons.lesson import Lesson, read_file, read_lesson
 
 EXAMPLES = """commands:
   sgdviz run WHAT      run with no window, and print the summary
@@ -61,6 +61,9 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--save", type=Path, metavar="SCENE", help="save the run as a scene file")
     if command == "export":
         add("--size", default="1920x1080", metavar="WxH", help="in pixels (default %(default)s)")
+        add("--dark", action="store_true", help="use the dark theme")
+        add("--plot", type=int, choices=range(1, 5), help="one plot alone; 1 is the main one")
+        add("--part", metavar="NAME", help="one of the topic's own files, such as contour.geojson")
         add("--lesson", action="store_true", help="the topic's lesson, as a PDF of slides")
         add("-o", "--output", type=Path, required=True, metavar="FILE", help="the file to write")
     if command == "topics":
@@ -150,8 +153,8 @@ def _export(arguments: argparse.Namespace) -> int:
     size = re.fullmatch(r"(\d{1,6})\s*[x×]\s*(\d{1,6})", arguments.size.strip().lower())
     if not size:
         raise InputError(f"--size must be like 1920x1080, not '{arguments.size}'.")
-    path = Path(arguments.what).expanduser()
-    lesson = arguments.lesson or (arguments.what not in catalog.ENTRIES and is_lesson(path))
+    path = catalog.file_named(arguments.what)
+    lesson = arguments.lesson or (path and isinstance(read_file(path), Lesson))
     if lesson and (arguments.set or arguments.steps is not None):
         raise InputError("A lesson's pages have their own settings and steps.")
     subject = read_lesson(_lesson_path(arguments.what)) if lesson else _scene(arguments)
@@ -159,7 +162,8 @@ def _export(arguments: argparse.Namespace) -> int:
     from sgdviz.app.headless import export
 
     with _progress() as progress:
-        export(subject, arguments.output, (int(size[1]), int(size[2])), progress)
+        options = {name: getattr(arguments, name) for name in ("dark", "plot", "part")}
+        export(subject, arguments.output, (int(size[1]), int(size[2])), progress, **options)
     return 0
 
 
@@ -188,7 +192,7 @@ def _topics(arguments: argparse.Namespace) -> int:
 
 
 def _lesson_path(what: str) -> Path:
-    return catalog.ENTRIES[what].lesson if what in catalog.ENTRIES else Path(what).expanduser()
+    return catalog.LAB if what == "lab" else catalog.file_named(what) or catalog.entry(what).lesson
 
 
 def _check(arguments: argparse.Namespace) -> int:

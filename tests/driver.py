@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from sgdviz import api
-from sgdviz.app.window import Window
+from sgdviz.app.shell import Shell
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 PATIENCE = 120_000
@@ -20,9 +20,7 @@ class Driver:
     ):
         self.qtbot = qtbot
         scene = api.compose(what, settings, changes)
-        self.window = Window(
-            scene if steps is None else replace(scene, step=steps), size, dark=dark
-        )
+        self.window = Shell(scene if steps is None else replace(scene, step=steps), size, dark=dark)
         self.window.show()
         self.window.activateWindow()
         self.wait()

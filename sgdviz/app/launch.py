@@ -1,20 +1,73 @@
-"""Starting the application."""
+"""Opening the window, and keeping the interpreter safe for it while it is open."""
 
+import gc
+import signal
+import sys
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QObject, QTimer
 
+from sgdviz.app.shell import Shell
+from sgdviz.app.system import application, made_here
 from sgdviz.app.window import Window
 from sgdviz.engine.scene import Scene
 from sgdviz.lessons.lesson import Lesson
 
+_open: list[Window] = []
 
-def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, present: bool) -> Window:
-    app = QApplication(["sgdviz"])
-    app.setStyle("Fusion")
-    window = Window(opening if isinstance(opening, Scene) else None)
+
+class Housekeeper(QObject):
+    """Collects garbage on the GUI thread alone, since freeing a Qt object on the worker crashes.
+
+    Its timer also gives Python the chance to notice Ctrl-C. The short switch interval keeps a
+    paint from waiting 5 ms for the interpreter at every one of its many calls.
+    """
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._before = (gc.isenabled(), sys.getswitchinterval())
+        gc.disable()
+        sys.setswitchinterval(0.0005)
+        self._timer = QTimer(self, interval=250)
+        self._timer.timeout.connect(self._collect)
+        self._timer.start()
+        window.closing.connect(self._restore)
+
+    def _collect(self) -> None:
+        young, middle, old = gc.get_count()
+        if young > 700:
+            gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
+
+    def _restore(self) -> None:
+        self._timer.stop()
+        sys.setswitchinterval(self._before[1])
+        if self._before[0]:
+            gc.enable()
+
+
+def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, present: bool) -> Shell:
+    app = application()
+    screen = app.primaryScreen().availableGeometry()
+    size = (min(screen.width(), 1600), min(screen.height(), 900))
+    first = opening.pages[0].scene if isinstance(opening, Lesson) else opening
+    window = Shell(first, size)
+    Housekeeper(window)
+    _open.append(window)
+    window.closing.connect(lambda: window in _open and _open.remove(window))
+    app.aboutToQuit.connect(window.close)
+    if isinstance(opening, Lesson):
+        window.teacher.open(opening, path)
+    if path:
+        window.memory.note(path)
     window.show()
+    if present:
+        window.set_presenting(True)
     if play:
         window.player.play()
-    app.exec()
+    if made_here(app):
+        interrupt = signal.signal(signal.SIGINT, lambda *_: app.exit())
+        try:
+            app.exec()
+        finally:
+            signal.signal(signal.SIGINT, interrupt)
     return window

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from sgdviz.app.player import Player
@@ -14,14 +14,14 @@ from sgdviz.app.worker import LOG
 from sgdviz.catalog import Entry
 from sgdviz.engine.run import Frame
 from sgdviz.engine.scene import Scene
+from sgdviz.engine.settings import Settings
 from sgdviz.errors import InputError
+from sgdviz.ui.controls import typed
 from sgdviz.ui.equation import Equation
 from sgdviz.ui.form import Form
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
 from sgdviz.ui.widgets import Combo, column, describe, row
-
-Ghost = tuple[Frame[Any, Any], str]
 
 
 @cache
@@ -30,8 +30,6 @@ def _preset_scenes(entry: Entry) -> list[Scene]:
 
 
 class Page(QFrame):
-    preset_chosen = Signal()
-
     def __init__(self, theme: Theme, entry: Entry, player: Player) -> None:
         super().__init__()
         self.theme, self.entry, self.player = theme, entry, player
@@ -47,6 +45,7 @@ class Page(QFrame):
         self.presets.setPlaceholderText("Your own settings")
         describe(self.presets, "Preset", "Ready-made scenes. Choose one again to restore it.")
         self.locked: Sequence[str] = ()
+        self.ghost: Frame[Any, Any] | None = None
         self.form = self._form(None)
         self._card: QWidget | None = None
         self._side = column(self.presets, self.equation, self.form, None, gap=theme.px(0.6))
@@ -90,25 +89,32 @@ class Page(QFrame):
         self.form.forgive()
         self.player.load(_preset_scenes(self.entry)[index])
         self.player.set_speed(self.entry.topic.presets[index].speed)
-        self.preset_chosen.emit()
 
-    def set_card(
-        self, card: QWidget | None, only: Sequence[str] | None = None, locked: Sequence[str] = ()
-    ) -> None:
-        """Put a lesson's card in place of the presets, over just the controls that it names."""
-        self.locked = locked
-        for old in filter(None, (self.form, self._card)):
-            self._side.removeWidget(old)
-            old.hide()
-            old.deleteLater()
-        self.form, self._card = self._form(only), card
-        self._side.insertWidget(2, self.form)
+    def set_card(self, card: QWidget | None) -> None:
+        """Put a lesson's card in place of the presets."""
+        self._discard(self._card)
+        self._card = card
         if card:
             self._side.insertWidget(0, card)
+            card.show()
         self.presets.setVisible(card is None)
-        self.sidebar.setFixedWidth(self.theme.px(24.5 if card else 19))
+        self.sidebar.setFixedWidth(self.theme.px(25 if card else 19))
+        self.scroller.verticalScrollBar().setValue(0)
+
+    def set_controls(self, only: Sequence[str] | None, locked: Sequence[str]) -> None:
+        self._discard(self.form)
+        self.locked = locked
+        self.form = self._form(only)
+        self._side.insertWidget(self._side.indexOf(self.equation) + 1, self.form)
+        self.form.show()
         self.form.display((self.player.frame or self.player.scene).settings)
         self.refresh()
+
+    def _discard(self, widget: QWidget | None) -> None:
+        if widget:
+            self._side.removeWidget(widget)
+            widget.hide()
+            widget.deleteLater()
 
     def conceal(self, concealed: bool) -> None:
         """Hide every prediction and the verdict, or show them again."""
@@ -117,19 +123,34 @@ class Page(QFrame):
             plot.conceal(concealed)
         self.refresh()
 
-    def haunt(self, ghost: Ghost | None) -> None:
+    def haunt(self, ghost: Frame[Any, Any] | None) -> None:
         """Draw an earlier frame's curves in grey behind the live ones."""
+        self.ghost = ghost
         if ghost:
-            self.view.draw(ghost[0])
+            self.view.draw(ghost)
         for plot in self.view.plots():
-            plot.pin(ghost[1] if ghost else None)
+            plot.pin(ghost is not None and plot in self.view.panels)
         self.refresh()
+
+    def _name_ghost(self, settings: Settings) -> None:
+        """The ghost is labelled with what sets it apart from the live run."""
+        if self.ghost is None:
+            return
+        specs = settings.specs()
+        apart = [
+            f"{specs[name].label} {typed(value):.14}"
+            for name, value in self.ghost.settings.differences(settings).items()
+            if specs[name].effect != "display" and not specs[name].bulk
+        ]
+        for plot in self.view.plots():
+            plot.name_ghost(f"pinned: {apart[0]}{', …' * (len(apart) > 1)}" if apart else "pinned")
 
     def refresh(self) -> None:
         frame = self.player.frame
         if frame is None:
             return
         try:
+            self._name_ghost(frame.settings)
             self.view.present(frame)
             self.equation.set(frame.report.equation)
         except Exception as error:

@@ -34,7 +34,8 @@ class Player(QObject):
         self.scene, self.speed = scene, speed
         self.files: tuple[str, ...] = ()
         self.playing = self.travelling = self.active = False
-        self._worker, self._session = worker, Session()
+        self.used = False  # whether any command has been given
+        self._worker, self.session = worker, Session()  # the session is the worker's alone
         self._commands = [Command(lambda session: session.load(scene))]
         self._in_flight = self._studying = self._stepping = self._continued = False
         self._credit, self._asked, self._paid = 0.0, 0.0, 0.0
@@ -67,6 +68,17 @@ class Player(QObject):
         self._credit, self._paid = 1.0, perf_counter()
         self._on_run(lambda run: run.aim(0) if run.finished() and not run.diverged else None)
         self.changed.emit()
+
+    def play_from_start(self) -> None:
+        """Play, if the run is at step 0 and on its way nowhere else."""
+
+        def decide(fresh: object) -> None:
+            if fresh is True and self.up_to_date:
+                self.play()
+
+        if self._commands and self.active and not self._in_flight:
+            self._ask()
+        self.ask(lambda run: run.step == run.goal == 0, decide)
 
     def pause(self) -> None:
         if self.travelling:
@@ -125,14 +137,7 @@ class Player(QObject):
 
     def ask(self, question: Callable[[Run], Any], then: Callable[[Any], None]) -> None:
         """Have the worker read something from the run. `then` gets it, or the exception."""
-
-        def job() -> Any:
-            try:
-                return question(self._session.run)
-            except Exception as error:
-                return error
-
-        self._worker.submit(job, then)
+        self._worker.submit(lambda: question(self.session.run), then)
 
     def settle(self) -> None:
         """With a worker that has no thread: do all outstanding work now."""
@@ -155,6 +160,7 @@ class Player(QObject):
             self._commands.pop()
         self._commands.append(command)
         self._replaceable, self._gesture = command if replaceable else None, ((), 0.0)
+        self.used = True
         self.commanded.emit()
         self._schedule()
 
@@ -180,7 +186,7 @@ class Player(QObject):
         seconds = FLAT_OUT if steps == MOST_STEPS else PACED
         seconds = TRAVELLING if self.travelling and not self._commands else seconds
         commands, self._commands, self._in_flight, self._asked = self._commands, [], True, now
-        self._worker.submit(lambda: self._session.serve(commands, steps, seconds), self._receive)
+        self._worker.submit(lambda: self.session.serve(commands, steps, seconds), self._receive)
 
     def _receive(self, reply: Reply) -> None:
         self._in_flight = False

@@ -57,13 +57,27 @@ class Transport(QFrame):
         self.speed.activated.connect(lambda index: player.set_speed(SPEEDS[index]))
         self.refresh()
 
+    def ask_step(self) -> None:
+        self.step.setFocus()
+        self.step.selectAll()
+
+    def change_speed(self, direction: int) -> None:
+        now = self.player.speed
+        beyond = (speed for speed in SPEEDS[::direction] if (speed - now) * direction > 0)
+        self.player.set_speed(next(beyond, now))
+
+    def for_print(self) -> None:
+        for widget in (self.reset, self.back, self.play, self.forward, self.speed, self.seed):
+            widget.hide()
+
     def _scrub(self, position: float) -> None:
         if self.player.frame:
             self.player.go_to(round(position * self.player.frame.span))
 
     def _run_to(self) -> None:
         text = self.step.text().replace(",", "").replace(" ", "")
-        self.step.clearFocus()
+        self.step.deselect()
+        self.setFocus()
         try:
             self.player.go_to(read_step(float(text), "The step"))
         except ValueError as error:

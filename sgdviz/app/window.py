@@ -1,15 +1,20 @@
 """The main window: the tabs, their players and the theme."""
 
+from collections.abc import Callable
+from typing import Any
+
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from sgdviz import catalog
-from sgdviz.app.page import Ghost, Page
+from sgdviz.app.page import Page
 from sgdviz.app.player import Player
 from sgdviz.app.tabs import TabBar
-from sgdviz.app.worker import Worker
+from sgdviz.app.worker import LOG, Worker
+from sgdviz.engine.run import Frame
 from sgdviz.engine.scene import Scene
+from sgdviz.errors import InputError
 from sgdviz.ui.style import dress
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import column
@@ -30,6 +35,7 @@ class Window(QMainWindow):
         dark: bool = False,
         presenting: bool = False,
         threaded: bool = True,
+        recall: Callable[[str], Scene | None] = lambda topic: None,
     ) -> None:
         super().__init__()
         self.setWindowTitle("sgdviz")
@@ -37,12 +43,13 @@ class Window(QMainWindow):
         self.worker = Worker(threaded)
         self.players: dict[str, Player] = {}
         self.pages: dict[str, Page] = {}
-        self.ghosts: dict[str, Ghost] = {}
-        self.waiting: dict[str, Scene] = {}  # what tabs not yet seen will open on
+        self.ghosts: dict[str, Frame[Any, Any] | None] = {}
+        self._recall = recall
+        self._waiting: dict[str, Scene] = {}  # what tabs not yet seen will open on
         self.dark, self.presenting = dark, presenting
         self.current = scene.topic if scene else catalog.FIRST
         if scene:
-            self.waiting[scene.topic] = scene
+            self._waiting[scene.topic] = scene
         self._resized = QTimer(self, singleShot=True, interval=150)
         self._resized.timeout.connect(self.restyle)
         self.resize(*size)
@@ -82,13 +89,17 @@ class Window(QMainWindow):
 
     def select(self, name: str) -> None:
         entry = catalog.ENTRIES[name]
+        problem = None
         if name not in self.players:
-            scene = self.waiting.pop(name, None) or entry.scene()
+            try:
+                scene = self._waiting.pop(name, None) or self._recall(name) or entry.scene()
+            except InputError as error:
+                scene, problem = entry.scene(), error
             self.players[name] = Player(self.worker, scene, entry.topic.presets[0].speed)
         if name not in self.pages:
             self.pages[name] = Page(self.theme, entry, self.players[name])
             self._stack.addWidget(self.pages[name])
-            if name in self.ghosts:
+            if self.ghosts.get(name):
                 self.pages[name].haunt(self.ghosts[name])
         self.current = name
         self.centralWidget().setFocus()
@@ -96,18 +107,30 @@ class Window(QMainWindow):
         self.bar.mark(name)
         for other, player in self.players.items():
             player.set_active(other == name)
+        if problem:
+            self.complain(problem)
         self.switched.emit()
+
+    def complain(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            LOG.error("A command failed", exc_info=error)
+            error = InputError(f"That did not work ({type(error).__name__}: {error}).")
+        self.page.banner.say("refused", str(error))
 
     def open_scene(self, scene: Scene) -> None:
         if scene.topic in self.players:
             self.players[scene.topic].load(scene)
         else:
-            self.waiting[scene.topic] = scene
+            self._waiting[scene.topic] = scene
         self.select(scene.topic)
         self.page.form.forgive()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def restyle_soon(self) -> None:
+        """Once the window's size has settled."""
         self._resized.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.restyle_soon()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closing.emit()

@@ -33,13 +33,20 @@ class Worker(QObject):
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def submit(self, job: Callable[[], Any], then: Callable[[Any], None]) -> None:
-        """`job` must not raise, nor touch a widget."""
+        """`job` must not touch a widget. `then` gets its result, or the exception it raised."""
+
+        def outcome() -> Any:
+            try:
+                return job()
+            except Exception as error:
+                return error
+
         if self._closed:
             return
         if self._pool is None:
-            then(job())
+            then(outcome())
         else:
-            self._pool.submit(lambda: self._finished.emit(then, job()))
+            self._pool.submit(lambda: self._finished.emit(then, outcome()))
 
     def _deliver(self, then: Callable[[Any], None], result: Any) -> None:
         if not self._closed:
@@ -86,7 +93,11 @@ class Session:
 
     def load(self, scene: Scene) -> None:
         if self._run is None:
-            self._run = catalog.start(scene)
+            try:
+                self._run = catalog.start(scene)
+            except InputError:
+                self._run = catalog.start(catalog.ENTRIES[scene.topic].scene())
+                raise
         else:
             self.undoably(lambda run: run.load(scene))
 

@@ -158,7 +158,7 @@ class Run:
         return self.step < self.goal and not self.finished()
 
     def pursue(self, most: int) -> None:
-        """Take up to `most` steps towards the goal, or do a piece of the work that must come first."""
+        """Take up to `most` steps towards the goal, or do some of the work that comes first."""
         if not self.experiment.ready():
             self.study()
             return

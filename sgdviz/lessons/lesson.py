@@ -110,12 +110,16 @@ def _page(table: Any) -> Page:
     )
 
 
-def is_lesson(path: Path) -> bool:
-    return path.is_file() and "page" in read_document(path)
+def read_file(path: Path) -> Scene | Lesson:
+    document = read_document(path)
+    return _lesson(document, path) if "page" in document else catalog.scene_in(document, path)
 
 
 def read_lesson(path: Path) -> Lesson:
-    document = read_document(path)
+    return _lesson(read_document(path), path)
+
+
+def _lesson(document: dict[str, Any], path: Path) -> Lesson:
     if not isinstance(document.get("page"), list) or not 1 <= len(document["page"]) <= MOST_PAGES:
         raise InputError(
             f"{path.name} is not a lesson: it needs 1 to {MOST_PAGES} [[page]] tables."

@@ -79,6 +79,12 @@ class Canvas(pg.GraphicsView):
         self.series.append(series)
         self.box.addItem(item, ignoreBounds=True)
 
+    def use_vectors(self) -> None:
+        """Draw markers as shapes, not as cached pixels."""
+        for series in self.series:
+            if isinstance(series.item, pg.ScatterPlotItem):
+                series.item.setExportMode(True, {"antialias": True})
+
     def set_labels(self, *labels: str) -> None:
         if list(labels) != self._labels:
             self._labels = list(labels)

@@ -70,6 +70,7 @@ class Control(QWidget):
                 self.edited.emit(None if empty else self.model.read(self.name, box.text()))
 
         box.editingFinished.connect(commit)
+        box.returnPressed.connect(self.setFocus)  # so that Space plays again
         return box
 
     def _write(self, box: QLineEdit, value: Any) -> None:

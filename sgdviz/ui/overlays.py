@@ -28,7 +28,7 @@ class Image(Series):
         self.item.setLookupTable(colours)
 
     def show(self, values: Array, x: Range, y: Range, levels: Range = (0, 1)) -> None:
-        """`values[i, j]` is at the i-th y and j-th x, and may be RGB(A). x and y are outer edges."""
+        """`values[i, j]` is at the i-th y and j-th x, and may be RGB(A). x and y are the edges."""
         self.item.setImage(values, levels=levels, autoLevels=False)
         self.set(x, y)
         self.stale = True

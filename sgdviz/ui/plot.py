@@ -115,7 +115,7 @@ class Plot(Panel):
         self.canvas.set_labels(x_label, y_label)
 
     def frame(self, x: Range | None = None, y: Range | None = None, ratio: float = 1.0) -> None:
-        """Set the ranges, in the data's units. With an aspect, a unit of x is `ratio` units of y."""
+        """Set the ranges. With an aspect, a unit of x is drawn as long as `ratio` units of y."""
         for index, ends in enumerate((x, y)):
             if ends is not None:
                 self.canvas.set_range(index, *ends)
@@ -142,21 +142,28 @@ class Plot(Panel):
         alone = apart | np.append(apart[1:], True)[: len(steps)]
         self._marks.set(steps[alone], -np.inf, 1e300)
 
-    def pin(self, label: str | None) -> None:
-        """Keep the measured curves as they are now, in grey, under a label. None lets them go."""
-        curves = [
-            s for s in self.canvas.series if type(s) is Curve and s.role in SERIES and not s.theory
+    def pin(self, pinned: bool) -> None:
+        """Keep the chief measured curves as they are now, in grey, or let them go."""
+        named = [
+            series
+            for series in self.series()
+            if type(series) is Curve
+            and series.role in SERIES
+            and series.label
+            and not series.theory
         ]
-        named = [curve for curve in curves if curve.present() and curve.label]
         chief = [curve for curve in named if curve.weight != "thin"] or named
         for ghost in self._ghosts.values():
             ghost.clear()
-        for curve in chief if label else ():
+        for curve in chief if pinned else ():
             if curve not in self._ghosts:
-                self._ghosts[curve] = self.curve("ghost", weight=curve.weight, dash=curve.dash)
+                self._ghosts[curve] = self.curve("ghost", "pinned", curve.weight, curve.dash)
                 self._ghosts[curve].item.setZValue(curve.item.zValue() - 0.5)
-            self._ghosts[curve].label = label if label and curve is chief[0] else ""
             self._ghosts[curve].set(*curve.data)
+
+    def name_ghost(self, label: str) -> None:
+        for ghost in self._ghosts.values():
+            ghost.label = label
 
     def conceal(self, concealed: bool) -> None:
         self.canvas.concealed = concealed
@@ -233,7 +240,7 @@ def decades(low: float, high: float, most: int = 10) -> Range:
 
 
 def padded(*values: Any, share: float = 0.08) -> Range:
-    """A range round all the finite values, with its ends rounded outwards so that it seldom moves."""
+    """A range round all the finite values, rounded outwards so that it seldom moves."""
     flat = np.concatenate([np.ravel(value) for value in values]).astype(float)
     flat = np.clip(flat[np.isfinite(flat)], -1e150, 1e150)
     low, high = (flat.min(), flat.max()) if len(flat) else (0.0, 1.0)

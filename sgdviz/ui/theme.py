@@ -31,6 +31,7 @@ _COLOURS = {
     "caution": ("#855800", "#f0c34a"),
     "waiting": ("#576275", "#a2adbd"),
 }
+ROLES = tuple(_COLOURS)
 SERIES = ("measured", "second", "third", "fourth")  # for measurements that are compared
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from sgdviz.engine.run import Frame
 from sgdviz.ui.panel import Panel
@@ -61,11 +61,16 @@ class View(QWidget):
     def buttons(self) -> Sequence[Action]:
         return ()
 
+    @classmethod
+    def takes(cls, source: Path | str | None) -> bool:
+        """Whether `open_data` is for this kind of source."""
+        return cls.opens_data
+
     def open_data(self, source: Path | str | None) -> None:
         """Import a file, or pasted text. None asks the user for a file."""
 
     def edit(self, **changes: Any) -> None:
-        """Change settings. To build on a setting's newest value, pass a function of the settings."""
+        """Change settings. To build on a newest value, pass a function of the settings."""
         self.edited.emit(changes)
 
     def arrange(
@@ -73,15 +78,21 @@ class View(QWidget):
         *columns: Column,
         widths: Sequence[int] = (6, 5, 5),
         heights: dict[Panel, int] | None = None,
+        rows: bool = False,
     ) -> None:
         """Lay out up to three columns, each a panel or a stack of them, and hide all others.
 
         Heights are in tenths of a normal share. Calling this again with the same plan is free.
+        `rows` turns the whole plan on its side.
         """
         stacks = tuple((part,) if isinstance(part, Panel) else tuple(part) for part in columns)
-        if (stacks, widths, heights) == self._plan:
+        if (stacks, widths, heights, rows) == self._plan:
             return
-        self._plan = (stacks, widths, heights)
+        self._plan = (stacks, widths, heights, rows)
+        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+        self._row.setDirection(down if rows else across)
+        for layout in self._stacks:
+            layout.setDirection(across if rows else down)
         self.panels = [panel for stack in stacks for panel in stack]
         for panel in self._known:
             for layout in self._stacks:
@@ -102,6 +113,11 @@ class View(QWidget):
             panel.setVisible(panel in shown)
         for holder in self._columns:
             holder.setVisible(any(panel.parent() is holder for panel in shown))
+
+    def enlarge_next(self) -> None:
+        """Each panel in turn, and then all of them again."""
+        cycle = [None, *self.panels, None]
+        self.enlarge(cycle[cycle.index(self.enlarged) + 1])
 
     def _toggle(self, panel: Panel) -> None:
         self.enlarge(None if self.enlarged else panel)

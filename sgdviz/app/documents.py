@@ -1,0 +1,87 @@
+"""Opening and saving scenes, lessons and data."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from sgdviz import catalog
+from sgdviz.app.dialogs import ask_path
+from sgdviz.app.memory import Memory
+from sgdviz.app.teacher import Teacher
+from sgdviz.app.window import Window
+from sgdviz.engine.scene import Scene, save_scene
+from sgdviz.errors import InputError
+from sgdviz.lessons.lesson import Lesson, read_file
+
+SCENES = "Scenes and lessons (*.toml);;All files (*)"
+
+
+class Documents:
+    """Files are read and written on the worker."""
+
+    def __init__(self, window: Window, teacher: Teacher, memory: Memory) -> None:
+        self.window, self.teacher, self.memory = window, teacher, memory
+
+    def ask_open(self) -> None:
+        ask_path(self.window, "Open", SCENES, self.open)
+
+    def open(self, path: Path) -> None:
+        def opened(content: Scene | Lesson | Exception) -> None:
+            if isinstance(content, Exception):
+                self.window.complain(content)
+                return
+            self.memory.note(path)
+            if isinstance(content, Lesson):
+                self.teacher.open(content, path)
+            else:
+                self.teacher.close()
+                self.window.open_scene(content)
+
+        self.window.worker.submit(partial(read_file, path), opened)
+
+    def ask_save(self) -> None:
+        scene = self.window.player.scene
+        ask_path(
+            self.window, "Save the scene", SCENES, partial(self._save, scene), f"{scene.topic}.toml"
+        )
+
+    def _save(self, scene: Scene, path: Path) -> None:
+        def saved(problem: Exception | None) -> None:
+            if problem:
+                self.window.complain(problem)
+            else:
+                self.memory.note(path)
+                self.window.page.banner.say("note", f"Saved {path}")
+
+        self.window.worker.submit(partial(save_scene, scene, path), saved)
+
+    def open_data(self, source: Path | str | None) -> None:
+        """In this tab if it takes data of that kind, and otherwise in the last tab that does."""
+        for name in (self.window.current, *reversed(catalog.ENTRIES)):
+            if catalog.ENTRIES[name].view.takes(source):
+                if name != self.window.current:
+                    self.teacher.close()
+                    self.window.select(name)
+                self.window.page.view.open_data(source)
+                return
+
+    def paste(self) -> None:
+        self.receive(QGuiApplication.clipboard().mimeData())
+
+    def receive(self, content: QMimeData | None) -> None:
+        """Take what was dropped or pasted: a file, or a spreadsheet's cells."""
+        files = (
+            [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
+            if content
+            else []
+        )
+        if len(files) > 1:
+            raise InputError("Open one file at a time.")
+        if files and files[0].suffix.lower() == ".toml":
+            self.open(files[0])
+        elif files or (content and content.text().strip()):
+            self.open_data(files[0] if files else content and content.text())
+        else:
+            raise InputError("There is nothing to paste. Copy a table's cells first.")

@@ -1,0 +1,184 @@
+"""Exports, as tasks that can show progress and be cancelled without leaving half a file.
+
+A task runs on the GUI thread. It yields its progress from 0 to 1, with any computing that it wants
+done before it goes on; the window gives that to the worker.
+"""
+
+from collections.abc import Callable, Generator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from PySide6.QtGui import QImage, QPainter
+
+from sgdviz import catalog
+from sgdviz.app.card import Card
+from sgdviz.app.slide import SLIDE, Size, Slide
+from sgdviz.data.files import replacing
+from sgdviz.engine.run import Frame, Run
+from sgdviz.engine.scene import Scene
+from sgdviz.errors import InputError
+from sgdviz.lessons.lesson import Lesson
+from sgdviz.ui.theme import ROLES, Theme
+
+GIF_FRAMES, GIF_DELAY, GIF_HOLD = 60, 80, 2000  # delays in ms, which GIF keeps in tens
+MOST_GIF_PIXELS = 1920 * 1200
+
+Step = tuple[float, Callable[[], object] | None]
+Task = Generator[Step, None, None]
+
+
+@dataclass(frozen=True)
+class Look:
+    size: Size = SLIDE
+    dark: bool = False
+    plot: int | None = None
+    ghost: Frame[Any, Any] | None = None
+
+    def slide(self, scene: Scene) -> Slide:
+        slide = Slide(scene, self.size, self.dark, self.plot)
+        slide.page.haunt(self.ghost)
+        return slide
+
+
+def reach(
+    run: Run, step: int | None, progress: float, span: int | None = None
+) -> Generator[Step, None, Frame[Any, Any]]:
+    """Take a run to a step, or its natural end, in slices, and return its frame."""
+    frames: list[Frame[Any, Any]] = []
+
+    def work() -> None:
+        deadline, chunk = perf_counter() + 0.05, 1
+        while perf_counter() < deadline:
+            run.aim(run.end() if step is None else step)
+            if run.travelling():
+                run.pursue(chunk)
+                chunk *= 2
+            elif run.studying():
+                run.study()
+            else:
+                frames.append(run.frame(span))
+                return
+
+    while not frames:
+        yield progress, work
+    return frames[0]
+
+
+def picture(scene: Scene, frame: Frame[Any, Any], look: Look) -> QImage:
+    with look.slide(scene) as slide:
+        slide.draw(frame)
+        return slide.image()
+
+
+def png(scene: Scene, frame: Frame[Any, Any], look: Look, path: Path) -> Task:
+    image = picture(scene, frame, look)
+
+    def save() -> None:
+        with replacing(path) as draft:
+            if not image.save(str(draft)):
+                raise InputError(f"Cannot write {path}.")
+
+    yield 0.5, save
+
+
+def pdf(scene: Scene, frame: Frame[Any, Any], look: Look, path: Path) -> Task:
+    yield 0.0, None
+    with look.slide(scene) as slide, replacing(path) as draft:
+        slide.draw(frame)
+        writer = slide.pdf(str(draft))
+        with QPainter(writer) as painter:
+            slide.paint(painter)
+
+
+def _pixels(image: QImage) -> Any:
+    from PIL import Image
+
+    size = (image.width(), image.height())
+    return Image.frombytes(
+        "RGB", size, bytes(image.constBits()), "raw", "BGRX", image.bytesPerLine()
+    )
+
+
+def _palette(theme: Theme, final: Any) -> Any:
+    """One palette for all frames: the theme's own shades, and the last picture's other colours."""
+    from PIL import Image
+
+    shades = np.unique(
+        np.concatenate([theme.ramp("paper", r)[[255, 170, 90, 31]] for r in ROLES]), axis=0
+    )
+    others = final.reduce(2).quantize(256 - len(shades), Image.Quantize.FASTOCTREE).getpalette()
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([*shades.ravel().tolist(), *others][:768])
+    return palette
+
+
+def gif(scene: Scene, frame: Frame[Any, Any], look: Look, path: Path) -> Task:
+    """The run from step 0 to the frame's step, slower at the start, where more happens."""
+    from PIL import Image
+
+    if look.size[0] * look.size[1] > MOST_GIF_PIXELS:
+        raise InputError("A GIF can be at most 1920x1200 pixels.")
+    run, images = catalog.start(scene), []
+    steps = np.unique((frame.step * np.linspace(0, 1, GIF_FRAMES) ** 1.6).round()).astype(int)
+    steps = np.arange(frame.step + 1) if frame.step < GIF_FRAMES else steps
+    with look.slide(scene) as slide:
+        slide.draw(frame)
+        palette = _palette(slide.theme, _pixels(slide.image()))
+        for index, step in enumerate(steps.tolist()):
+            last = step == frame.step
+            slide.draw(
+                frame if last else (yield from reach(run, step, index / len(steps), frame.span))
+            )
+            images.append(
+                _pixels(slide.image()).quantize(palette=palette, dither=Image.Dither.NONE)
+            )
+
+    def save() -> None:
+        delay = min(GIF_DELAY * GIF_FRAMES // len(images), 500) // 10 * 10
+        delays = [delay] * (len(images) - 1) + [GIF_HOLD]
+        with replacing(path) as draft:
+            images[0].save(
+                draft,
+                "GIF",
+                save_all=True,
+                append_images=images[1:],
+                duration=delays,
+                loop=0,
+                optimize=False,
+            )
+
+    yield 0.99, save
+
+
+def slides(lesson: Lesson, look: Look, path: Path) -> Task:
+    """Two slides for a page with a question: as it opens, and revealed at the end of its run."""
+    with replacing(path) as draft, ExitStack() as stack:
+        writer = painter = None
+        for index, page in enumerate(lesson.pages):
+            run, progress = catalog.start(page.scene), index / len(lesson.pages)
+            opening = run.goal
+            with look.slide(page.scene) as slide:
+                card = Card(slide.theme, lesson, index)
+                card.for_print()
+                slide.page.set_card(card)
+                slide.page.set_controls(page.controls, page.locked)
+                for revealed in (False, True) if page.question or page.answer else (True,):
+                    step = None if revealed and opening == 0 else opening
+                    frame = yield from reach(run, step, progress)
+                    card.set_revealed(revealed)
+                    slide.page.conceal(not revealed)
+                    slide.draw(frame)
+                    if writer is None or painter is None:
+                        writer = slide.pdf(str(draft))
+                        writer.setTitle(lesson.title)
+                        painter = stack.enter_context(QPainter(writer))
+                    else:
+                        writer.newPage()
+                    slide.paint(painter)
+
+
+PICTURES = {".png": png, ".pdf": pdf, ".gif": gif}

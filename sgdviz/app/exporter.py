@@ -1,0 +1,145 @@
+"""The window's Export menu."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QProgressDialog
+
+from sgdviz import catalog
+from sgdviz.app import export
+from sgdviz.app.dialogs import ask_path
+from sgdviz.app.teacher import Teacher
+from sgdviz.app.window import Window
+from sgdviz.data.files import write_text
+from sgdviz.engine.result import Result
+from sgdviz.engine.run import Run
+from sgdviz.engine.script import as_python, curves_csv
+from sgdviz.lessons.lesson import read_lesson
+
+GIF_SIZE = (1280, 720)
+
+
+class Progress(QProgressDialog):
+    """Drives one task, taking turns with the event loop and the worker."""
+
+    def __init__(self, window: Window, task: export.Task, path: Path) -> None:
+        super().__init__("Exporting…", "Cancel", 0, 100, window)
+        self._window, self._task, self._path = window, task, path
+        self._stopped = False
+        self.setWindowTitle(path.name)
+        self.setAutoReset(False)
+        self.setMinimumDuration(0)
+        self.canceled.connect(self._stop)
+        window.closing.connect(self._stop)
+        self.show()
+        QTimer.singleShot(0, self, self._go_on)
+
+    def _stop(self) -> None:
+        if not self._stopped:
+            self._stopped = True
+            self._task.close()
+            self.hide()
+            self.deleteLater()
+
+    def _go_on(self, outcome: object = None) -> None:
+        if self._stopped:
+            return
+        try:
+            if isinstance(outcome, Exception):
+                raise outcome
+            done, work = next(self._task)
+        except StopIteration:
+            self._stop()
+            self._window.page.banner.say("note", f"Saved {self._path}")
+        except Exception as error:
+            self._stop()
+            self._window.complain(error)
+        else:
+            self.setValue(int(100 * done))
+            self._window.worker.submit(work or (lambda: None), self._go_on)
+
+
+class Exporter(QObject):
+    def __init__(self, window: Window, teacher: Teacher) -> None:
+        super().__init__(window)
+        self.window, self.teacher = window, teacher
+
+    def fill(self, menu: QMenu) -> None:
+        """List what can be exported just now."""
+        menu.clear()
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        titles = ["Whole tab", *(panel.title for panel in self.window.page.view.panels)]
+        for plot, title in zip([None, *range(len(titles) - 1)], titles, strict=True):
+            pictures = menu.addMenu(title.replace("&", "&&"))
+            pictures.addAction("PNG picture…", partial(self.picture, ".png", plot))
+            pictures.addAction("Vector PDF…", partial(self.picture, ".pdf", plot))
+            pictures.addAction("Animated GIF…", partial(self.picture, ".gif", plot))
+            pictures.addAction("Copy picture", partial(self.copy_picture, plot))
+        menu.addSeparator()
+        curves = partial(self._text, f"{self.window.current}.csv", _curves)
+        menu.addAction("Every curve as CSV…", curves)
+        for name in self.window.player.files:
+            menu.addAction(f"{name}…", partial(self._text, name, partial(_own_file, name)))
+        menu.addAction("Lesson as PDF slides…", self.slides)
+        menu.addAction("Copy as Python", self.copy_python)
+
+    def _look(self, plot: int | None) -> export.Look:
+        return export.Look(dark=self.window.dark, plot=plot, ghost=self.window.page.ghost)
+
+    def _save(self, name: str, task: Callable[[Path], export.Task]) -> None:
+        def chosen(path: Path) -> None:
+            Progress(self.window, task(path), path)
+
+        ask_path(self.window, "Export", f"*{Path(name).suffix}", chosen, name)
+
+    def picture(self, kind: str, plot: int | None) -> None:
+        player, look = self.window.player, self._look(plot)
+        player.pause()
+        scene, frame = player.scene, player.frame
+        if frame is None:
+            return
+
+        def task(path: Path) -> export.Task:
+            whole_run = kind == ".gif" and frame.step == 0
+            final = (yield from export.reach(catalog.start(scene), None, 0)) if whole_run else frame
+            sized = replace(look, size=GIF_SIZE) if kind == ".gif" else look
+            yield from export.PICTURES[kind](scene, final, sized, path)
+
+        self._save(scene.topic + kind, task)
+
+    def copy_picture(self, plot: int | None = None) -> None:
+        player = self.window.player
+        if player.frame:
+            image = export.picture(player.scene, player.frame, self._look(plot))
+            QGuiApplication.clipboard().setImage(image)
+            self.window.page.banner.say("note", "The picture is on the clipboard.")
+
+    def copy_python(self) -> None:
+        QGuiApplication.clipboard().setText(as_python(self.window.player.scene))
+        self.window.page.banner.say("note", "The Python for this run is on the clipboard.")
+
+    def slides(self) -> None:
+        lesson = self.teacher.lesson or read_lesson(self.window.page.entry.lesson)
+        self._save("lesson.pdf", partial(export.slides, lesson, export.Look(dark=self.window.dark)))
+
+    def _text(self, name: str, text: Callable[[Run], str]) -> None:
+        player = self.window.player
+        player.pause()
+
+        def task(path: Path) -> export.Task:
+            yield 0.5, lambda: write_text(path, text(player.session.run))
+
+        self._save(name, task)
+
+
+def _curves(run: Run) -> str:
+    return curves_csv(Result.of(run).tables)
+
+
+def _own_file(name: str, run: Run) -> str:
+    return run.experiment.files()[name]()

@@ -1,0 +1,117 @@
+"""The whole app: the window, with its lessons, files, exports and presenter mode."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
+from PySide6.QtWidgets import QPushButton
+
+from sgdviz.app.about import icon
+from sgdviz.app.author import Author
+from sgdviz.app.documents import Documents
+from sgdviz.app.exporter import Exporter
+from sgdviz.app.memory import Memory
+from sgdviz.app.menus import Menus
+from sgdviz.app.teacher import Teacher
+from sgdviz.app.window import Window
+from sgdviz.engine.scene import Scene
+
+AUTOSAVE = 3000  # ms
+
+
+class Shell(Window):
+    def __init__(
+        self,
+        scene: Scene | None = None,
+        size: tuple[int, int] = (1280, 720),
+        *,
+        dark: bool | None = None,
+    ) -> None:
+        memory = Memory()
+        super().__init__(
+            scene, size, dark=memory.dark if dark is None else dark, recall=memory.recall
+        )
+        self.memory = memory
+        self.teacher = Teacher(self)
+        self.author = Author(self, self.teacher)
+        self.documents = Documents(self, self.teacher, memory)
+        self.exporter = Exporter(self, self.teacher)
+        self.menus = Menus(self)
+        self.setWindowIcon(QIcon(icon()))
+        self.setAcceptDrops(True)
+        self.blank = QPushButton(self)
+        self.blank.setAccessibleName("Blank screen")
+        self.blank.setStyleSheet("background: black; border: none; border-radius: 0;")
+        self.blank.setCursor(Qt.CursorShape.BlankCursor)
+        self.blank.clicked.connect(self.toggle_blank)
+        self.blank.hide()
+        self._kept: dict[str, Scene] = {}
+        self._autosave = QTimer(self, interval=AUTOSAVE)
+        self._autosave.timeout.connect(lambda: self._keep(self.worker.submit))
+        self._autosave.start()
+        self.closing.connect(self._close)
+
+    def attempt(self, command: Callable[[], object]) -> None:
+        try:
+            command()
+        except Exception as error:
+            self.complain(error)
+
+    def _keep(self, do: Callable[[Callable[[], None], Callable[[object], None]], None]) -> None:
+        """Remember each tab that has been used. One merely opened leaves its old state alone."""
+        for name, player in self.players.items():
+            if player.used and player.scene != self._kept.get(name):
+                self._kept[name] = player.scene
+                do(partial(self.memory.keep, player.scene), lambda _: None)
+
+    def _close(self) -> None:
+        self._autosave.stop()
+        self._kept.clear()
+        self._keep(lambda job, then: job())
+
+    def set_presenting(self, presenting: bool) -> None:
+        self.presenting = presenting
+        state = self.windowState() & ~Qt.WindowState.WindowFullScreen
+        self.setWindowState(state | Qt.WindowState.WindowFullScreen if presenting else state)
+        self.restyle_soon()
+
+    def toggle_dark(self) -> None:
+        self.dark = self.memory.dark = not self.dark
+        self.memory.keep_preferences()
+        self.restyle()
+
+    def toggle_blank(self) -> None:
+        self.blank.setGeometry(self.rect())
+        self.blank.setVisible(not self.blank.isVisible())
+        self.blank.raise_()
+        self.centralWidget().setFocus()
+
+    def toggle_ghost(self) -> None:
+        ghost = None if self.page.ghost else self.player.frame
+        self.ghosts[self.current] = ghost
+        self.page.haunt(ghost)
+        if ghost:
+            advice = "Pinned in grey. Reset, change one thing and play: the samples stay the same."
+            self.page.banner.say("note", advice)
+
+    def escape(self) -> None:
+        if self.blank.isVisible():
+            self.toggle_blank()
+        elif self.page.view.enlarged:
+            self.page.view.enlarge(None)
+        elif self.presenting:
+            self.set_presenting(False)
+        else:
+            self.centralWidget().setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.blank.setGeometry(self.rect())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.attempt(partial(self.documents.receive, event.mimeData()))

@@ -1,0 +1,91 @@
+"""A paragraph of plain text with typeset mathematics between dollar signs."""
+
+import re
+from collections.abc import Iterator
+
+from PySide6.QtCore import QPointF, QSize
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from sgdviz.ui.equation import Typeset, typeset
+from sgdviz.ui.theme import Theme
+
+# A price such as $5 or $6 is not mathematics: the signs must hug what they enclose.
+_PIECE = re.compile(
+    r"\$(?!\s)(?P<maths>[^$\n]{1,200}?)(?<!\s)\$(?!\d)|(?P<gap>[ \t\n]+)|[^ \t\n$]{1,30}|\$"
+)
+_MATHS_SIZE = 1.12  # the mathematics font has a smaller body than the text's
+
+Piece = str | Typeset
+
+
+class Prose(QWidget):
+    def __init__(
+        self, theme: Theme, text: str, role: str = "ink", size: float = 1, bold: bool = False
+    ) -> None:
+        super().__init__()
+        self.text, self._colour, self._font = text, theme.colour(role), theme.font(size, bold)
+        self._metrics, self._em = QFontMetricsF(self._font), theme.px(size) * _MATHS_SIZE
+        self._words: list[list[Piece] | None] = [[]]  # None ends a paragraph
+        for match in _PIECE.finditer(text):
+            if match["gap"]:
+                self._words += [None, []] if match["gap"].count("\n") > 1 else [[]]
+            elif (word := self._words[-1]) is not None:
+                word.append(self._typeset(match["maths"]) if match["maths"] else match.group())
+        self.setAccessibleName(text)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def _typeset(self, latex: str) -> Piece:
+        try:
+            return typeset(latex, self._colour.name(), inline=True)
+        except Exception:  # the typesetter has no error of its own for bad LaTeX
+            return f"${latex}$"
+
+    def pieces(self) -> list[Piece]:
+        return [piece for word in self._words for piece in word or ()]
+
+    def _width(self, piece: Piece) -> float:
+        if isinstance(piece, str):
+            return self._metrics.horizontalAdvance(piece)
+        return piece.width * self._em
+
+    def _lines(self, width: int) -> Iterator[tuple[list[tuple[float, Piece]], float, float]]:
+        """Each line's pieces with their places, its ascent and its descent."""
+        lines: list[list[tuple[float, Piece]]] = [[]]
+        x = 0.0
+        for word in self._words:
+            if word is None or (x and x + sum(map(self._width, word)) > width):
+                lines.append([])
+                x = 0
+            for piece in word or ():
+                lines[-1].append((x, piece))
+                x += self._width(piece)
+            x += self._metrics.horizontalAdvance(" ") if word else 0
+        for line in lines:
+            maths = [piece for _, piece in line if isinstance(piece, Typeset)]
+            ascent = max([self._metrics.ascent() * 1.06, *(m.ascent * self._em for m in maths)])
+            below = ((m.height - m.ascent) * self._em for m in maths)
+            yield line, ascent, max([self._metrics.descent() * 1.3, *below])
+
+    def heightForWidth(self, width: int) -> int:
+        return round(sum(ascent + descent for _, ascent, descent in self._lines(width))) + 1
+
+    def sizeHint(self) -> QSize:
+        return QSize(1, 1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(self._font)
+            painter.setPen(self._colour)
+            top = 0.0
+            for line, ascent, descent in self._lines(self.width()):
+                for x, piece in line:
+                    if isinstance(piece, str):
+                        painter.drawText(QPointF(x, top + ascent), piece)
+                    else:
+                        size = self._em * min(1, self.width() / self._width(piece))
+                        piece.draw(painter, x, top + ascent - piece.ascent * size, size)
+                top += ascent + descent
