@@ -10,7 +10,8 @@ and for another ψ, approximately, with a = E[ψ′(e)] and c = E[ψ(e)²],
     m ← (I − ηaR)m
     K ← K − ηa(RK + KR) + η²[(1 − 1/b)a²RKR + cR/b] + qI
 
-Both are linear while a and c stay fixed, so many steps can be taken at once.
+Both are linear while a and c stay fixed, so many steps can be taken at once. Normalised LMS is
+exact too, with other coefficients, and so is momentum, once the moments of v are carried along.
 """
 
 from abc import ABC, abstractmethod
@@ -20,11 +21,21 @@ import numpy as np
 
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.gains import gains_near
-from sgdviz.maths.linear import Model
+from sgdviz.maths.linear import Model, floor
 from sgdviz.maths.rules import LMS, Rule
 
 SETTLED = 1e-3  # the share of the floor that may be left of the transient
 HORIZON = 10**9
+
+
+@dataclass(frozen=True)
+class Motion:
+    """The heavy ball's v. These are about the means, so moving the cloud leaves them alone."""
+
+    mean: Array
+    variance: Array
+    with_u: Array  # cov(uᵢ, vᵢ)
+    cross: Array  # the covariances of u₁v₂, v₁u₂ and v₁v₂
 
 
 @dataclass(frozen=True)
@@ -34,17 +45,25 @@ class Moments:
     mean: Array  # m
     square: Array  # the diagonal of K
     cross: Array  # K₁₂, the one other entry that a picture of the plane needs; last axis 1
+    motion: Motion | None = None  # None is at rest
 
     @staticmethod
     def at_point(u: Array) -> "Moments":
         return Moments(u, u * u, _pair(u))
 
+    @staticmethod
+    def of_runs(u: Array, v: Array) -> "Moments":
+        """Those of a cloud (weights, runs) as it stands."""
+        du, dv = u.T - u.mean(axis=1), v.T - v.mean(axis=1)
+        cross = np.hstack([_pair(du, dv), _pair(dv, du), _pair(dv)])
+        motion = Motion(*(x.mean(axis=0) for x in (v.T, dv * dv, du * dv, cross)))
+        return Moments(u.mean(axis=1), (u * u).mean(axis=1), _pair(u.T).mean(axis=0), motion)
+
     def shifted(self, by: Array) -> "Moments":
         """The same cloud, moved."""
         m = self.mean + by
-        return Moments(
-            m, self.square - self.mean**2 + m**2, self.cross - _pair(self.mean) + _pair(m)
-        )
+        cross = self.cross - _pair(self.mean) + _pair(m)
+        return Moments(m, self.square - self.mean**2 + m**2, cross, self.motion)
 
     def variance(self) -> Array:
         return np.maximum(self.square - self.mean**2, 0)
@@ -54,8 +73,9 @@ class Moments:
         return (self.cross - _pair(self.mean))[..., 0]
 
 
-def _pair(x: Array) -> Array:
-    return x[..., :1] * x[..., 1:2] if x.shape[-1] > 1 else 0 * x
+def _pair(x: Array, y: Array | None = None) -> Array:
+    """x₁y₂, or x₁x₂."""
+    return x[..., :1] * (x if y is None else y)[..., 1:2] if x.shape[-1] > 1 else 0 * x
 
 
 def _repeat(x: Array, factor: Array, source: Array, n: Array) -> Array:
@@ -80,26 +100,28 @@ class Forecast(ABC):
         """ζ = tr RK."""
         return self.after(steps).square @ self.lam
 
-    def settling_time(self) -> int | None:
+    def settling_time(self, share: float = SETTLED) -> int | None:
         """The steps until what is left of the transient, in every direction, is negligible."""
         steps = np.unique(np.geomspace(1, HORIZON, 700).astype(int)) - 1
         with np.errstate(all="ignore"):
             square = self.after(steps).square
-            settled = np.abs(square - square[-1]) @ self.lam <= SETTLED * (square[-1] @ self.lam)
+            settled = np.abs(square - square[-1]) @ self.lam <= share * (square[-1] @ self.lam)
         if not (settled[-30:].all() and square[-1] @ self.lam > 0):
             return None
         return int(steps[np.flatnonzero(~settled).max(initial=-1) + 1])
 
 
 class ExactForecast(Forecast):
-    def __init__(self, model: Model, eta: float, start: Moments) -> None:
-        self.lam, self.start = model.lam, start
-        self.g = 2 * eta * self.lam
-        own, self.cross_factor = _shrink(self.g, 1 + 1 / model.batch)
+    """LMS, plain or normalised."""
+
+    def __init__(self, model: Model, eta: float, start: Moments, rule: Rule = LMS) -> None:
+        known, share = model.response(rule), eta**2 / model.batch
+        self.lam, self.start, self.g = model.lam, start, eta * known.pull
+        self.cross_factor = _pair(1 - self.g) + share * known.cross()
         # The diagonal of K obeys k ← Fk + source, and F is symmetric.
-        coupling = np.outer(self.g, self.g) / model.batch
-        self.factors, self.modes = np.linalg.eigh(np.diag(own) + coupling)
-        self.source = 2 * eta * self.g * model.noise_std**2 / model.batch + model.drift
+        transition = np.diag((1 - self.g) ** 2) + share * known.scatter
+        self.factors, self.modes = np.linalg.eigh(transition)
+        self.source = share * model.noise_std**2 * known.kick + model.drift
 
     def after(self, steps: Array | int) -> Moments:
         n, start, modes = np.asarray(steps, float)[..., None], self.start, self.modes
@@ -109,6 +131,67 @@ class ExactForecast(Forecast):
             return Moments(
                 mean, np.where(n == 0, start.square, square), start.cross * self.cross_factor**n
             )
+
+
+def _iterate(matrix: Array, x: Array, steps: Array | int) -> Array:
+    """x ← matrix @ x, for each number of steps, by repeated squaring."""
+    left = np.array(steps, np.int64, ndmin=1)
+    rows = np.tile(x, (len(left), 1))
+    while left.any():
+        odd = left % 2 == 1
+        rows[odd] = rows[odd] @ matrix.T
+        matrix, left = matrix @ matrix, left // 2
+    return rows.reshape(*np.shape(steps), -1)
+
+
+class MomentumForecast(Forecast):
+    """Exact for v ← βv − pull · u + ξ and u ← u + ηv, where ξ is the sample's departure from its
+    mean. Each weight's pair (u, v) moves by a 2×2 matrix, and ξ adds to its second moments."""
+
+    def __init__(self, model: Model, rule: Rule, eta: float, start: Moments) -> None:
+        self.lam, known, beta = model.lam, model.response(rule), rule.momentum
+        count, push = len(self.lam), np.array([eta, 1.0])  # where ξ lands in (u, v)
+        moves = [np.array([[1 - eta * a, eta * beta], [-a, beta]]) for a in known.pull]
+        lands = np.kron(push, push) / model.batch
+
+        self.first = np.zeros((2 * count, 2 * count))  # acts on (uᵢ, vᵢ) for each i
+        self.second = np.zeros((4 * count + 1,) * 2)  # on (uu, uv, vu, vv) for each i, and then 1
+        for i, move in enumerate(moves):
+            own = slice(4 * i, 4 * i + 4)
+            self.first[2 * i : 2 * i + 2, 2 * i : 2 * i + 2] = move
+            self.second[own, own] = np.kron(move, move)
+            self.second[own, :-1:4] += np.outer(lands, known.scatter[i])
+            self.second[own, -1] = lands * model.noise_std**2 * known.kick[i]
+        self.second[:-1:4, -1] += model.drift
+        self.second[-1, -1] = 1
+        self.between = np.kron(moves[0], moves[:2][-1])  # on (u₁u₂, u₁v₂, v₁u₂, v₁v₂)
+        self.between[:, 0] += lands * known.cross()
+
+        m, rest = start.mean, np.zeros(count)
+        ball = start.motion or Motion(rest, rest, rest, np.zeros(3))
+        uv, vv = ball.with_u + m * ball.mean, ball.variance + ball.mean**2
+        self.starts = (
+            np.column_stack([m, ball.mean]).ravel(),
+            np.append(np.column_stack([start.square, uv, uv, vv]), 1),
+            np.append(start.cross, ball.cross + self._cross_of_means(m, ball.mean)),
+        )
+
+    @staticmethod
+    def _cross_of_means(u: Array, v: Array) -> Array:
+        return np.concatenate([_pair(u, v), _pair(v, u), _pair(v)], axis=-1)
+
+    def after(self, steps: Array | int) -> Moments:
+        with np.errstate(over="ignore", invalid="ignore"):
+            first, second, between = (
+                _iterate(matrix, x, steps)
+                for matrix, x in zip(
+                    (self.first, self.second, self.between), self.starts, strict=True
+                )
+            )
+            u, v = first[..., ::2], first[..., 1::2]
+            uu, uv, _, vv = (second[..., k:-1:4] for k in range(4))
+            cross = between[..., 1:] - self._cross_of_means(u, v)
+            return Moments(u, uu, between[..., :1], Motion(v, vv - v * v, uv - u * v, cross))
 
 
 class ApproximateForecast(Forecast):
@@ -152,9 +235,11 @@ class ApproximateForecast(Forecast):
 
 
 def forecast(model: Model, rule: Rule, eta: float, start: Moments) -> Forecast | None:
-    """The best forecast for this rule, or None where there is none."""
-    if rule.normalised or rule.momentum:
+    """The best forecast for this rule. The approximate one is trusted only if it has a floor."""
+    if rule.linear and rule.momentum:
+        return MomentumForecast(model, rule, eta, start)
+    if rule.linear:
+        return ExactForecast(model, eta, start, rule)
+    if not floor(model, rule, eta).value:
         return None
-    if rule == LMS:
-        return ExactForecast(model, eta, start)
     return ApproximateForecast(model, rule, eta, start)

@@ -4,7 +4,7 @@ The error is taken to be e = w + N(0, ζ): the noise, blurred by the excess cost
 """
 
 from functools import lru_cache
-from math import sqrt
+from math import floor, log2, sqrt
 
 import numpy as np
 
@@ -21,6 +21,7 @@ _INSIDE = _CENTRES + _WIDTH * ((np.arange(_FINE) + 0.5) / _FINE - 0.5)[:, None]
 _FREQUENCIES = 2 * np.pi * np.fft.rfftfreq(_CELLS, _WIDTH)
 
 
+@lru_cache(maxsize=128)
 def _error_density(noise: str, share: float) -> Array:
     """The density of e with variance 1, when `share` of that variance is the Gaussian blur."""
     if share == 0:
@@ -40,7 +41,7 @@ def gains(psi: Psi, noise: str, noise_std: float, excess: float = 0.0) -> tuple[
     if variance == 0:
         return np.nan, np.nan
     sd = sqrt(variance)
-    density = _error_density(noise, excess / variance)
+    density = _error_density(noise, float(f"{excess / variance:.12g}"))
     used = density > 0
     with np.errstate(all="ignore"):
         at_edges = psi(sd * _EDGES)
@@ -51,8 +52,29 @@ def gains(psi: Psi, noise: str, noise_std: float, excess: float = 0.0) -> tuple[
 
 def gains_near(psi: Psi, noise: str, noise_std: float, excess: float) -> tuple[float, float]:
     """`gains`, interpolated between cached values of ζ a quarter of an octave apart."""
-    position = 4 * np.log2(max(excess, 1e-300))
-    node = int(np.floor(position))
-    (a0, c0), (a1, c1) = (gains(psi, noise, noise_std, 2 ** (k / 4)) for k in (node, node + 1))
-    t = float(position - node)
+    unit = noise_std**2 if noise_std > 1e-50 else 1.0
+    position = 4 * log2(max(excess / unit, 1e-200))
+    node = floor(position)
+    a0, c0 = gains(psi, noise, noise_std, unit * 2 ** (node / 4))
+    a1, c1 = gains(psi, noise, noise_std, unit * 2 ** ((node + 1) / 4))
+    t = position - node
     return a0 + t * (a1 - a0), c0 + t * (c1 - c0)
+
+
+@lru_cache(maxsize=64)
+def resting_point(psi: Psi, noise: str, noise_std: float) -> float | None:
+    """The b with E[ψ(w − b)] = 0, where an intercept comes to rest. None if there is none.
+
+    It minimises E[Ψ(w − b)], with Ψ′ = ψ: the noise's mean for LMS, its median for the sign rule.
+    """
+    mass = LAWS[noise].density(_INSIDE).ravel()
+    used = mass > 1e-15
+    w, mass = noise_std * _INSIDE.ravel()[used], mass[used] / mass.sum()
+    low, high = -10 * noise_std, 10 * noise_std
+    with np.errstate(all="ignore"):
+        if not psi(w - low) @ mass > 0 > psi(w - high) @ mass:
+            return None
+        for _ in range(20):
+            middle = (low + high) / 2
+            low, high = (middle, high) if psi(w - middle) @ mass > 0 else (low, middle)
+    return high if abs(high) > _WIDTH * noise_std / _FINE else 0.0  # finer than the grid is 0

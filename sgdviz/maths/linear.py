@@ -11,7 +11,8 @@ import numpy as np
 
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.gains import gains, gains_near
-from sgdviz.maths.rules import LMS, Rule
+from sgdviz.maths.response import Response, response
+from sgdviz.maths.rules import Rule
 
 Kind = Literal["exact", "approximate", "small-step"]
 
@@ -23,10 +24,14 @@ class Model:
     noise_std: float = 0.5
     batch: int = 1
     drift: float = 0.0  # q: the variance that each weight of θ* gains in a step
+    intercept: bool = False  # whether the last input is the constant 1, with eigenvalue 1
 
     @property
     def lam(self) -> Array:
         return np.array(self.eigenvalues)
+
+    def response(self, rule: Rule) -> Response:
+        return response(rule, self.eigenvalues, self.intercept)
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,30 @@ def lms_floor(model: Model, eta: float) -> float:
     return (model.noise_std**2 * feedback + lag) / (1 - feedback) if feedback < 1 else np.inf
 
 
-def _floor_given(model: Model, eta: float, a: float, c: float) -> float:
+def exact_floor(model: Model, rule: Rule, eta: float) -> float:
+    """ζ∞ for any rule that is linear in e. For plain LMS this is `lms_floor`.
+
+    Each weight is a damped oscillator, u′ = (1 + β − g)u − βu_before + kick, which turns kicks of
+    variance 1 into a variance `echo`. The kicks in turn grow with the variances, so solve for both.
+    """
+    known, beta = model.response(rule), rule.momentum
+    g = eta * known.pull
+    if (g >= 2 * (1 + beta)).any():
+        return np.inf
+    echo = (1 + beta) / ((1 - beta) * g * (2 * (1 + beta) - g))
+    feedback = echo[:, None] * eta**2 * known.scatter / model.batch
+    kicks = eta**2 * model.noise_std**2 * known.kick / model.batch
+    lag = model.drift * ((1 - beta) ** 2 + 2 * beta * g / (1 + beta))
+    sources = np.column_stack([echo * (kicks + lag), np.ones(len(g))])
+    try:
+        square, probe = np.linalg.solve(np.eye(len(g)) - feedback, sources).T
+    except np.linalg.LinAlgError:  # exactly at the limit
+        return np.inf
+    # The feedback dies out just when a positive source gives a positive solution.
+    return float(model.lam @ square) if (probe > 0).all() else np.inf
+
+
+def floor_given(model: Model, eta: float, a: float, c: float) -> float:
     """The fixed point of K ← K − ηa(RK + KR) + η²(cR + (b − 1)a²RKR)/b + qI, for fixed a and c."""
     lam, b = model.lam, model.batch
     d = 2 - eta * a * lam * (1 - 1 / b)
@@ -72,41 +100,54 @@ def approximate_floor(model: Model, rule: Rule, eta: float) -> float:
 
     def too_low(excess: float) -> bool:
         a, c = gains_near(rule.psi, model.noise, model.noise_std, excess)
-        return not _floor_given(model, eta, a, c) <= excess
+        return not floor_given(model, eta, a, c) <= excess
 
-    high = 2.0**-60
+    high = (small_step_floor(model, rule, eta).value or 0) / 16
+    if not (high and too_low(high)):
+        high = 2.0**-60
     if not too_low(high):
         return 0.0
     while too_low(high):
-        high *= 4
+        high *= 2
         if high > 1e12:
             return np.inf
-    low = high / 4
-    for _ in range(40):
+    low = high / 2
+    for _ in range(24):
         middle = (low + high) / 2
         low, high = (middle, high) if too_low(middle) else (low, middle)
     return high
 
 
 def small_step_floor(model: Model, rule: Rule, eta: float) -> Prediction:
-    """The lecture's law, ζ ≈ η E[ψ²] tr R / (2b E[ψ′]), plus the lag behind a drifting θ*."""
-    if rule.normalised or rule.momentum:
-        return Prediction(None, reason="This rule is not of the form θ ← θ + ηψ(e)z.")
-    variance = model.noise_std**2
-    a, c = (2.0, 4 * variance) if rule == LMS else gains(rule.psi, model.noise, model.noise_std)
-    if not (a > 0 and np.isfinite(c)):
+    """The lecture's law, ζ ≈ η E[ψ²] tr R / (2b E[ψ′]), plus the lag behind a drifting θ*.
+
+    A heavy ball acts like a step of η/(1 − β).
+    """
+    pull, kick = pull_and_kick(model, rule)
+    if not ((pull > 0).all() and np.isfinite(kick).all()):
         return Prediction(None, reason="The law needs E[ψ′(w)] > 0 and a finite E[ψ(w)²].")
-    noise = eta * c * model.lam.sum() / (2 * a * model.batch)
-    lag = model.drift * len(model.eigenvalues) / (2 * eta * a)
-    return Prediction(float(noise + lag), "small-step")
+    step = eta / (1 - rule.momentum)
+    square = (step * kick / model.batch + model.drift / step) / (2 * pull)
+    return Prediction(float(model.lam @ square), "small-step")
+
+
+def pull_and_kick(model: Model, rule: Rule) -> tuple[Array, Array]:
+    """At θ*, for each weight: the slope of a sample's mean term, and that term's variance."""
+    if rule.linear:
+        known = model.response(rule)
+        return known.pull, model.noise_std**2 * known.kick
+    a, c = gains(rule.psi, model.noise, model.noise_std)
+    return a * model.lam, c * model.lam
 
 
 def floor(model: Model, rule: Rule, eta: float) -> Prediction:
     """The best prediction of ζ∞ for this rule."""
-    if rule.normalised or rule.momentum:
-        return Prediction(None, reason="This rule is not of the form θ ← θ + ηψ(e)z.")
-    exact = rule == LMS
-    value = lms_floor(model, eta) if exact else approximate_floor(model, rule, eta)
+    if rule.linear:
+        value = exact_floor(model, rule, eta)
+        reason = "At this step size the mean square grows without bound."
+    else:
+        value = approximate_floor(model, rule, eta)
+        reason = "The approximate formula finds no level at which this ψ's pull balances its kicks."
     if not np.isfinite(value):
-        return Prediction(None, reason="At this step size the mean square grows without bound.")
-    return Prediction(value, "exact" if exact else "approximate")
+        return Prediction(None, reason=reason)
+    return Prediction(value, "exact" if rule.linear else "approximate")

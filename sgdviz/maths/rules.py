@@ -38,6 +38,17 @@ class Clipped:
         return np.clip(e, -self.limit, self.limit)
 
 
+@dataclass(frozen=True)
+class Shifted:
+    """ψ(e − bias): the rule as it looks from a resting place beside θ*."""
+
+    psi: Psi
+    bias: float
+
+    def __call__(self, e: Array) -> Array:
+        return self.psi(e - self.bias)
+
+
 def identity(e: Array) -> Array:
     return e
 
@@ -52,6 +63,11 @@ class Rule:
     psi: Psi
     normalised: bool = False
     momentum: float = 0.0
+
+    @property
+    def linear(self) -> bool:
+        """Whether ψ is a straight line, for which the theory is exact."""
+        return self.psi in (twice, identity)
 
     def direction(self, z: Array, e: Array, previous: Array) -> Array:
         pull = self.psi(e)

@@ -9,7 +9,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from sgdviz.maths.linear import Model, lms_floor
+from sgdviz.maths.linear import Model, exact_floor, lms_floor
+from sgdviz.maths.rules import Rule
 
 Eigenvalues = tuple[float, ...]
 
@@ -31,6 +32,38 @@ def mean_limit(eigenvalues: Eigenvalues) -> float:
 def mean_square_limit(eigenvalues: Eigenvalues, batch: int) -> float:
     model = Model(eigenvalues, batch=batch)
     return _largest(lambda eta: lms_floor(model, eta) < np.inf, mean_limit(eigenvalues))
+
+
+def step_limit(model: Model, rule: Rule) -> float | None:
+    """The mean-square limit of any rule that is linear in e. For other rules none is known."""
+    shape = Model(model.eigenvalues, batch=model.batch, intercept=model.intercept)
+    return _step_limit(shape, rule) if rule.linear else None
+
+
+@lru_cache(maxsize=256)
+def _step_limit(model: Model, rule: Rule) -> float:
+    high = limit_for_the_mean(model, rule)
+    return _largest(lambda eta: exact_floor(model, rule, eta) < np.inf, high)
+
+
+def limit_for_the_mean(model: Model, rule: Rule) -> float:
+    """`mean_limit` for any rule that is linear in e."""
+    return 2 * (1 + rule.momentum) / float(model.response(rule).pull.max())
+
+
+def error_bar_limit(model: Model, rule: Rule) -> float:
+    """The step size up to which the excess cost's standard error is trusted.
+
+    For LMS it is the fourth-moment limit. A normalised step of 2 or less never lengthens u. For
+    momentum it is a cautious third of the mean-square limit: the ratio of the two limits for one
+    weight that takes many small multiplicative kicks.
+    """
+    limit = step_limit(model, rule)
+    if limit is None:
+        return np.inf
+    if rule.normalised:
+        return 2.0
+    return limit / 3 if rule.momentum else fourth_moment_limit(model.eigenvalues, model.batch)
 
 
 @lru_cache(maxsize=256)

@@ -1,19 +1,20 @@
 """The linear model as the LMS, finite-data and race tabs set it up and simulate it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.random import Generator
 from pydantic import model_validator
 
-from sgdviz.engine.settings import Settings, seed_setting, setting
+from sgdviz.data.formula import parse
+from sgdviz.engine.settings import Effect, Settings, seed_setting, setting
 from sgdviz.engine.streams import Stream
 from sgdviz.errors import InputError
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.linear import Model, eigenvectors
 from sgdviz.maths.noise import LAWS
-from sgdviz.maths.rules import Rule
+from sgdviz.maths.rules import Rule, named_rule
 
 MOST_WEIGHTS = 32
 MOST_DRAWS = 4_000_000  # inputs drawn in one step: runs × weights × batch
@@ -30,6 +31,45 @@ NOISE_NAMES = {
     "5 % outliers": "outliers",
     "Skewed": "skewed",
 }
+RuleName = Literal["lms", "sign", "huber", "nlms", "momentum", "custom"]
+RULE_NAMES = {
+    "LMS": "lms",
+    "Sign": "sign",
+    "Huber": "huber",
+    "NLMS": "nlms",
+    "Momentum": "momentum",
+    "Your ψ": "custom",
+}
+RULES_HELP = (
+    "LMS has ψ(e) = 2e. Sign keeps only e's sign, and Huber clips e at ±1.345σ. NLMS divides e by "
+    "0.1 + ‖z‖². Momentum is LMS with a heavy ball of 0.9."
+)
+
+
+def psi_setting(effect: Effect, when: Callable[[Any], bool]) -> Any:
+    gallery = ("tanh(2e)", "e / (1 + 4e^2)", "sign(e) sqrt(abs(e))", "e^3", "step(e) - 0.25")
+    return setting(
+        gallery[0],
+        "Your ψ(e)",
+        "A formula in the error e. It should rise through zero, as e itself does.",
+        effect=effect,
+        choices={formula: formula for formula in gallery},
+        when=when,
+    )
+
+
+def make_rule(name: str, noise_std: float, psi: str) -> Rule:
+    """A named rule, or the one with the typed ψ, which has to be defined for every error."""
+    if name != "custom":
+        return named_rule(name, noise_std)
+    try:
+        formula = parse(psi, ("e",))
+        if not formula.used:
+            raise InputError("ψ must depend on the error e.")
+        formula.finite_on(np.arange(-400, 401) / 40 * (noise_std or 1))
+    except InputError as error:
+        raise InputError(str(error), "psi") from None
+    return Rule(formula)
 
 
 def _spread(weights: int) -> tuple[float, ...]:
@@ -128,12 +168,14 @@ def check_draws(runs: int, weights: int, batch: int) -> None:
 class Samples:
     """Fresh inputs, noise and drift for every step of every run, along R's eigenvectors."""
 
-    def __init__(self, model: Model, runs: int, seed: int) -> None:
+    def __init__(self, model: Model, runs: int, seed: int, purpose: str = "") -> None:
         scale, sd = np.sqrt(model.lam)[:, None], model.noise_std
 
         def inputs(rng: Generator, shape: tuple[int, ...]) -> Array:
             z = rng.standard_normal(shape)
             z *= scale
+            if model.intercept:
+                z[..., -1, :] = 1
             return z
 
         def noise(rng: Generator, shape: tuple[int, ...]) -> Array:
@@ -142,9 +184,10 @@ class Samples:
         def drift(rng: Generator, shape: tuple[int, ...]) -> Array:
             return rng.normal(0, np.sqrt(model.drift), shape)
 
-        self.inputs = Stream(seed, "inputs", (model.batch, len(scale), runs), inputs)
-        self.noise = Stream(seed, "noise", (model.batch, runs), noise)
-        self.drift = Stream(seed, "drift", (len(scale), runs), drift) if model.drift else None
+        shape = (len(scale), runs)
+        self.inputs = Stream(seed, f"{purpose}inputs", (model.batch, *shape), inputs)
+        self.noise = Stream(seed, f"{purpose}noise", (model.batch, runs), noise)
+        self.drift = Stream(seed, f"{purpose}drift", shape, drift) if model.drift else None
 
     def step(self, t: int, rule: Rule, eta: float, u: Array, v: Array) -> tuple[Array, Array]:
         """The next u = θ − θ* (weights, runs) and direction v, from those after step t."""

@@ -1,6 +1,7 @@
 """Many runs of one rule on the linear model, beside what theory expects of them."""
 
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,14 @@ import numpy as np
 from sgdviz.engine.experiment import Diverged, Experiment
 from sgdviz.engine.history import History, Table, flatten
 from sgdviz.engine.report import Readout, Report, number, percent, plus_minus
+from sgdviz.engine.study import Study, study
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.forecast import Moments
 from sgdviz.maths.statistics import Estimate, coverage
 from sgdviz.problems.linear import Samples, blown_up
 from sgdviz.topics.lms.outlook import Outlook
 from sgdviz.topics.lms.settings import LmsSettings
+from sgdviz.topics.lms.sweep import Sweep, sweep
 from sgdviz.topics.lms.working import Working, equation, work_out
 
 LONGEST_END = 100_000
@@ -21,7 +24,10 @@ LONGEST_END = 100_000
 
 @dataclass(frozen=True)
 class Picture:
-    """Weights are in the user's coordinates. With drift, θ* is the first run's."""
+    """Weights are in the user's coordinates. With drift, θ* is the first run's.
+
+    `theta_theory` is the predicted mean about that θ*; `theta_theory_still` leaves its drift out.
+    """
 
     history: Table
     ahead: Table  # the prediction from now to the end of the time axis
@@ -34,6 +40,8 @@ class Picture:
     exact: bool
     averaging_from: int | None
     working: Working | None
+    measured: float | None
+    sweep: Sweep | None
 
 
 class Lms(Experiment[LmsSettings, Picture]):
@@ -45,10 +53,11 @@ class Lms(Experiment[LmsSettings, Picture]):
         self.v = np.zeros_like(self.u)
         self.wander = np.zeros_like(error)  # how far the first run's θ* has drifted
         self.scale = max(1.0, float(self.lam @ error**2))
-        self.previous: tuple[LmsSettings, Samples, Array, Array] | None = None
+        self.previous: tuple[LmsSettings, Samples, Array, Array, Array] | None = None
         self._begin(Moments.at_point(error), exact_past=True)
         self.history = History()
-        self.history.record(0, self._row())
+        self.history.record(0, self._row(self.lam @ self.u**2))
+        self.foretold = self._foretell(np.zeros(1, int))  # the theory up to the last live change
 
     def _begin(self, moments: Moments, exact_past: bool) -> None:
         s = self.settings
@@ -57,65 +66,105 @@ class Lms(Experiment[LmsSettings, Picture]):
         self.totals = np.zeros(s.runs)  # each run's excess, summed since the transient died
 
     def apply(self, settings: LmsSettings) -> None:
+        old = self.outlook
+        self.foretold = self._theory(self.history.table()["step"])
         moved = self.axes.T @ np.subtract(self.settings.target, settings.target)
-        moments, exact_past = self.outlook.moments(self.step), self.outlook.exact_curve
         self.u = self.u + moved[:, None]
         self.scale = max(self.scale, float(self.lam @ moved**2))
-        if not moments.square.max() < 1e100:
-            # An overflowed forecast says nothing more, so it starts again from the runs.
-            square, cross = (self.u**2).mean(axis=1), (self.u[:1] * self.u[1:2]).sum(axis=0)
-            moments = Moments(self.u.mean(axis=1), square, cross.mean(keepdims=True))
-            exact_past = False
-        else:
-            moments = moments.shifted(moved)
+        moments = old.moments(self.step).shifted(moved)
+        # Bursts that no run has had, or an approximation's errors, must not linger in an exact
+        # forecast. Starting again from the runs themselves is exact, given where they now are.
+        tainted = old.unstable or (settings.update_rule().linear and not old.rule.linear)
+        if tainted or not moments.square.max() < 1e100:
+            moments = Moments.of_runs(self.u, self.v)
+        if not (old.rule.momentum and settings.rule == "momentum"):
+            moments, self.v = replace(moments, motion=None), np.zeros_like(self.v)
         self.settings = settings
-        self._begin(moments, exact_past)
+        self._begin(moments, old.exact_curve)
 
     def advance(self, steps: int) -> None:
-        s, samples, settled = self.settings, self.samples, self.outlook.settled
-        rule = s.update_rule()
+        s, samples, outlook, lam = self.settings, self.samples, self.outlook, self.lam
+        rule, eta, settled = outlook.rule, s.step_size, outlook.settled
+        due = self.history.next_due(self.step)
         for t in range(self.step, self.step + steps):
-            u, v = samples.step(t, rule, s.step_size, self.u, self.v)
-            excess = self.lam @ (u * u)
+            u, v = samples.step(t, rule, eta, self.u, self.v)
+            excess = lam @ (u * u)
             if blown_up(excess, self.scale):
-                raise Diverged(self.outlook.why_diverged())
-            self.previous = (s, samples, self.u[:, 0].copy(), self.wander)
+                raise Diverged(outlook.why_diverged())
+            self.previous = (s, samples, self.u, v, self.wander)
             self.u, self.v, self.step = u, v, t + 1
             if samples.drift:
                 self.wander = self.wander + samples.drift.at(t)[:, 0]
             if settled is not None and t >= settled:
                 self.totals += excess
-            if self.history.due(self.step):
-                self.history.record(self.step, self._row())
+            if self.step == due:
+                self.history.record(due, self._row(excess))
+                due = self.history.next_due(due)
 
     def end(self) -> int:
         settled, since = self.outlook.settled, self.outlook.since
+        if self.outlook.explodes():
+            return since + 100
         wait = 0 if settled is None else min(settled - since, LONGEST_END // 2)
         return since + max(1200, 2 * wait)
+
+    def studies(self) -> list[Study[Sweep]]:
+        s, outlook = self.settings, self.outlook
+        return [study(sweep, outlook.model, outlook.rule, s.seed)] if s.sweep else []
+
+    def _sweep(self) -> Sweep | None:
+        return next((work.latest for work in self.studies()), None)
 
     def _target(self) -> Array:
         return self.settings.target + self.axes @ self.wander
 
-    def _theory(self, steps: Array | int) -> dict[str, Array]:
-        moments, axes = self.outlook.moments(steps), self.axes
+    def _row(self, excess: Array) -> dict[str, Any]:
+        return {
+            "excess_one_run": excess[0],
+            "excess_mean": excess.sum() / len(excess),
+            "error": self.u[:, 0],
+            "wander": self.wander,
+        }
+
+    def _foretell(self, steps: Array) -> Table:
+        """What the outlook in force says of those steps. Past the limit it draws no band."""
+        moments, axes, outlook = self.outlook.moments(steps), self.axes, self.outlook
         variance = moments.variance() @ (axes**2).T
         if len(axes) > 1:
             variance = variance + 2 * moments.covariance()[..., None] * axes[:, 0] * axes[:, 1]
         return {
+            "step": steps,
             "excess_theory": moments.square @ self.lam,
-            "theta_theory": self._target() + moments.mean @ axes.T,
-            "sd_theory": np.sqrt(np.maximum(variance, 0)),
+            "excess_small_step": np.full(len(steps), outlook.small_step.value or np.nan),
+            "placed": np.tile(self.settings.target, (len(steps), 1)),
+            "error_theory": moments.mean @ axes.T,
+            "sd_theory": np.sqrt(np.maximum(variance, 0)) * (np.nan if outlook.unstable else 1),
         }
 
-    def _row(self) -> dict[str, Any]:
-        excess, target = self.lam @ self.u**2, self._target()
+    def _theory(self, steps: Array) -> Table:
+        """The theory at recorded steps. Finding it for all at once keeps the steps cheap."""
+        past = steps <= self.foretold["step"][-1]
+        rows = np.searchsorted(self.foretold["step"], steps[past])
+        later = self._foretell(steps[~past])
+        return {name: np.concatenate([self.foretold[name][rows], later[name]]) for name in later}
+
+    def _history(self) -> Table:
+        record = self.history.table(self.step, self._row(self.lam @ self.u**2))
+        steps = record["step"]
+        past, now = self._theory(steps[:-1]), self._foretell(steps[-1:])
+        theory = {name: np.concatenate([past[name], now[name]]) for name in now}
+        target = theory["placed"] + record["wander"] @ self.axes.T
         return {
-            "excess_one_run": excess[0],
-            "excess_mean": excess.mean(),
-            "excess_small_step": self.outlook.small_step.value or np.nan,
-            "theta": target + self.axes @ self.u[:, 0],
+            "step": steps,
+            "excess_one_run": record["excess_one_run"],
+            "excess_mean": record["excess_mean"],
+            "excess_theory": theory["excess_theory"],
+            "excess_small_step": theory["excess_small_step"],
+            "theta": target + record["error"] @ self.axes.T,
             "target": target,
-            **self._theory(self.step),
+            "theta_theory": target + theory["error_theory"],
+            "theta_theory_still": theory["placed"] + theory["error_theory"],
+            "sd_theory": theory["sd_theory"],
         }
 
     def _plane(self) -> tuple[Array, Array, Array]:
@@ -123,6 +172,7 @@ class Lms(Experiment[LmsSettings, Picture]):
         moments, turn = self.outlook.moments(self.step), self.axes[:2, :2]
         covariance = np.diag(moments.variance()[:2])
         covariance[~np.eye(len(turn), dtype=bool)] = moments.covariance()
+        covariance *= np.nan if self.outlook.unstable else 1
         return turn @ self.u[:2], turn @ moments.mean[:2], turn @ covariance @ turn.T
 
     def _coverage(self) -> float | None:
@@ -137,21 +187,24 @@ class Lms(Experiment[LmsSettings, Picture]):
     def _working(self) -> Working | None:
         if self.previous is None:
             return None
-        settings, samples, u, wander = self.previous
+        settings, samples, u, v, wander = self.previous
         target = settings.target + self.axes @ wander
         z, w = samples.inputs.at(self.step - 1)[..., 0], samples.noise.at(self.step - 1)[:, 0]
-        update = settings.step_size * self.axes @ self.v[:, 0]
-        return work_out(settings, target + self.axes @ u, target, z @ self.axes.T, w, update)
+        update = settings.step_size * self.axes @ v[:, 0]
+        return work_out(settings, target + self.axes @ u[:, 0], target, z @ self.axes.T, w, update)
 
     def snapshot(self, span: int) -> Picture:
         later = np.unique(
             (self.step + max(span - self.step, 0) * np.linspace(0, 1, 160) ** 2).round()
         )
         errors, mean, covariance = self._plane()
-        target, outlook = self._target(), self.outlook
+        target, outlook, measured = self._target(), self.outlook, self._measured()
+        ahead = self._foretell(later)
+        ahead["theta_theory"] = target + ahead["error_theory"]
+        ahead["theta_theory_still"] = ahead.pop("placed") + ahead.pop("error_theory")
         return Picture(
-            self.history.table(self.step, self._row()),
-            {"step": later, **self._theory(later)},
+            self._history(),
+            ahead,
             target,
             target[:2, None] + errors,
             target[:2] + mean,
@@ -161,12 +214,13 @@ class Lms(Experiment[LmsSettings, Picture]):
             outlook.exact_curve,
             outlook.settled,
             self._working(),
+            measured.mean if measured else None,
+            self._sweep(),
         )
 
     def report(self) -> Report:
         outlook, measured = self.outlook, self._measured()
-        best = "Exact theory" if outlook.is_lms else "Approx. theory"
-        infinite = outlook.is_lms and outlook.floor.value is None
+        best = "Exact theory" if outlook.rule.linear else "Approx. theory"
         shape = "ellipse" if len(self.lam) > 1 else "band"
         readouts = (
             Readout(
@@ -177,7 +231,7 @@ class Lms(Experiment[LmsSettings, Picture]):
             ),
             Readout(
                 best,
-                "∞" if infinite else number(outlook.floor.value),
+                "∞" if outlook.unstable else number(outlook.floor.value),
                 "theory",
                 outlook.floor.reason or "The predicted floor of the excess cost.",
             ),
@@ -197,25 +251,26 @@ class Lms(Experiment[LmsSettings, Picture]):
         return Report(equation(self.settings), readouts, verdict, outlook.limits())
 
     def summary(self) -> dict[str, Any]:
-        measured, now, outlook = self._measured(), self._row(), self.outlook
+        measured, outlook, swept = self._measured(), self.outlook, self._sweep()
         return {
             "excess_measured": measured and measured.mean,
             "excess_stderr": measured and measured.stderr,
             "excess_theory": outlook.floor.value,
             "theory_kind": outlook.floor.kind,
             "excess_small_step": outlook.small_step.value,
-            "excess_now": now["excess_mean"],
-            "excess_now_theory": now["excess_theory"],
+            "excess_now": (self.lam @ self.u**2).mean(),
+            "excess_now_theory": outlook.moments(self.step).square @ self.lam,
             "step_limit": outlook.limit,
             "coverage": self._coverage(),
             "averaging_from": outlook.settled,
-            "theta": now["theta"],
+            "theta": self._target() + self.axes @ self.u[:, 0],
+            "best_step": swept and swept.best_step,
             "verdict": outlook.verdict(self.step, measured, self.settings.judge).text,
         }
 
     def tables(self) -> dict[str, Table]:
         cloud = self._target() + (self.axes @ self.u).T
-        return {
-            "history": flatten(self.history.table(self.step, self._row())),
-            "cloud": flatten({"theta": cloud}),
-        }
+        tables = {"history": flatten(self._history()), "cloud": flatten({"theta": cloud})}
+        if swept := self._sweep():
+            tables |= deepcopy({"sweep": swept.points, "sweep_theory": swept.curve})
+        return tables

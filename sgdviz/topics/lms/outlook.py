@@ -17,21 +17,20 @@ SHORTEST_AVERAGE = 50
 class Outlook(Shared):
     def __init__(self, settings: LmsSettings, since: int, start: Moments, exact_past: bool) -> None:
         model, rule, eta = settings.model(), settings.update_rule(), settings.step_size
-        self.settings, self.since = settings, since
+        self.settings, self.since, self.model, self.rule = settings, since, model, rule
         self.forecast = forecast(model, rule, eta, start)
         self.floor = floor(model, rule, eta)
         self.small_step = small_step_floor(model, rule, eta)
-        self.is_lms = settings.rule == "lms"
-        self.exact_curve = self.is_lms and exact_past
-        self.limit = stability.mean_square_limit(*self._shape()) if self.is_lms else None
+        self.exact_curve = rule.linear and exact_past
+        self.limit = stability.step_limit(model, rule)
+        self.unstable = rule.linear and self.floor.value is None
         settling = self.forecast.settling_time() if self.forecast and self.floor.value else None
         self.settled = None if settling is None else since + settling
 
-    def _shape(self) -> tuple[tuple[float, ...], int]:
-        return self.settings.eigenvalues, self.settings.batch_size
-
     def moments(self, steps: Array | int) -> Moments:
-        assert self.forecast is not None
+        """NaN where there is no forecast."""
+        if self.forecast is None:
+            return Moments.at_point(np.full((*np.shape(steps), len(self.model.lam)), np.nan))
         return self.forecast.after(steps - self.since)
 
     def limits(self) -> dict[str, Limit]:
@@ -39,22 +38,33 @@ class Outlook(Shared):
             return {}
         return {"step_size": Limit(self.limit, f"mean-square limit {number(self.limit)}")}
 
+    def typical_limit(self) -> float | None:
+        """Known for plain LMS only."""
+        if self.settings.rule != "lms":
+            return None
+        return stability.typical_limit(self.model.eigenvalues, self.model.batch)
+
+    def explodes(self) -> bool:
+        """Whether the runs are sure to blow up within moments."""
+        typical = self.typical_limit() if self.unstable else None
+        return typical is not None and self.settings.step_size > 1.4 * typical
+
     def verdict(self, step: int, measured: Estimate | None, against: str) -> Verdict:
-        eta = self.settings.step_size
-        if self.limit is not None and eta >= self.limit:
-            return self._unstable(self.limit)
+        if self.unstable:
+            return self._unstable()
         if self.floor.value is None:
             return Verdict("caution", "No floor is predicted", self.floor.reason)
         if self.floor.value == 0:
             return Verdict(
                 "caution", "No noise, so no floor", "The excess keeps falling towards 0."
             )
-        if self.is_lms and eta >= (fourth := stability.fourth_moment_limit(*self._shape())):
+        if self.settings.step_size >= (trusted := stability.error_bar_limit(self.model, self.rule)):
+            effect = "make" if self.settings.rule == "lms" else "may make"
             return Verdict(
                 "caution",
                 "No verdict: error bars fail",
-                f"Above η = {number(fourth)} rare bursts make the fourth moment infinite, so the "
-                "standard error cannot be trusted.",
+                f"Above η = {number(trusted)} rare bursts {effect} the fourth moment infinite, so "
+                "the standard error cannot be trusted.",
             )
         if self.settled is None:
             return Verdict("caution", "Too slow to settle", "The transient outlasts 10⁹ steps.")
@@ -68,33 +78,38 @@ class Outlook(Shared):
                     "caution", "The small-step law does not apply", self.small_step.reason
                 )
             return judge(measured, self.small_step.value, "small-step")
+        if not self.rule.linear:
+            return judge(measured, self.floor.value, "approximate")
         # Enough runs could detect even the last trace of the transient, so it is allowed for.
         window = np.linspace(self.settled + 1, step, 200).round()
-        expected = (self.moments(window).square @ self.settings.model().lam).mean()
-        return judge(measured, float(expected), self.floor.kind or "")
+        expected = (self.moments(window).square @ self.model.lam).mean()
+        return judge(measured, float(expected), "exact")
 
-    def _unstable(self, limit: float) -> Verdict:
-        typical = stability.typical_limit(*self._shape())
-        if self.settings.step_size >= typical:
+    def _unstable(self) -> Verdict:
+        typical = self.typical_limit()
+        if typical is not None and self.settings.step_size >= typical:
             detail = f"Above η ≈ {number(typical, 2)} even a typical run grows without bound."
             return Verdict("caution", "Unstable: runs blow up", detail)
         return Verdict(
             "caution",
-            "No verdict: the true mean is infinite",
-            f"Above η = {number(limit)} runs look tame but have rare huge bursts, so any average "
-            "of them is too low.",
+            "No verdict: infinite mean cost",
+            f"Above η = {number(self.limit)} runs {'' if typical else 'may '}look tame but have "
+            "rare huge bursts, so any average of them is too low.",
         )
 
     def why_diverged(self) -> str:
-        eta = number(self.settings.step_size)
-        if self.limit is None or self.settings.step_size < self.limit:
-            return f"The runs blew up at η = {eta}."
-        typical = stability.typical_limit(*self._shape())
-        mean = stability.mean_limit(self.settings.eigenvalues)
+        eta = self.settings.step_size
+        if self.limit is None:
+            return (
+                f"The runs blew up at η = {number(eta)}. No limit is known for this rule. A ψ that "
+                "falls, or grows faster than e does, can fail at any step size."
+            )
+        if not self.unstable:
+            return f"The runs had already blown up when η was set to {number(eta)}."
         crossed = [f"the mean-square limit ({number(self.limit)})"]
-        if self.settings.step_size >= typical:
+        if (typical := self.typical_limit()) and eta >= typical:
             crossed.append(f"the limit for typical runs (about {number(typical, 2)})")
-        if self.settings.step_size >= mean:
+        if eta >= (mean := stability.limit_for_the_mean(self.model, self.rule)):
             crossed.append(f"the limit for the mean ({number(mean)})")
         listed = " and ".join(filter(None, [", ".join(crossed[:-1]), crossed[-1]]))
-        return f"The runs blew up: η = {eta} is past {listed}."
+        return f"The runs blew up: η = {number(eta)} is past {listed}."

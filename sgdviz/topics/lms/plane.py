@@ -16,7 +16,7 @@ from sgdviz.ui.plane import Inset, bowl
 from sgdviz.ui.plot import Plot, padded
 from sgdviz.ui.theme import Theme
 
-MOST_DOTS = 2000
+MOST_DOTS, TRAIL = 2000, 100
 
 LmsFrame = Frame[LmsSettings, Picture]
 Move = Callable[[str, tuple[float, ...]], None]
@@ -25,9 +25,32 @@ Move = Callable[[str, tuple[float, ...]], None]
 def spread(frame: LmsFrame) -> float:
     """How far from θ* the settled cloud reaches, to the nearest quarter octave."""
     picture = frame.picture
-    floor = picture.floor or picture.small_step or 1e-4
+    floor = picture.floor or 8 * (picture.small_step or 1e-4)
     reach = 3.3 * np.sqrt(floor / sum(frame.settings.eigenvalues))
     return float(2 ** (np.ceil(4 * np.log2(reach)) / 4))
+
+
+def extent(frame: LmsFrame) -> Array:
+    """Corners (points, 1 or 2) of the room that the start, θ* and the predicted bands need."""
+    history, ahead, reach = frame.picture.history, frame.picture.ahead, spread(frame)
+    mean, sd = (
+        np.concatenate([history[name], ahead[name]])[:, :2]
+        for name in ("theta_theory", "sd_theory")
+    )
+    start, targets = np.array(frame.settings.start[:2]), history["target"][:, :2]
+    # A band that once flew off, as after a spell past the limit, must not flatten all the rest.
+    sd = np.where(sd < 2 * max(reach, np.abs(targets - start).max()), sd, np.nan)
+    return np.vstack([start, targets - reach, targets + reach, mean - 2.6 * sd, mean + 2.6 * sd])
+
+
+def trail(frame: LmsFrame) -> Array:
+    """One run's path (2, rows), less the old stretches at the floor, which would bury the cloud."""
+    history = frame.picture.history
+    away = np.hypot(*(history["theta_theory"] - history["target"])[:, :2].T) > spread(frame) / 8
+    away[-TRAIL:] = True
+    if frame.picture.floor is None:
+        away[:-TRAIL] = False
+    return np.where(away, history["theta"][:, :2].T, np.nan)
 
 
 class Plane(Plot):
@@ -41,9 +64,9 @@ class Plane(Plot):
         self.wander = self.curve("truth", "θ* drifting", "thin")
         self.mean = self.curve("theory", "predicted mean, 95 % ellipse")
         self.outline = self.curve("theory")
-        self.head = self.points("measured", size=0.7)
-        self.start_name = self.text(anchor=(-0.1, 1.15))
-        self.target_name = self.text("truth", anchor=(-0.15, -0.3), boxed=True)
+        self.head = self.points("measured", size=0.75)
+        self.start_name = self.text(anchor=(0.5, 1.35), boxed=True)
+        self.target_name = self.text("truth", anchor=(0.5, -0.2), boxed=True)
         self.start = self.handle("measured", partial(self._moved, move, "start"))
         self.target = self.handle("truth", partial(self._moved, move, "target"), "+", 1.3)
         self.inset = Inset(theme, self, "")
@@ -66,15 +89,17 @@ class Plane(Plot):
         )
         if not (self.start.dragging or self.target.dragging):
             marks = np.column_stack([start, *history["target"][:, :2]])
-            radius = max(np.ptp(marks, axis=1).max() * 0.3, min(reach, 1e3))
-            self.frame(*(padded(row - radius, row + radius, share=0) for row in marks))
+            radius = np.ptp(marks, axis=1).max() * 0.28
+            rows = zip(marks, extent(frame).T, strict=True)
+            self.frame(*(padded(row - radius, row + radius, more, share=0) for row, more in rows))
         turn = s.axes()[:2, :2]
         size = float(np.hypot(*np.diff(self.canvas.wanted)[:, 0]))
         self.contours.set(*bowl(target, turn @ np.diag(s.eigenvalues[:2]) @ turn.T, size))
         cloud, outline = picture.cloud[:, :MOST_DOTS], ellipse(picture.centre, picture.covariance)
-        mean = np.concatenate([history["theta_theory"], picture.ahead["theta_theory"]])[:, :2].T
+        mean = np.vstack([t["theta_theory_still"] for t in (history, picture.ahead)])[:, :2].T
+        self.mean.label = "predicted mean" + ", 95 % ellipse" * bool(outline.size)
         self.cloud.set(*cloud)
-        self.path.set(*history["theta"][:, :2].T)
+        self.path.set(*trail(frame))
         self.wander.set(*(history["target"][:, :2].T if s.drift else ()))
         self.mean.set(*mean)
         self.outline.set(*outline)
@@ -82,10 +107,10 @@ class Plane(Plot):
         self.start.set(*start)
         self.target.set(*target)
         self.start_name.show(start[0], start[1], "start (drag)")
-        self.target_name.show(target[0], target[1] - min(reach, size / 8) * 0.5, "θ* (drag)")
+        self.target_name.show(target[0], target[1] - min(reach, size / 8) * 0.7, "θ* (drag)")
         self.inset.setVisible(s.zoom)
         if s.zoom:
-            self.inset.avoid(np.column_stack([start, target, mean]))
+            self.inset.avoid(np.column_stack([start, target, mean, outline]))
             self.inset.plot.set_title(f"θ* ± {number(reach, 2)}, close up")
             self.inset.plot.frame(*((centre - reach, centre + reach) for centre in target))
             self.close_cloud.set(*cloud)

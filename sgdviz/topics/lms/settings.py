@@ -7,14 +7,22 @@ from pydantic import model_validator
 from sgdviz.engine.settings import setting
 from sgdviz.errors import InputError
 from sgdviz.maths.linear import Model
-from sgdviz.maths.rules import Rule, named_rule
-from sgdviz.problems.linear import LinearSettings, check_draws
+from sgdviz.maths.rules import Rule
+from sgdviz.problems.linear import (
+    RULE_NAMES,
+    RULES_HELP,
+    LinearSettings,
+    RuleName,
+    check_draws,
+    make_rule,
+    psi_setting,
+)
 
 BATCH, SHOW = "Batch and drift", "Show"
 
 
 class LmsSettings(LinearSettings):
-    ORDER = ("step_size", "noise_std", "runs", "rule", "noise")
+    ORDER = ("step_size", "noise_std", "runs", "rule", "psi", "noise")
 
     step_size: float = setting(
         0.02,
@@ -29,13 +37,8 @@ class LmsSettings(LinearSettings):
     runs: int = setting(
         500, "Runs", "Independent runs, all from the same start.", low=1, high=10_000, log=True
     )
-    rule: Literal["lms", "sign", "huber"] = setting(
-        "lms",
-        "Rule ψ",
-        "What the update makes of the error e: 2e, its sign, or e clipped at ±1.345σ.",
-        effect="live",
-        choices={"LMS": "lms", "Sign": "sign", "Huber": "huber"},
-    )
+    rule: RuleName = setting("lms", "Rule ψ", RULES_HELP, effect="live", choices=RULE_NAMES)
+    psi: str = psi_setting("live", lambda s: s.rule == "custom")
     batch_size: int = setting(
         1,
         "Batch size b",
@@ -58,10 +61,17 @@ class LmsSettings(LinearSettings):
         log=True,
         group=BATCH,
     )
+    sweep: bool = setting(
+        False,
+        "Sweep the floor against η",
+        "Measures the floor at ten step sizes, in place of the parameter plane. Untick to cancel.",
+        effect="display",
+        group=SHOW,
+    )
     judge: Literal["best", "small_step"] = setting(
         "best",
         "Judge",
-        "The prediction that the verdict tests: the best one known, or the lecture's small-step law.",
+        "What the verdict tests: the best prediction known, or the lecture's small-step law.",
         effect="display",
         choices={"Best theory": "best", "Small-step law": "small_step"},
         group=SHOW,
@@ -75,10 +85,11 @@ class LmsSettings(LinearSettings):
         check_draws(self.runs, len(self.eigenvalues), self.batch_size)
         if self.rule == "huber" and self.noise_std == 0:
             raise InputError("The Huber rule clips at 1.345σ, so it needs noise_std above 0.")
+        self.update_rule()
         return self
 
     def model(self) -> Model:
         return Model(self.eigenvalues, self.noise, self.noise_std, self.batch_size, self.drift)
 
     def update_rule(self) -> Rule:
-        return named_rule(self.rule, self.noise_std)
+        return make_rule(self.rule, self.noise_std, self.psi)

@@ -4,7 +4,8 @@ import numpy as np
 
 from sgdviz.engine.report import subscript
 from sgdviz.maths.statistics import BAND
-from sgdviz.topics.lms.plane import Line, LmsFrame, Plane, spread
+from sgdviz.topics.lms.law import Law
+from sgdviz.topics.lms.plane import Line, LmsFrame, Plane, extent
 from sgdviz.ui.plot import Plot, decades, padded
 from sgdviz.ui.theme import SERIES, Theme
 from sgdviz.ui.view import View
@@ -23,14 +24,16 @@ class Weights(Plot):
         ]
 
     def draw(self, frame: LmsFrame) -> None:
-        history, ahead, reach = frame.picture.history, frame.picture.ahead, spread(frame)
+        history, ahead = frame.picture.history, frame.picture.ahead
         targets = history["target"][:, : self.SHOWN]
         self.time_axis(frame)
-        self.frame(y=padded(frame.settings.start[: self.SHOWN], targets - reach, targets + reach))
+        self.frame(y=padded(extent(frame), share=0.03))
         steps, mean, sd = (
             np.concatenate([history[name], ahead[name]])
             for name in ("step", "theta_theory", "sd_theory")
         )
+        banded = bool(np.isfinite(sd).any())
+        self.set_title("Weights in their predicted bands" if banded else "Weights (no band applies)")
         for i, parts in enumerate(zip(self.bands, self.targets, self.traces, strict=True)):
             band, target, trace = parts
             if i >= targets.shape[1]:
@@ -38,7 +41,8 @@ class Weights(Plot):
                     part.clear()
                 continue
             centre, half = np.clip(mean[:, i], -1e100, 1e100), BAND * np.minimum(sd[:, i], 1e100)
-            band.set(steps, centre - half, centre + half)
+            half = np.nan_to_num(half)  # pinched shut where there is no band
+            band.set(*((steps, centre - half, centre + half) if half.any() else ()))
             target.set(
                 np.append(history["step"], frame.span), np.append(targets[:, i], targets[-1, i])
             )
@@ -50,7 +54,7 @@ class Excess(Plot):
         super().__init__(theme, "Excess cost g(θ) − g(θ*)", "step", log_y=True)
         self.one = self.curve("measured", "one run", "thin", opacity=0.3)
         self.mean = self.curve("measured", "mean")
-        self.small = self.curve("theory", "small-step floor", "medium", "dot")
+        self.small = self.curve("theory", "small-step", "medium", "dot")
         self.theory = self.curve("theory", "exact", "medium")
 
     def draw(self, frame: LmsFrame) -> None:
@@ -60,15 +64,17 @@ class Excess(Plot):
         small = np.append(history["excess_small_step"], [picture.small_step or np.nan] * 2)
         settles = picture.floor is not None
         lowest = np.nanmin([*small, *theory[theory > 0], np.inf])
-        highest = np.nanmax([*(theory if settles else history["excess_mean"] * 10), theory[0]])
-        low, high = decades(lowest / 3, highest, most=14)
+        lowest = lowest if lowest < np.inf else 1e-3
+        first = max(history["excess_mean"][0], lowest)
+        highest = np.nanmax([*theory, first]) if settles else first * (1e6 if frame.span > 100 else 1e12)
+        low, high = decades(lowest / 3, min(highest, first * 1e12), most=14)
         self.time_axis(frame)
         self.frame(y=(low, min(high, 1.5 * 2 ** np.ceil(np.log2(max(highest, 10 * low))))))
         self.one.set(history["step"], history["excess_one_run"])
         self.mean.label = f"mean of {frame.settings.runs:,}"
         self.mean.set(history["step"], history["excess_mean"])
         self.small.set(np.append(history["step"], [frame.step, frame.span]), small)
-        self.theory.label = "exact" if picture.exact else "approximate"
+        self.theory.label = "exact" if picture.exact else "approx."
         self.theory.set(steps, theory)
 
 
@@ -76,6 +82,7 @@ class LmsView(View):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.plane, self.line = Plane(theme, self._move), Line(theme, self._move)
+        self.law = Law(theme, lambda eta: self.edit(step_size=eta))
         self.weights, self.excess = Weights(theme), Excess(theme)
         self.working = label(theme)
         card = f"background: {theme.hex('panel')}; border-radius: 6px; padding: {theme.px(0.4)}px;"
@@ -92,7 +99,8 @@ class LmsView(View):
 
     def draw(self, frame: LmsFrame) -> None:
         self._wander = frame.picture.target - frame.settings.target
-        main = self.plane if len(frame.settings.eigenvalues) > 1 else self.line
+        main: Plane | Line | Law = self.plane if len(frame.settings.eigenvalues) > 1 else self.line
+        main = self.law if frame.settings.sweep else main
         self.arrange(main, (self.weights, self.excess))
         for plot in (main, self.weights, self.excess):
             plot.draw(frame)

@@ -1,0 +1,57 @@
+"""Choosing the step size: the one with the lowest floor, and the one with a given floor."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import inf, sqrt
+
+from sgdviz.maths.gains import gains
+from sgdviz.maths.linear import Model, exact_floor, floor_given, pull_and_kick, small_step_floor
+from sgdviz.maths.rules import LMS, Rule
+from sgdviz.maths.stability import step_limit
+
+SMALLEST = 1e-12  # as a share of the largest step
+
+
+def lowest(floor_at: Callable[[float], float], low: float, high: float) -> float:
+    """The bottom of a U-shaped floor, by golden-section search in log η."""
+    golden = (sqrt(5) - 1) / 2
+    while high > 1.0005 * low:
+        left, right = high * (low / high) ** golden, low * (high / low) ** golden
+        low, high = (low, right) if floor_at(left) <= floor_at(right) else (left, high)
+    return sqrt(low * high)
+
+
+def step_for_floor(model: Model, rule: Rule, target: float) -> float | None:
+    """The η whose predicted floor is the target, or None. Drift allows two: this is the faster."""
+    limit = step_limit(model, rule)
+    # At the wanted floor the error is w + N(0, target), which fixes a and c.
+    a, c = (inf, inf) if limit else gains(rule.psi, model.noise, model.noise_std, target)
+    if not (limit or (0 < a < inf and 0 < c < inf)):
+        return None
+
+    def floor_at(eta: float) -> float:
+        return exact_floor(model, rule, eta) if limit else floor_given(model, eta, a, c)
+
+    high = limit or 2 * a * model.batch * target / (c * float(model.lam.sum())) * 2
+    low = lowest(floor_at, SMALLEST * high, high) if model.drift else SMALLEST * high
+    if not floor_at(low) <= target:
+        return None
+    for _ in range(40):
+        middle = sqrt(low * high)
+        low, high = (middle, high) if floor_at(middle) <= target else (low, middle)
+    return low
+
+
+def local_speed(model: Model, rule: Rule) -> float | None:
+    """How fast the slowest weight closes in on θ*, against LMS, when their small floors are equal.
+
+    For a plain ψ rule this is σ² E[ψ′(w)]² / E[ψ(w)²].
+    """
+    still = replace(model, drift=0.0)
+
+    def rate_for_floor(rule: Rule) -> float | None:
+        cost = small_step_floor(still, rule, 1 - rule.momentum).value
+        return float(pull_and_kick(still, rule)[0].min()) / cost if cost else None
+
+    own, reference = rate_for_floor(rule), rate_for_floor(LMS)
+    return own / reference if own and reference else None

@@ -1,0 +1,77 @@
+"""The picture of the sweep: the floor against the step size."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sgdviz.engine.report import number
+from sgdviz.maths.statistics import BAND
+from sgdviz.topics.lms.plane import LmsFrame
+from sgdviz.topics.lms.sweep import POINTS
+from sgdviz.ui.plot import Plot
+from sgdviz.ui.theme import Theme
+
+TITLE = "The floor against the step size"
+
+
+class Law(Plot):
+    def __init__(self, theme: Theme, choose: Callable[[float], None]) -> None:
+        super().__init__(
+            theme,
+            TITLE,
+            "step size η (click to choose)",
+            "floor of the excess cost",
+            log_x=True,
+            log_y=True,
+            takes_clicks=True,
+        )
+        self._choose = choose
+        self.unstable = self.band("theory", opacity=0.13)
+        self.now = self.spans("muted", weight="thin", dash="dot")
+        self.small = self.curve("theory", "small-step", "medium", "dot")
+        self.theory = self.curve("theory", "exact")
+        self.measured = self.points("measured", "measured", size=0.62)
+        self.bars = self.spans("measured")
+        self.doubtful = self.points("measured", "no error bar", size=0.62, hollow=True)
+        self.live = self.points("second", "this η", "d", 1.1)
+        self.best = self.points("theory", symbol="t1", size=0.9)
+        self.best_name = self.text("theory", (0.5, -0.35), boxed=True)
+        self.limit_name = self.text("theory", (1, 1))
+        self.clicked.connect(self._clicked)
+
+    def _clicked(self, eta: float, floor: float, event: Any) -> None:
+        self._choose(float(f"{eta:.2g}"))
+
+    def draw(self, frame: LmsFrame) -> None:
+        picture, sweep = frame.picture, frame.picture.sweep
+        tried = sweep.tried if sweep else 0
+        skipped = tried - len(sweep.points["step_size"]) if sweep else 0
+        note = f" ({skipped} steps would not settle)" if skipped else ""
+        self.set_title(TITLE + (note if tried == POINTS else f": {tried} of {POINTS}…"))
+        for series in self.canvas.series if sweep is None else ():
+            series.clear()
+        if sweep is None:
+            return
+        steps, theory, small = sweep.curve.values()
+        known = np.concatenate([theory[steps < 0.88 * steps[-1]], small, [np.nan]])
+        known = known[known > 0] if (known > 0).any() else np.ones(1)
+        bottom, top = known.min() / (2.5 if sweep.best_step else 1.5), known.max() * 2
+        right = steps[-1] * (1.8 if sweep.limit else 1)
+        self.frame((steps[0], right), (bottom, top))
+        self.small.set(steps, small)
+        self.theory.label = "exact" if sweep.limit else "approx."
+        self.theory.set(steps, theory)
+        eta, mean, error, _ = sweep.points.values()
+        trusted = np.isfinite(error)
+        self.measured.set(eta[trusted], mean[trusted])
+        self.bars.set(eta, mean - BAND * error, mean + BAND * error)
+        self.doubtful.set(eta[~trusted], mean[~trusted])
+        self.now.set(frame.settings.step_size, bottom, top)
+        self.live.set(frame.settings.step_size, picture.measured or np.nan)
+        limit, best = sweep.limit or np.nan, sweep.best_step or np.nan
+        self.unstable.set([limit, right], bottom, top if sweep.limit else np.nan)
+        self.limit_name.show(right, bottom if sweep.limit else np.nan, f"limit {number(limit)}")
+        below = (sweep.best_floor or np.nan) / 1.2
+        self.best.set(best, below)
+        self.best_name.show(best, below, f"best η = {number(best, 2)}")
