@@ -7,6 +7,9 @@ import numpy as np
 
 from sgdviz.maths.arrays import Array
 
+# NumPy would convert a Python number on every call, which a small network notices.
+ZERO, HALF, ONE = np.array(0.0), np.array(0.5), np.array(1.0)
+
 
 @dataclass(frozen=True)
 class Activation:
@@ -16,12 +19,12 @@ class Activation:
 
 def sigmoid(z: Array) -> Array:
     """1 / (1 + e⁻ᶻ), in a form that cannot overflow."""
-    return 0.5 + 0.5 * np.tanh(0.5 * z)
+    return HALF + HALF * np.tanh(HALF * z)
 
 
 ACTIVATIONS: dict[str, Activation] = {
-    "sigmoid": Activation(sigmoid, lambda a: a * (1 - a)),
-    "tanh": Activation(np.tanh, lambda a: 1 - a * a),
-    "relu": Activation(lambda z: np.maximum(z, 0), lambda a: (a > 0) * 1.0),
+    "sigmoid": Activation(sigmoid, lambda a: a * (ONE - a)),
+    "tanh": Activation(np.tanh, lambda a: ONE - a * a),
+    "relu": Activation(lambda z: np.maximum(z, ZERO), lambda a: (a > ZERO).astype(float)),
     "linear": Activation(lambda z: z, np.ones_like),
 }

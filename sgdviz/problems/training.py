@@ -1,7 +1,8 @@
 """Training dense networks on a table of points, for every tab that does so."""
 
 from dataclasses import dataclass
-from importlib.util import find_spec
+from functools import cached_property, lru_cache
+from types import ModuleType
 from typing import Any, Literal
 
 import numpy as np
@@ -11,8 +12,11 @@ from sgdviz.engine.shared import Shared
 from sgdviz.engine.streams import generator
 from sgdviz.engine.study import Study
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.network import Network, penalty_gradient
-from sgdviz.maths.optimisers import OPTIMISERS, Memory
+from sgdviz.maths.losses import LOSSES
+from sgdviz.maths.network import Architecture, Network, penalty_gradient
+from sgdviz.maths.optimisers import ADAM_GUARD, ADAM_MEAN, ADAM_SQUARE, OPTIMISERS, Memory
+from sgdviz.maths.rules import HEAVY_BALL
+from sgdviz.problems import compiled
 
 LARGEST = 1e8  # a parameter beyond this has diverged
 
@@ -21,10 +25,11 @@ Compute = Literal["numpy", "compiled"]
 
 def compute_setting(group: str) -> Any:
     return setting(
-        "compiled" if find_spec("numba") else "numpy",
+        "compiled" if compiled.installed() else "numpy",
         "Engine",
         "The compiled engine is much faster, and is the default where the extra `fast` is "
-        "installed. A run stays on one engine, so that it replays exactly.",
+        "installed; elsewhere NumPy stands in for it. A run stays on one engine, so that it "
+        "replays exactly.",
         choices={"NumPy": "numpy", "Compiled": "compiled"},
         group=group,
     )
@@ -35,6 +40,12 @@ class Examples(Shared):
     x: Array  # (inputs, points)
     y: Array  # (outputs, points)
     emphasis: Array | None = None  # (1, points): the weight of each point's cost
+
+    @cached_property
+    def table(self) -> Array:
+        """A row for each point: x, y and its emphasis."""
+        emphasis = np.ones((1, self.x.shape[1])) if self.emphasis is None else self.emphasis
+        return np.ascontiguousarray(np.concatenate([self.x, self.y, emphasis]).T, float)
 
 
 @dataclass(frozen=True)
@@ -62,11 +73,45 @@ class Picks:
         length = max(4096 // batch, 1)
         index, offset = divmod(step, length)
         if self._held != (index, batch):
-            draws = [
-                generator(self.seed, "picks", k, index).random((length, batch)) for k in self.keys
-            ]
-            self._held, self._block = (index, batch), np.stack(draws, axis=1)
+            draws = {
+                key: generator(self.seed, "picks", key, index).random((length, batch))
+                for key in set(self.keys)
+            }
+            self._block = np.stack([draws[key] for key in self.keys], axis=1)
+            self._held = (index, batch)
         return (self._block[offset : offset + most] * points).astype(np.intp)
+
+
+@lru_cache(maxsize=64)
+def _factors(architecture: Architecture) -> tuple[Array, Array]:
+    """Where each parameter's two factors lie in the list 1, a⁽¹⁾ … a⁽ᴸ⁾, δ⁽ᴸ⁾ … δ⁽²⁾."""
+    sizes = architecture.sizes
+    lengths = [1, *sizes, *sizes[:0:-1]]
+    places = np.split(np.arange(sum(lengths)), np.cumsum(lengths[:-1]))
+    deltas, below = places[: len(sizes) : -1], places[1 : len(sizes)]
+    of_delta = [np.repeat(delta, len(a)) for delta, a in zip(deltas, below, strict=True)]
+    of_a = [np.tile(a, len(delta)) for delta, a in zip(deltas, below, strict=True)]
+    biases = np.zeros(architecture.biases, np.intp)
+    return np.concatenate(of_delta + deltas), np.concatenate([*of_a, biases])
+
+
+class OnePoint:
+    """`Network.gradient` in fewer NumPy calls, for a batch of one point.
+
+    There is nothing to average, so each derivative is one δ times one a, or times 1 for a bias.
+    """
+
+    def __init__(self, network: Network) -> None:
+        self.network, self.ones = network, np.ones((len(network.rho), 1, 1))
+        self.of_delta, self.of_a = _factors(network.architecture)
+
+    def gradient(self, x: Array, y: Array, loss: str, emphasis: Array | None) -> Array:
+        network = self.network
+        _, a = network.forward(x)
+        last = LOSSES[loss].delta(a[network.L], y, network.sigma[network.L])
+        delta = network.backward(a, last if emphasis is None else emphasis * last)
+        factors = np.concatenate((self.ones, *a.values(), *delta.values()), 1)[:, :, 0]
+        return factors.take(self.of_delta, 1) * factors.take(self.of_a, 1)
 
 
 class Trainer:
@@ -81,24 +126,45 @@ class Trainer:
 
     def studies(self) -> list[Study[Any]]:
         """Work that must be done before the first step."""
-        return []
+        return (
+            [compiled.LOADER.study] if self.compute == "compiled" and compiled.installed() else []
+        )
+
+    def ready(self) -> bool:
+        """Whether `train` would begin at once, rather than wait for the compiler."""
+        return all(study.done for study in self.studies())
+
+    def engine(self) -> Compute:
+        """What takes the steps: NumPy stands in where the compiled kernel cannot be had."""
+        missing = self.ready() and compiled.LOADER.kernel is None
+        return "numpy" if missing else self.compute
 
     def train(self, examples: Examples, recipe: Recipe, step: int, steps: int) -> int:
         """Take steps from `step` on, and return how many were taken.
 
         That is fewer than asked only if the next would carry some run's parameter past `LARGEST`.
         """
+        kernel = compiled.LOADER.kernel if any(study.finish() for study in self.studies()) else None
+        if kernel is None:
+            return self._train_in_numpy(examples, recipe, step, steps)
+        return self._train_compiled(kernel, examples, recipe, step, steps)
+
+    def _train_in_numpy(self, examples: Examples, recipe: Recipe, step: int, steps: int) -> int:
         network, optimiser = self.network, OPTIMISERS[recipe.optimiser]
-        eta = np.array(recipe.step_size)[:, None] if np.ndim(recipe.step_size) else recipe.step_size
+        eta = np.full(network.rho.shape[::-1], recipe.step_size, float).T.copy()
+        one_point = recipe.batch == 1 and len(self.picks.keys) == len(network.rho)
+        gradient_of = OnePoint(network).gradient if one_point else network.gradient
         done = 0
         while done < steps:
             for x, y, emphasis in self._batches(examples, recipe.batch, step + done, steps - done):
-                gradient = network.gradient(x, y, recipe.loss, emphasis)
+                gradient = gradient_of(x, y, recipe.loss, emphasis)
                 if recipe.l1 or recipe.l2:
                     gradient += penalty_gradient(network, recipe.l1, recipe.l2)
                 memory = Memory(self.memory.velocity, self.memory.square, self.memory.steps)
-                rho = network.rho - optimiser(gradient, eta, memory)  # type: ignore[arg-type]
-                if not np.abs(rho).max() < LARGEST:
+                rho = network.rho - optimiser(gradient, eta, memory)
+                if not (
+                    np.vdot(rho, rho) < LARGEST or np.abs(rho).max() < LARGEST
+                ):  # quick test first
                     return done
                 network.rho[...], self.memory = rho, memory
                 done += 1
@@ -116,3 +182,43 @@ class Trainer:
 
         weights = [None] * len(picks) if examples.emphasis is None else gather(examples.emphasis)
         return list(zip(gather(examples.x), gather(examples.y), weights, strict=True))
+
+    def _train_compiled(
+        self, kernel: ModuleType, examples: Examples, recipe: Recipe, step: int, steps: int
+    ) -> int:
+        rho, architecture, table = self.network.rho, self.network.architecture, examples.table
+        # Compiled code checks no index, so whatever it will index is checked here.
+        inputs, *_, outputs = architecture.sizes
+        shapes = (len(examples.x), len(examples.y), rho.shape[1])
+        if shapes != (inputs, outputs, architecture.parameters) or not len(table):
+            raise ValueError("The examples or the parameters do not fit the architecture.")
+        if len(self.picks.keys) not in (1, len(rho)):
+            raise ValueError("There must be one key, or one for each run.")
+        layers = kernel.layers_of(architecture)
+        work = np.empty((4, max(rho.shape[1], sum(architecture.sizes) * kernel.BLOCK)))
+        etas = np.full(len(rho), recipe.step_size, float)
+        loss = kernel.LOSSES.index(recipe.loss)
+        optimiser = kernel.OPTIMISERS.index(recipe.optimiser)
+        penalty = (float(recipe.l1), float(recipe.l2))
+        constants = (HEAVY_BALL, ADAM_MEAN, ADAM_SQUARE, ADAM_GUARD)
+        done, stop = 0, steps
+        while done < stop:
+            if recipe.batch is None:
+                picks, count = np.arange(len(table)).reshape(1, 1, -1), min(stop - done, 256)
+            else:
+                picks = self.picks.take(step + done, stop - done, recipe.batch, len(table))
+                count = len(picks)
+            state = np.array([rho, self.memory.velocity, self.memory.square], float, order="C")
+            choices = (loss, optimiser, self.memory.steps)
+            tame = kernel.train(
+                layers, table, picks, count, state, work, etas, choices, penalty, constants, LARGEST
+            )
+            if (
+                tame < count
+            ):  # some runs have gone too far: begin this stretch again, stopping short
+                stop = done + tame
+                continue
+            age = self.memory.steps + (count if optimiser == kernel.ADAM else 0)
+            rho[...], self.memory = state[0], Memory(state[1].copy(), state[2].copy(), age)
+            done += count
+        return done

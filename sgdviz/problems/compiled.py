@@ -1,0 +1,104 @@
+"""Getting hold of the compiled kernel without ever making the window wait.
+
+A thread imports Numba and loads the kernel from Numba's cache. If it is not there yet, a child
+process compiles it, because compiling holds the interpreter lock for seconds.
+"""
+
+import atexit
+import logging
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
+from threading import Event, Thread
+from types import ModuleType
+from typing import Any
+
+from sgdviz.engine.study import Study
+
+LOG = logging.getLogger("sgdviz")
+COMPILE = "from sgdviz.problems import kernel; kernel.train.compile(kernel.SIGNATURE)"
+
+
+@cache
+def installed() -> bool:
+    return find_spec("numba") is not None
+
+
+class NotCached(Exception):
+    """The kernel would have to be compiled."""
+
+
+def _from_cache() -> ModuleType:
+    from numba.core import event
+
+    from sgdviz.problems import kernel
+
+    class Refusal(event.Listener):
+        """Numba announces a compilation only after it has looked in its cache."""
+
+        def on_start(self, announcement: Any) -> None:
+            if announcement.data["dispatcher"] is kernel.train:
+                raise NotCached("the kernel is not in Numba's cache")
+
+        def on_end(self, announcement: Any) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Refusal()):
+        kernel.train.compile(kernel.SIGNATURE)
+    kernel.train.disable_compile()
+    return kernel
+
+
+class Loader:
+    """When `study` is done, `kernel` is the module, or None if it cannot be had here."""
+
+    def __init__(self) -> None:
+        self.kernel: ModuleType | None = None
+        self.study: Study[bool] = Study(self._wait)
+        self._thread = Thread(target=self._load, name="sgdviz-kernel", daemon=True)
+        self._leaving = Event()
+
+    def _wait(self) -> Iterator[bool | None]:
+        if self._thread.ident is None:
+            self._thread.start()
+            atexit.register(self._leave)
+        while self._thread.is_alive():
+            self._thread.join(0.002)
+            yield None
+        yield self.kernel is not None
+
+    def _load(self) -> None:
+        try:
+            try:
+                self.kernel = _from_cache()
+            except NotCached:
+                if self._compile_in_child():
+                    self.kernel = _from_cache()
+        except Exception as error:
+            LOG.warning("The compiled engine is not available, so NumPy is used: %s", error)
+
+    def _compile_in_child(self) -> bool:
+        """False if this program ends first."""
+        with subprocess.Popen(
+            [sys.executable, "-P", "-c", COMPILE],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        ) as child:
+            while child.poll() is None:
+                if self._leaving.wait(0.05):
+                    child.kill()
+                    return False
+        return not self._leaving.is_set()
+
+    def _leave(self) -> None:
+        """Python must not be torn down under a thread that is inside LLVM."""
+        self._leaving.set()
+        self._thread.join()
+
+
+LOADER = Loader()
