@@ -1,0 +1,123 @@
+"""What one cell of a table says: a number however it is spelt, a bound, a gap or a word."""
+
+import re
+import unicodedata
+from calendar import isleap
+from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+Cell = str | float  # a workbook's numbers arrive as numbers
+
+DATE = "date"  # the unit of a date, which is read as a year and a fraction
+UNITS = r"%|‰|°[cf]?|pp[mbt]|[mµμun]?g/(?:t|kg|g|l)|wt\.? ?%|[kcm]?m|ft|k?g|m?s|[$€£]"
+
+_GAPS = {"", "na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nil", "missing", "<na>", "\\n"}
+_GAPS |= {"-", "--", "---", ".", "..", "...", "?", "*", "#n/a", "#nv", "#value!", "#div/0!"}
+_GAPS |= {"#num!", "#ref!", "#name?", "#null!", "inf", "+inf", "-inf", "infinity", "-infinity"}
+_UNDETECTED = re.compile(r"< ?(?:lo[dq]|m?dl|d\.l\.|rl|l[dq])|b\.?d\.?l\.?|blo[dq]|not detected")
+_SPELLINGS = str.maketrans({"−": "-", "–": "-", "—": "-", "‐": "-", "≤": "<", "≥": ">", "’": "'"})
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060\x1a"))
+_NUMBER = re.compile(
+    r"(?P<bound>[<>]?)=? ?(?P<sign>[-+]?) ?(?P<money>[$€£]?) ?(?P<digits>[.,]?\d[\d.,' ]*?)"
+    r"(?:[ed](?P<power>[-+]?\d{1,4}))?(?P<minus>-?)"
+    rf" ?(?P<unit>{UNITS}|) ?(?P<compass>(?<=°)[nsew]|(?<=° )[nsew]|[new]|)",
+    re.ASCII,
+)
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d[\d:.]*z?)?", re.ASCII)
+
+
+def _spelling(decimal: str, group: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    return re.compile(rf"(?:{grouped}|\d*)(?:[{decimal}]\d*)?")
+
+
+_WITH_POINT, _WITH_COMMA = _spelling(".", ","), _spelling(",", ".")
+
+
+class Number(NamedTuple):
+    """`1,234` has two readings. `1,5`, `1.5` and `15` have one each."""
+
+    point: float | None  # its value where the decimal mark is a point
+    comma: float | None  # its value where the decimal mark is a comma
+    bound: str = ""  # "<" below a detection limit, or ">" above an instrument's range
+    unit: str = ""
+    grouped: bool = False  # whether it can only be read with a mark between the thousands
+
+
+def text(cell: Cell) -> str:
+    """The cell on one line, without stray spaces."""
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return " ".join(cell.translate(_INVISIBLE).split())
+
+
+def fold(cell: Cell) -> str:
+    """The form in which words are compared."""
+    return unicodedata.normalize("NFKC", text(cell)).casefold().translate(_SPELLINGS)
+
+
+def is_gap(cell: Cell) -> bool:
+    return fold(cell) in _GAPS
+
+
+def is_undetected(cell: Cell) -> bool:
+    """Whether the cell says "below the detection limit" without giving the limit."""
+    return _UNDETECTED.fullmatch(fold(cell)) is not None
+
+
+def number(cell: Cell) -> Number | None:
+    if isinstance(cell, float):
+        return Number(cell, cell)
+    if len(cell) > 60:
+        return None
+    whole, point, fraction = cell.removeprefix("-").partition(".")
+    if cell.isascii() and whole.isdigit() and (fraction.isdigit() or not point):
+        value = float(cell)
+        if len(fraction) != 3 or len(whole) > 3 or whole[0] == "0":
+            return Number(value, None if point else value)
+        return Number(value, float(cell.replace(".", "")))
+    return _spelt(cell)
+
+
+@lru_cache(maxsize=4096)
+def _spelt(cell: str) -> Number | None:
+    if any(mark in cell for mark in "⁰¹²³⁴⁵⁶⁷⁸⁹"):  # folding would turn 10³ into 103
+        return None
+    word = fold(cell).removeprefix("'")
+    if word.startswith('="') and word.endswith('"'):
+        word = word[2:-1]
+    if word.startswith("(") and word.endswith(")"):  # an accountant's minus
+        word = "-" + word[1:-1]
+    if _ISO_DATE.fullmatch(word):
+        return _year(word)
+    match = _NUMBER.fullmatch(word)
+    if not match or (match["sign"] and match["minus"]) or match["digits"].endswith(","):
+        return None
+    digits = match["digits"].strip()
+    sign = "-" if "-" in (match["sign"], match["minus"]) or match["compass"] in ("s", "w") else ""
+
+    def reading(spelling: re.Pattern[str], decimal: str) -> float | None:
+        if not spelling.fullmatch(digits):
+            return None
+        plain = re.sub(rf"[^\d{decimal}]", "", digits).replace(",", ".")
+        return float(f"{sign}{plain}e{match['power'] or 0}")
+
+    point, comma = reading(_WITH_POINT, "."), reading(_WITH_COMMA, ",")
+    marks = digits.count(".") + digits.count(",")
+    if match["power"] and marks == 1:  # nobody groups the thousands of a mantissa
+        point, comma = (point, None) if "." in digits else (None, comma)
+    if point is None and comma is None:
+        return None
+    unit = "°" if match["compass"] else match["money"] or match["unit"]
+    return Number(point, comma, match["bound"], unit, marks > 1)
+
+
+def _year(word: str) -> Number | None:
+    try:
+        moment = datetime.fromisoformat(word.removesuffix("z"))
+    except ValueError:
+        return None
+    length = timedelta(365 + isleap(moment.year))
+    year = moment.year + (moment - datetime(moment.year, 1, 1)) / length
+    return Number(year, year, unit=DATE)

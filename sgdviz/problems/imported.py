@@ -1,0 +1,320 @@
+"""A user's own data as settings: a survey for the map, or a series for a fit.
+
+A topic inherits `SurveySettings` or `SeriesSettings`, declares `data` itself, and names the values
+of `data` that are not files:
+
+    class MapSettings(SurveySettings):
+        BUILT_IN = ("bay", "island")
+        data: str = setting("bay", "Data", "A built-in map, or a file's path.")
+
+`settings.survey()` or `settings.series()` then gives the arrays, or None for built-in data. The
+file is read once, when `data` or a column is set, and the used columns stay in the `imported`
+setting. So a scene opens, and its threshold can change, without the file. A topic with a `follow`
+of its own must include `super().follow(changes)`.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from sgdviz.data.cells import fold
+from sgdviz.data.names import listed
+from sgdviz.data.points import (
+    SERIES,
+    SURVEY,
+    Points,
+    Roles,
+    extract,
+    propose,
+    read_block,
+    skipped_text,
+    usable_columns,
+)
+from sgdviz.data.sources import PASTED
+from sgdviz.data.table import Table, read_table
+from sgdviz.engine.settings import Settings, setting
+from sgdviz.engine.shared import Shared
+from sgdviz.errors import InputError, unknown
+from sgdviz.maths.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Series(Shared):
+    """Points in the file's order and units. The arrays are shared, and cannot be written to."""
+
+    x: Array
+    y: Array
+    names: dict[str, str]  # the column behind "x", "y" and a survey's "value", for labels
+    skipped: dict[str, int]  # rows left out, by reason
+    notes: tuple[str, ...]  # what else the reader decided, in sentences
+
+    @property
+    def skipped_rows(self) -> int:
+        return sum(self.skipped.values())
+
+    def account(self) -> str:
+        """How many rows were skipped and why, in a sentence."""
+        return skipped_text(self.skipped)
+
+    def summary(self) -> dict[str, Any]:
+        """To merge into the topic's summary, so that a run with no window reports the same."""
+        return {
+            "points": len(self.x),
+            "skipped_rows": self.skipped_rows,
+            "skipped_because": self.skipped,
+            "data_notes": list(self.notes),
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Survey(Series):
+    """Samples on a map. Both classes are present, and neither coordinate is constant."""
+
+    grade: Array  # for regression: half the limit where a value is below one
+    rich: Array  # of bool: whether the value is above the threshold
+    threshold: float
+    graded: bool  # False if the value is only a label: two numbers, or two words as 0 and 1
+    degrees: bool  # whether x and y are longitude and latitude
+
+    @property
+    def aspect(self) -> float:
+        """The length on the ground of one unit of x, in units of y."""
+        middle = (self.y.min() + self.y.max()) / 2
+        return float(np.cos(np.radians(middle))) if self.degrees else 1.0
+
+    def summary(self) -> dict[str, Any]:
+        return {"points": len(self.x), "rich_points": int(self.rich.sum())} | super().summary()
+
+
+def proposed_threshold(points: Points) -> float:
+    """Midway between two labels, or else a round number near the median that splits the grades."""
+    values = points.values[-1]
+    distinct = np.unique(values)
+    floor = values[points.bounds < 0].max(initial=-np.inf)
+    if len(distinct) == 2 and not points.bounds.any():
+        return float(distinct.mean())
+    middle = max(float(np.median(values)), floor)
+    if middle >= distinct[-1] and len(distinct) > 1:
+        middle = float(distinct[-2])
+    rounded = (float(f"{middle:.{digits}g}") for digits in range(2, 17))
+    return next((r for r in rounded if max(floor, distinct[0]) <= r < distinct[-1]), float(middle))
+
+
+def classify(points: Points, threshold: float | None) -> Survey:
+    """Label the points. One whose limit leaves its class open is skipped."""
+    threshold = proposed_threshold(points) if threshold is None else threshold
+    values, below, above = points.values[-1], points.bounds < 0, points.bounds > 0
+    name, skipped = points.names["value"], dict(points.skipped)
+    undecided = (below & (values > threshold)) | (above & (values < threshold))
+    if undecided.any():
+        reason = f"{name} is only a limit, and may be on either side of the threshold"
+        skipped[reason] = int(undecided.sum())
+    rich = (above | (values > threshold))[~undecided]
+    if rich.all() or not rich.any():
+        raise InputError(
+            f"A threshold of {threshold:g} leaves one class only: no sample is "
+            f"{'poor' if rich.any() else 'rich'}. {name} runs from {values.min():g} to "
+            f"{values.max():g}, and rich is above the threshold.",
+            "threshold",
+        )
+    x, y = points.values[:2, ~undecided]
+    if np.ptp(x) == 0 or np.ptp(y) == 0:
+        raise InputError(f"A threshold of {threshold:g} leaves too few samples.", "threshold")
+    grade = np.where(below & (values > 0), values / 2, values)[~undecided]
+    for array in (x, y, grade, rich):
+        array.flags.writeable = False
+    graded = bool(points.bounds.any()) or len(np.unique(values)) > 2
+    facts = (points.names, skipped, points.notes)
+    return Survey(x, y, *facts, grade, rich, threshold, graded, points.degrees)
+
+
+@lru_cache(maxsize=4)
+def _points(block: str, survey: bool) -> Points:
+    points = read_block(block, SURVEY if survey else SERIES)
+    points.values.flags.writeable = False
+    return points
+
+
+@lru_cache(maxsize=4)
+def _survey(block: str, threshold: float | None) -> Survey:
+    return classify(_points(block, True), threshold)
+
+
+@lru_cache(maxsize=4)
+def _series(block: str) -> Series:
+    points = _points(block, False)
+    return Series(points.values[0], points.values[1], points.names, points.skipped, points.notes)
+
+
+def _column_setting(label: str, help: str) -> Any:
+    rule = "Give its name or its number. If empty, it is proposed from the names."
+    return setting("", label, f"{help} {rule}", control="none")
+
+
+class ImportSettings(Settings):
+    """What a survey and a series have in common."""
+
+    BUILT_IN: ClassVar[tuple[str, ...]] = ("",)  # the values of `data` that are not files
+    ROLES: ClassVar[Roles]
+
+    x: str = _column_setting("x column", "The file's column for the horizontal axis.")
+    y: str = _column_setting("y column", "The file's column for the vertical axis.")
+    sheet: str = setting(
+        "",
+        "Sheet",
+        "A workbook's sheet, by name or number. If empty, the first that holds a table.",
+        control="none",
+    )
+    missing: str = setting(
+        "",
+        "Missing code",
+        "A number or word that marks a gap in the file, such as -999. Rows with a suspected code "
+        "are skipped and reported anyway, unless this is `none`.",
+        control="none",
+    )
+    decimal: Literal["auto", "point", "comma"] = setting(
+        "auto",
+        "Decimal mark",
+        "How to read a number such as 1,234 if the rest of the file does not tell.",
+        control="none",
+    )
+    imported: str = setting(
+        "",
+        "Imported points",
+        "The used columns of the file, so that a scene opens without it.",
+        control="none",
+        bulk=True,
+    )
+
+    @classmethod
+    def reading_defaults(cls) -> dict[str, Any]:
+        """The settings that say how a file is read, each at its default."""
+        names = [*cls.ROLES, "sheet", "missing", "decimal", "rich_word"]
+        return {name: cls.model_fields[name].default for name in names if name in cls.model_fields}
+
+    @classmethod
+    def points_in(cls, table: Table, chosen: dict[str, int], options: dict[str, Any]) -> Points:
+        rich = options.get("rich_word", "")
+        return extract(table, cls.ROLES, chosen, options["missing"], options["decimal"], rich)
+
+    @classmethod
+    def holding(cls, table: Table, points: Points) -> dict[str, Any]:
+        """The settings that carry these points."""
+        return {**points.names, "sheet": table.sheet.name, "imported": points.block()}
+
+    def follow(self, changes: dict[str, Any]) -> dict[str, Any]:
+        defaults, before = self.reading_defaults(), self.values()
+        data = str(changes.get("data", before["data"])).strip()
+        given = {name: _as_text(changes[name]) for name in defaults if name in changes}
+        if data.lower() in self.BUILT_IN:
+            for name in given:
+                if given[name] != defaults[name]:
+                    raise InputError(f"{name} applies to a file. Set data to its path too.", name)
+            if changes.get("imported"):
+                raise InputError("Imported points need data to name their file.", "data")
+            return self._forget() if self.imported else {}
+        if changes.get("imported"):
+            return {}
+        moved = data != before["data"]
+        if self.imported and not moved and all(given[name] == before[name] for name in given):
+            return {}
+        path, kept = self._path(data, moved), {name: before[name] for name in defaults}
+        if moved and self.imported:
+            try:  # the same table in another place, or a newer version of it
+                return self._read(path, kept | given)
+            except InputError:
+                kept = defaults
+        return self._read(path, kept | given)
+
+    def _forget(self) -> dict[str, Any]:
+        return self.reading_defaults() | {"imported": ""}
+
+    def _path(self, data: str, moved: bool) -> Path:
+        path = Path(data).expanduser()
+        if data == PASTED:
+            raise InputError("Only the used columns of pasted text are kept. Paste it again.")
+        if not (path.suffix or path.parent.name or path.exists()):
+            choices = [*filter(None, self.BUILT_IN), "a file's path"]
+            raise InputError(str(unknown("data", data, choices)), "data")
+        if self.imported and not moved and not path.exists():
+            raise InputError(f"Only the used columns are kept, and {path} is not there to read.")
+        return path
+
+    def _read(self, path: Path, options: dict[str, Any]) -> dict[str, Any]:
+        table = read_table(path, options["sheet"])
+        chosen, guessed = propose(table, self.ROLES, options)
+        if guessed:
+            usable = usable_columns(table, self.ROLES[guessed[-1]])
+            raise InputError(
+                f"{table.sheet.source} does not say which column is {' and which '.join(guessed)}. "
+                f"Set {' and '.join(guessed)} from: {listed([table.names[at] for at in usable])}.",
+                guessed[0],
+            )
+        return options | self.holding(table, self.points_in(table, chosen, options))
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, tuple):
+        return "; ".join(map(str, value))
+    return "" if value is None else str(value).strip()
+
+
+class SeriesSettings(ImportSettings):
+    """y against x, from a file."""
+
+    ROLES = SERIES
+
+    def series(self) -> Series | None:
+        return _series(self.imported) if self.imported else None
+
+    @model_validator(mode="after")
+    def _check_series(self) -> Self:
+        self.series()
+        return self
+
+
+class SurveySettings(ImportSettings):
+    """A grade or a label at places on a map, from a file."""
+
+    ROLES = SURVEY
+
+    value: str = _column_setting("Value column", "The file's column of grades or labels.")
+    threshold: float | None = setting(
+        None,
+        "Rich above",
+        "A sample in a file is rich if its value is above this. If not given, it is near the "
+        "median of the grades, or between the two labels.",
+        when=lambda settings: bool(settings.imported) and settings.survey().graded,
+    )
+    rich_word: str = setting(
+        "",
+        "Word for rich",
+        "Which of a column's two words means rich. If empty, a word such as rich, ore or yes, "
+        "or else the rarer one.",
+        control="none",
+    )
+
+    def survey(self) -> Survey | None:
+        return _survey(self.imported, self.threshold) if self.imported else None
+
+    def _forget(self) -> dict[str, Any]:
+        return super()._forget() | {"threshold": None}
+
+    def follow(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """A new value column brings a threshold of its own, unless one is given."""
+        following = super().follow(changes)
+        block = str(changes.get("imported") or following.get("imported", ""))
+        if block and "threshold" not in changes:
+            points, before = _points(block, True), self.survey()
+            if before is None or fold(before.names["value"]) != fold(points.names["value"]):
+                following["threshold"] = proposed_threshold(points)
+        return following
+
+    @model_validator(mode="after")
+    def _check_survey(self) -> Self:
+        self.survey()
+        return self
