@@ -1,0 +1,1 @@
+"""The mineral map: train a network to say where to drill."""

@@ -1,0 +1,121 @@
+"""The survey as it came, split into its parts, and the frame of its map."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+
+from sgdviz.engine.shared import Shared
+from sgdviz.engine.streams import generator
+from sgdviz.errors import InputError
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.maps import HIGHAM_GRADES, HIGHAM_PLACES, MAPS, RICH_ABOVE
+from sgdviz.problems.imported import Survey
+from sgdviz.topics.minerals.settings import MineralsSettings
+
+TRAIN, VALIDATION, TEST = range(3)
+PARTS = {TRAIN: "train", VALIDATION: "validation", TEST: "test"}
+_THINNEST = 8  # a map longer than this many times its width is drawn square
+
+
+class Ground(Shared):
+    SIDE = 81  # nodes along each side of the map's grid
+
+    def __init__(self, s: MineralsSettings) -> None:
+        self.truth, self.survey = MAPS.get(s.data), s.survey()
+        self.names, self.threshold = ("x₁", "x₂", "grade"), RICH_ABOVE
+        self.box, self.ratio = np.array([[-1.0, 1.0], [-1.0, 1.0]]), 1.0
+        if self.truth:
+            places, grades = self.truth.survey(generator(s.seed, "survey"), s.samples, s.noise)
+        elif s.data == "higham":
+            places, grades, self.box = HIGHAM_PLACES, HIGHAM_GRADES, (self.box + 1) / 2
+        elif self.survey:
+            places, grades = self._import(self.survey)
+        else:
+            places, grades = np.empty((2, 0)), np.empty(0)
+        order = generator(s.seed, "split").permutation(len(grades))
+        self.places, self.grades = places[:, order], grades[order]
+        self.part = self._split(s.test_fraction, s.validation_fraction if s.patience else 0)
+        self.wrong = np.zeros(len(grades), bool)
+        if self.truth and s.wrong_labels:
+            self._mislabel(s.wrong_labels)
+
+    def _import(self, survey: Survey) -> tuple[Array, Array]:
+        places, self.threshold = np.array([survey.x, survey.y]), survey.threshold
+        self.names = (survey.names["x"], survey.names["y"], survey.names["value"])
+        self._frame(places, survey.aspect)
+        # A value given only as "more than the threshold" must count as above it.
+        least = np.where(survey.rich, np.nextafter(self.threshold, np.inf), -np.inf)
+        return places, np.maximum(survey.grade, least)
+
+    def _frame(self, places: Array, ratio: float) -> None:
+        low, high = places.min(axis=1), places.max(axis=1)
+        widths = high - low
+        widths = np.where(widths > 0, widths, widths.max() or 1.0)
+        widths = np.maximum(widths, 1e-7 * np.abs(places).max(axis=1))
+        self.box = ((low + high) / 2)[:, None] + widths[:, None] * [-0.52, 0.52]
+        shape = ratio * widths[0] / widths[1]
+        self.ratio = ratio if 1 / _THINNEST <= shape <= _THINNEST else float(widths[1] / widths[0])
+
+    def _split(self, test: float, validation: float) -> Array:
+        """Each class is split in the same shares, and keeps at least one point to train on."""
+        part = np.full(len(self.grades), TRAIN)
+        for rich in (True, False):
+            members = np.flatnonzero((self.grades > self.threshold) == rich)
+            spare = max(len(members) - 1, 0)
+            tested = min(round(test * len(members)), spare)
+            aside = min(tested + round(validation * len(members)), spare)
+            part[members[:tested]], part[members[tested:aside]] = TEST, VALIDATION
+        return part
+
+    def _mislabel(self, count: int) -> None:
+        poor = np.flatnonzero((self.part == TRAIN) & (self.grades <= self.threshold))
+        if count > len(poor):
+            raise InputError(
+                f"wrong_labels is {count}, but only {len(poor)} training points are poor.",
+                "wrong_labels",
+            )
+        deepest = poor[np.argsort(self.grades[poor], kind="stable")[:count]]
+        self.grades[deepest], self.wrong[deepest] = 1 - self.grades[deepest], True
+
+    def on_paper(self, places: Array) -> Array:
+        """Places as they are drawn, in units of the map's longer side."""
+        stretch = np.array([[self.ratio], [1.0]])
+        return (places - self.box[:, :1]) * stretch / (np.diff(self.box) * stretch).max()
+
+    def grid(self, side: int) -> Array:
+        """The nodes (2, side²) of a grid over the map, row by row from the bottom."""
+        return np.reshape(np.meshgrid(*np.linspace(*self.box.T, side).T), (2, -1))
+
+    def contour(self, margin: Array) -> list[Array]:
+        """The polylines, each (points, 2), on which values at a grid's nodes cross zero."""
+        side = round(len(margin) ** 0.5)
+        x, y = np.linspace(*self.box.T, side).T
+        return list(contour_generator(x, y, margin.reshape(side, side)).lines(0.0))  # type: ignore[arg-type]
+
+    @cached_property
+    def true_boundary(self) -> list[Array]:
+        return self.contour(self.truth.margin(*self.grid(200))) if self.truth else []
+
+    @cached_property
+    def tree(self) -> Any:
+        from scipy.spatial import KDTree
+
+        return KDTree(self.on_paper(self.places).T, balanced_tree=False)
+
+    @cached_property
+    def reach(self) -> float:
+        """The distance from the threshold at which a grade gets the full colour."""
+        gaps = np.abs(self.grades - self.threshold)
+        return (float(np.quantile(gaps, 0.75)) if len(gaps) else 0.0) or 0.5
+
+    @cached_property
+    def typical(self) -> tuple[float, float]:
+        """The grades that a drawn point gets: poor, and rich."""
+        rich = self.grades > self.threshold
+        poor_grade, rich_grade = (
+            float(np.median(self.grades[which])) if which.any() else self.threshold + gap
+            for which, gap in ((~rich, -self.reach), (rich, self.reach))
+        )
+        return poor_grade, rich_grade

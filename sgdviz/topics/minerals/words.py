@@ -1,0 +1,212 @@
+"""The mineral map's equation, readouts and verdict."""
+
+import numpy as np
+
+from sgdviz.engine.report import Readout, Verdict, judge, number, percent
+from sgdviz.topics.minerals.floor import BLOCK, FloorMeter, why_no_law
+from sgdviz.topics.minerals.ground import TRAIN
+from sgdviz.topics.minerals.samples import MOST_WATCHED
+from sgdviz.topics.minerals.scoring import Score
+from sgdviz.topics.minerals.settings import MineralsSettings
+from sgdviz.topics.minerals.stopping import REASONS
+from sgdviz.topics.minerals.training import Training
+
+CLEAR = 2.33  # standard errors: luck does better once in a hundred times
+OVERFIT = 0.12  # a gap in accuracy that is worth a warning
+
+_RULES = {
+    "sgd": r"\rho \leftarrow \rho - \eta\,\nabla_\rho C_i(\rho)",
+    "gd": r"\rho \leftarrow \rho - \eta\,\frac{1}{N} \sum_i \nabla_\rho C_i(\rho)",
+    "momentum": r"v \leftarrow 0.9\,v + \nabla_\rho C_i(\rho)"
+    "\n"
+    r"\rho \leftarrow \rho - \eta\,v",
+    "adam": r"\rho \leftarrow \rho - \eta\,\hat{m} / (\sqrt{\hat{v}} + \epsilon)",
+    "lm": r"\rho \leftarrow \rho - (J^\top J + \mu I)^{-1} \nabla_\rho C",
+}
+
+
+def equation(s: MineralsSettings) -> str:
+    rule = _RULES[s.optimizer]
+    if s.batch_size > 1 and s.optimizer != "gd":
+        rule = rule.replace(r"\nabla_\rho C_i(\rho)", r"\frac{1}{b} \sum_i \nabla_\rho C_i(\rho)")
+    squared = s.loss == "squared"
+    cost = r"\frac{1}{2} \|f - y\|^2" if squared else r"-y \ln f - (1 - y) \ln (1 - f)"
+    penalty = r" + \lambda_1 \Sigma |W|" * bool(
+        s.l1
+    ) + r" + \frac{1}{2} \lambda_2 \Sigma W^2" * bool(s.l2)
+    return "\n".join(filter(None, [rule, f"C_i = {cost}", penalty.strip()]))
+
+
+def readouts(training: Training, train: Score, test: Score) -> tuple[Readout, ...]:
+    architecture, held = training.network.architecture, test.confusion.points > 0
+    chief, which = (test, "held-out") if held else (train, "training")
+    size = Readout(
+        "Parameters",
+        f"{architecture.parameters:,}",
+        "ink",
+        f"{architecture.weights:,} weights and {architecture.biases:,} biases.",
+    )
+
+    def scored(label: str, text: str, score: Score, help: str) -> Readout:
+        note = f" Taken on a random {MOST_WATCHED:,} of them." * score.partial
+        return Readout(label, "≈ " * score.partial + text, help=help + note)
+
+    if training.coding.output == "grade":
+        error = "The root-mean-square error, in the grade's own units, on the {} points."
+        explained = 1 - (chief.rmse / chief.baseline_rmse) ** 2 if chief.baseline_rmse else None
+        baseline = "The error of always answering with the mean training grade."
+        return (
+            scored("Held-out error", number(test.rmse), test, error.format("held-out")),
+            Readout("Always the mean", number(chief.baseline_rmse), "muted", baseline),
+            scored("Training error", number(train.rmse), train, error.format("training")),
+            scored("Explained", percent(explained), chief, f"R², on the {which} points."),
+            size,
+        )
+    rich, share = training.samples.mostly_rich, "The share of {} points that are called right."
+    return (
+        scored(
+            "Held-out accuracy", percent(test.confusion.accuracy), test, share.format("held-out")
+        ),
+        Readout(
+            f"Always “{'rich' if rich else 'poor'}”",
+            percent(chief.confusion.always(rich)),
+            "muted",
+            f"The {which} accuracy of always naming the commoner class. Its balanced accuracy is "
+            "50 %.",
+        ),
+        scored(
+            "Balanced",
+            percent(chief.confusion.balanced_accuracy),
+            chief,
+            f"The mean of the accuracies on rich and on poor ground, over the {which} points.",
+        ),
+        scored("Training", percent(train.confusion.accuracy), train, share.format("training")),
+        size,
+    )[0 if held else 1 :]
+
+
+def floor_readouts(meter: FloorMeter) -> tuple[Readout, ...]:
+    return (
+        Readout(
+            "Measured floor",
+            number(meter.measured and meter.measured.mean),
+            help=f"The mean cost over the last {BLOCK:,} steps, less that of the mean weights.",
+        ),
+        Readout(
+            "Small-step law",
+            number(meter.theory),
+            "theory",
+            "η tr Σ / 4b, where Σ is the covariance of one point's gradient.",
+        ),
+    )
+
+
+def near_best(costs: np.ndarray) -> int:
+    """How many restarts have a cost within twice the lowest, or within 0.001 of it."""
+    return int((costs <= max(2 * costs.min(), costs.min() + 1e-3)).sum())
+
+
+def verdict(training: Training, run: int, train: Score, test: Score, end: int) -> Verdict:
+    s, fit = training.s, train.confusion
+    if not fit.points:
+        return Verdict("waiting", "No points to train on", "Click or drag on the map to add some.")
+    if s.task == "class" and not (fit.rich and fit.poor):
+        every, other = ("rich", "poor") if fit.rich else ("poor", "rich")
+        if np.ptp(1 * training.samples.rich[training.samples.members[TRAIN]]) == 0:
+            remedy = f"Add a {other} point."
+            return Verdict(
+                "caution",
+                f"Every training point is {every}",
+                f"There is no boundary to find. {remedy}",
+            )
+    if not training.step:
+        survey, detail = training.ground.survey, "These weights are random. Press Play."
+        if survey:
+            detail = f"{len(survey.x):,} points, {survey.rich.sum():,} rich. {survey.account()}"
+        return Verdict("waiting", "Not trained yet", detail)
+    if training.meter:
+        return _floor(training.meter, s)
+    reason = training.stopped(run)
+    finished = reason is not None or training.step >= end
+    if s.runs > 1:
+        found = _restarts(training, finished)
+    elif s.task == "grade":
+        found = _grade(test, finished)
+    else:
+        found = _classes(train, test, training.samples.mostly_rich, finished)
+    return Verdict(found.mood, found.text, f"Stopped: {REASONS[reason]}.") if reason else found
+
+
+def _floor(meter: FloorMeter, s: MineralsSettings) -> Verdict:
+    if reason := why_no_law(s):
+        return Verdict("caution", "No prediction of the floor", reason)
+    if meter.measured is None or meter.theory is None:
+        due = f"The first measurement comes at step {meter.since + 2 * BLOCK:,}."
+        return Verdict("waiting", "Settling", due)
+    return judge(meter.measured, meter.theory, "small-step")
+
+
+def _restarts(training: Training, finished: bool) -> Verdict:
+    costs = training.cost(TRAIN)
+    good, runs = near_best(costs), len(costs)
+    spread = f"Training costs run from {number(costs.min(), 2)} to {number(costs.max(), 2)}."
+    if good == runs:
+        detail = f"{spread} That does not prove that there is nothing lower."
+        return Verdict(
+            "yes" if finished else "waiting",
+            f"All {runs} restarts end alike" if finished else f"All {runs} restarts are level",
+            detail,
+        )
+    detail = f"{spread} Near is within twice the lowest."
+    return Verdict(
+        "caution" if finished else "waiting", f"{good} of {runs} restarts near the best", detail
+    )
+
+
+def _grade(test: Score, finished: bool) -> Verdict:
+    if test.confusion.points < 2:
+        return Verdict(
+            "caution", "Too few points held out", "So nothing says how well it predicts."
+        )
+    side = "below" if test.gain > 0 else "above"
+    detail = (
+        f"The held-out squared error is {abs(test.gain):.1f} standard errors {side} the baseline's."
+    )
+    if test.gain > CLEAR:
+        return Verdict("yes", "Beats the baseline", detail)
+    return _not_better(finished, detail)
+
+
+def _not_better(finished: bool, detail: str) -> Verdict:
+    if finished:
+        return Verdict("no", "Not clearly above the baseline", detail)
+    return Verdict("waiting", "Not above the baseline yet", detail)
+
+
+def _classes(train: Score, test: Score, mostly_rich: bool, finished: bool) -> Verdict:
+    fit, held = train.confusion, test.confusion
+    if not held.points:
+        detail = "Nothing is held out, so this says nothing about new ground."
+        if fit.right == fit.points:
+            return Verdict("yes", f"Fits all {fit.points:,} points", detail)
+        mood = "no" if finished else "waiting"
+        return Verdict(mood, f"Fits {fit.right:,} of {fit.points:,} points", detail)  # type: ignore[arg-type]
+    needed = 0.5 + CLEAR * held.luck
+    if not needed < 1:
+        counts = f"{held.rich} rich and {held.poor} poor points cannot tell skill from luck."
+        return Verdict("caution", "Too few points held out", counts)
+    detail = (
+        f"Held-out balanced accuracy is {percent(held.balanced_accuracy, 0)}. "
+        f"A blind guess scores 50 %, and seldom over {percent(needed, 0)}."
+    )
+    if held.balanced_accuracy <= needed:
+        return _not_better(finished, detail)
+    gap, share = fit.accuracy - held.accuracy, (fit.right + held.right) / (fit.points + held.points)
+    if gap > max(
+        OVERFIT, CLEAR * np.sqrt(share * (1 - share) * (1 / fit.points + 1 / held.points))
+    ):
+        detail = f"It beats the baseline, but scores {100 * gap:.0f} points less on new ground."
+        return Verdict("caution", "Overfits the training points", detail)
+    if held.accuracy <= held.always(mostly_rich):
+        return Verdict("caution", "Better only in balanced accuracy", detail)
+    return Verdict("yes", "Beats the baseline", detail)
