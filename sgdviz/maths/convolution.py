@@ -1,0 +1,94 @@
+"""Convolution and pooling, each beside its derivative.
+
+A stack of maps is an array (channels, rows, columns, images): as in the dense network, the last
+axis counts the examples. Kernels are (outputs, channels, w, w), with w odd.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sgdviz.maths.arrays import Array
+
+CORNERS = ((0, 0), (0, 1), (1, 0), (1, 1))
+
+
+def windows(x: Array, w: int) -> Array:
+    """A matrix with a column for each pixel: its w×w window in every channel, zero past the edge."""
+    channels, rows, columns, images = x.shape
+    r = w // 2
+    padded = np.zeros((channels, rows + 2 * r, columns + 2 * r, images), x.dtype)
+    padded[:, r : r + rows, r : r + columns] = x
+    shifted = [padded[:, p : p + rows, q : q + columns] for p in range(w) for q in range(w)]
+    return np.stack(shifted, axis=1).reshape(channels * w * w, -1)
+
+
+def turned(K: Array) -> Array:
+    """Kernels after half a turn, which is how convolution lays them on a window."""
+    return K[..., ::-1, ::-1]
+
+
+def convolve(K: Array, x: Array) -> Array:
+    """zₗ = Σ_c Kₗc ∗ x_c: filter each channel with its own kernel, and add. The size is kept.
+
+    (K ∗ x)[i, j] = Σ K[p, q] x[i − p, j − q], with p and q counted from the kernel's centre.
+    """
+    z = turned(K).reshape(len(K), -1) @ windows(x, K.shape[-1])
+    return z.reshape(len(K), *x.shape[1:])
+
+
+def kernel_gradient(delta: Array, x: Array, w: int) -> Array:
+    """∂C/∂K from δ = ∂C/∂z. Every pixel uses the same weights, so all their shares add up."""
+    shares = windows(x, w) @ delta.reshape(len(delta), -1).T
+    return turned(shares.T.reshape(len(delta), len(x), w, w))
+
+
+def input_gradient(K: Array, delta: Array) -> Array:
+    """∂C/∂x is a convolution too, with the kernels turned and leading from outputs to channels."""
+    return convolve(turned(K).swapaxes(0, 1), delta)
+
+
+def corners(a: Array) -> Array:
+    """The four pixels of every 2×2 block, as four stacks of maps with half the side."""
+    return np.stack([a[:, i::2, j::2] for i, j in CORNERS])
+
+
+def max_shares(block: Array) -> Array:
+    """Only the largest pixel moves the output. Pixels that tie share equally."""
+    largest = (block == block.max(axis=0)).astype(block.dtype)
+    return largest / largest.sum(axis=0)
+
+
+def mean_shares(block: Array) -> Array:
+    return np.full_like(block, 1 / 4)
+
+
+@dataclass(frozen=True)
+class Pooling:
+    """Replaces each 2×2 block by one number."""
+
+    reduce: Callable[..., Array]
+    shares: Callable[[Array], Array]  # the slope of that number in each of the four pixels
+
+    def value(self, a: Array) -> Array:
+        return self.reduce(corners(a), axis=0)
+
+    def gradient(self, a: Array, of_pooled: Array) -> Array:
+        """∂C/∂a, from the gradient in the pooled maps."""
+        of_a = np.empty_like(a)
+        for (i, j), share in zip(CORNERS, self.shares(corners(a)), strict=True):
+            of_a[:, i::2, j::2] = share * of_pooled
+        return of_a
+
+
+POOLINGS = {"max": Pooling(np.max, max_shares), "mean": Pooling(np.mean, mean_shares)}
+
+
+def receptive_field(first: int, last: int, stage: int, w: int) -> tuple[int, int]:
+    """The input's rows that reach rows `first` to `last` of a stage's maps, before its pooling.
+
+    Stages count from 1. The answer may lie past the input's edge, and holds for columns too.
+    """
+    first, last = first - w // 2, last + w // 2
+    return (first, last) if stage == 1 else receptive_field(2 * first, 2 * last + 1, stage - 1, w)

@@ -1,0 +1,1 @@
+"""Convolution: one stage on a photograph, and the whole network as it learns."""

@@ -1,0 +1,224 @@
+"""The network in pictures: one image's maps stage by stage."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from sgdviz.engine.report import number, percent
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.convolution import receptive_field
+from sgdviz.topics.cnn.sheet import (
+    LEFT,
+    RIGHT,
+    Sheet,
+    cell_at,
+    cells,
+    coloured,
+    natural,
+    signed,
+    square,
+)
+from sgdviz.topics.cnn.training import TrainingPicture
+from sgdviz.ui.theme import Theme
+
+HEAD, FOOT, ARROW, GAP = 2.5, 2.5, 1.5, 0.55  # in ems
+NARROWEST = 3.2  # a block is as wide as its caption
+POOLED, KERNEL = 0.6, 0.7  # the sides of these tiles, as shares of a map's
+
+
+def kernel_colours(theme: Theme, K: Array) -> Array:
+    """First-stage kernels as tiles. Those of R, G and B make one colour, with grey for zero."""
+    if K.shape[1] == 1:
+        return coloured(K[:, 0], signed(theme))
+    return natural(theme, 0.5 + 0.5 * K.transpose(0, 2, 3, 1) / (np.abs(K).max() or 1))
+
+
+@dataclass(frozen=True)
+class Block:
+    """A grid of tiles, and the space that it takes."""
+
+    box: QRectF
+    tiles: list[QRectF]
+
+
+class Flow(Sheet):
+    next_image = Signal()
+
+    def __init__(self, theme: Theme) -> None:
+        help = "Point at a pixel of a map to see what it sees. Click the input for another image."
+        super().__init__(theme, "The network", help)
+        self.shown: TrainingPicture | None = None
+        self.input = self.output = QRectF()
+        self.stages: list[list[Block]] = []  # each ends with its maps and its pooled maps
+        self._planned: object = None
+
+    def display(self, shown: TrainingPicture) -> None:
+        self.shown = shown
+        self.update()
+
+    def _lay_out(self, channels: tuple[int, ...]) -> None:
+        em, width = self.em, self.width() - 1
+        top, height = HEAD * em, max(self.height() - (HEAD + FOOT) * em, em)
+        side = min(height, width * (0.115 if len(channels) < 4 else 0.09))
+        self.input = square(side / 2 + 2, top + height / 2, side)
+        self.output = QRectF(width - 1.15 * side, top, 1.15 * side, height)
+        left, right = self.input.right(), self.output.left()
+        kinds = [(KERNEL, 1, POOLED), *[(1, POOLED)] * (len(channels) - 1)]
+        room = right - left - (len(channels) + 1) * ARROW * em - (len(channels) + 1) * GAP * em
+        # Later maps have fewer pixels, and get smaller tiles. The first are as large as fits.
+        for first in range(int(min(height, 7 * em)), 3, -1):
+            pitches = [max(int(first * 0.68**s), 4) for s in range(len(channels))]
+            rows = [max(int(height // pitch), 1) for pitch in pitches]
+            columns = [ceil(count / most) for count, most in zip(channels, rows, strict=True)]
+            widths = [
+                [max(across * int(pitch * share), NARROWEST * em) for share in shares]
+                for across, pitch, shares in zip(columns, pitches, kinds, strict=True)
+            ]
+            if (spare := room - sum(map(sum, widths))) >= 0:
+                break
+        self.stages = []
+        for s, count in enumerate(channels):
+            left += ARROW * em + spare / (len(channels) + 1)
+            self.stages.append([])
+            for share, wide in zip(kinds[s], widths[s], strict=True):
+                box = QRectF(left, top, wide, height)
+                self.stages[-1].append(_grid(box, count, columns[s], int(pitches[s] * share)))
+                left += wide + GAP * em
+            left -= GAP * em
+
+    def paint(self) -> None:
+        if self.shown is None:
+            return
+        design, journey, theme = self.shown.design, self.shown.journey, self.theme
+        if self._planned != (plan := (design.channels, self.size())):
+            self._planned = plan
+            self._lay_out(design.channels[1:])
+        column = QRectF(self.input.left(), self.output.top(), self.input.width(), 0)
+        column.setBottom(self.output.bottom())
+        self._heading(column, "Input", "your drawing" if journey.label is None else "held out")
+        self.tiles([self.input], natural(theme, journey.image[None]))
+        kind = "grey" if design.channels[0] == 1 else "R, G, B"
+        self.below(self.input, f"{kind}\n{design.side}×{design.side}")
+        edge, middle = self.input.right(), self.input.center().y()
+        for s, blocks in enumerate(self.stages):
+            maps, pooled = journey.maps[s], journey.pooled[s]
+            whole = blocks[0].box.united(blocks[-1].box)
+            self.link(edge, whole.left(), middle)
+            self._heading(whole, f"Stage {s + 1}", f"{design.stage_parameters[s]:,} parameters")
+            if s == 0:
+                self.tiles(blocks[0].tiles, kernel_colours(theme, self.shown.kernels[0]))
+                self.below(blocks[0].box, f"kernels\n{design.w}×{design.w}", GAP)
+            name = f"{len(maps)} map{'s' * (len(maps) > 1)}"
+            for block, values, text in zip(
+                blocks[-2:], (maps, pooled), (name, "pooled"), strict=True
+            ):
+                self.tiles(block.tiles, coloured(values, signed(theme), np.abs(maps).max()))
+                self.below(block.box, f"{text}\n{values.shape[1]}×{values.shape[2]}", 1.6 * GAP)
+            edge = whole.right()
+        self.link(edge, self.output.left(), middle)
+        self._heading(self.output, "Output φ", f"{design.head.parameters:,} parameters")
+        self._outputs(self.shown)
+        self._hovered()
+
+    def _heading(self, box: QRectF, title: str, note: str) -> None:
+        line = QRectF(box.left(), 0, box.width(), 1.15 * self.em).adjusted(-self.em, 0, self.em, 0)
+        if line.right() > self.width():
+            line.adjust(line.right() - self.width(), 0, self.width() - line.right(), 0)
+        self.words(line, title, "ink", 0.95, bold=True)
+        self.words(line.translated(0, line.height()), note)
+
+    def _bar(self, box: QRectF, share: float, chosen: bool) -> None:
+        self.painter.fillRect(box, self.theme.colour("panel"))
+        filled = QRectF(box.left(), box.top(), box.width() * share, box.height())
+        self.painter.fillRect(filled, self.theme.colour("measured", 1 if chosen else 0.5))
+
+    def _outputs(self, shown: TrainingPicture) -> None:
+        box, em, journey = self.output, self.em, shown.journey
+        if len(journey.outputs) == 1:
+            line = QRectF(box.left(), box.center().y() - 0.6 * em, box.width(), 1.2 * em)
+            self._bar(line, float(journey.outputs[0]), True)
+            self.words(line.translated(0, -1.5 * em), "A red ring?", "ink", 1)
+            text = f"φ = {journey.outputs[0]:.2f}"
+            self.words(line.translated(0, 1.6 * em), text, "measured", 1.1, bold=True)
+            answer, truth = (("no", "yes")[label or 0] for label in (journey.answer, journey.label))
+        else:
+            pitch = min(box.height() / 10, 2.2 * em)
+            for digit, share in enumerate(journey.outputs):
+                top, chosen = box.center().y() + (digit - 5) * pitch, digit == journey.answer
+                name = QRectF(box.left(), top, em, pitch)
+                self.words(name, str(digit), "ink" if chosen else "muted", 0.92, chosen, LEFT)
+                bar = QRectF(name.right(), top + 0.14 * pitch, box.width() - em, 0.72 * pitch)
+                self._bar(bar, float(share), chosen)
+                if chosen:
+                    role = "paper" if share > 0.9 else "ink"
+                    inside = bar.adjusted(0, 0, -0.12 * bar.width() if share > 0.9 else -2, 0)
+                    self.words(inside, percent(share, 0), role, bold=True, align=RIGHT)
+            answer, truth = str(journey.answer), str(journey.label)
+        right = journey.answer == journey.label
+        line = QRectF(box.left(), box.bottom() + 0.2 * em, box.width(), 1.15 * em)
+        self.words(line, f"says {answer}", "ink", 1.05, bold=True)
+        if journey.label is not None:
+            text, role = ("✓ right", "yes") if right else (f"✗ it is {truth}", "no")
+            self.words(line.translated(0, line.height()), text, role)
+
+    def field(self) -> tuple[QRectF, QRectF, str] | None:
+        """The pixel under the pointer, the part of the input that reaches it, and both in words."""
+        if self.shown is None:
+            return None
+        design, journey = self.shown.design, self.shown.journey
+        for s, blocks in enumerate(self.stages):
+            for block, maps, span in (
+                (blocks[-2], journey.maps[s], 1),
+                (blocks[-1], journey.pooled[s], 2),
+            ):
+                for tile, values in zip(block.tiles, maps, strict=True):
+                    if (at := cell_at(tile, len(values), self.pointer)) is None:
+                        continue
+                    ends = [
+                        receptive_field(i * span, (i + 1) * span - 1, s + 1, design.w) for i in at
+                    ]
+                    rows, columns = ((max(a, 0), min(b, design.side - 1)) for a, b in ends)
+                    size = f"{rows[1] - rows[0] + 1}×{columns[1] - columns[0] + 1}"
+                    return (
+                        cells(tile, len(values), (at[0], at[0]), (at[1], at[1])),
+                        cells(self.input, design.side, rows, columns),
+                        f"value {number(float(values[at]), 2)}\nsees {size}",
+                    )
+        return None
+
+    def _hovered(self) -> None:
+        if found := self.field():
+            pixel, seen, text = found
+            self.mark(pixel)
+            self.mark(seen)
+            above = QRectF(self.input.topLeft() - QPointF(0, 2.7 * self.em), self.input.topRight())
+            self.painter.fillRect(above.adjusted(0, 0, 0, -4), self.theme.colour("paper"))
+            self.words(above, text, "second", bold=True)
+
+    def point_at(self, pointer: QPointF | None) -> None:
+        over = pointer is not None and self.input.contains(pointer)
+        self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
+        super().point_at(pointer)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.input.contains(event.position()):
+            self.next_image.emit()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.input.contains(event.position()):
+            self.next_image.emit()
+        else:
+            event.ignore()
+
+
+def _grid(box: QRectF, count: int, columns: int, pitch: int) -> Block:
+    rows, side = ceil(count / columns), pitch - max(round(pitch / 12), 2)
+    centres = (
+        (index % columns - (columns - 1) / 2, index // columns - (rows - 1) / 2)
+        for index in range(count)
+    )
+    x, y = round(box.center().x()) + 0.01, round(box.center().y()) + 0.01
+    return Block(box, [square(x + i * pitch, y + j * pitch, max(side, 1)) for i, j in centres])

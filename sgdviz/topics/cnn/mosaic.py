@@ -1,0 +1,59 @@
+"""Every kernel of every stage, as it learns."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from sgdviz.maths.arrays import Array
+from sgdviz.topics.cnn.sheet import Sheet, coloured, signed
+from sgdviz.topics.cnn.training import TrainingPicture
+from sgdviz.ui.theme import Theme
+
+
+class Kernels(Sheet):
+    """A row for each channel that a stage reads, and a column for each map that it makes."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "All kernels", "Every kernel of every stage, as it is now.")
+        self.kernels: list[Array] = []
+
+    def display(self, shown: TrainingPicture) -> None:
+        self.kernels = shown.kernels
+        self.update()
+
+    def paint(self) -> None:
+        if not self.kernels:
+            return
+        em, top = self.em, 1.4 * self.em
+        height, gaps = self.height() - top - 1.5 * em, 1.5 * em * (len(self.kernels) - 1)
+        # The first stage has few kernels, and the only ones that look like anything: show it large.
+        mosaics = [K.swapaxes(0, 1) for K in self.kernels]
+        if len(mosaics[0]) == 1:
+            count = mosaics[0].shape[1]
+            rows = max(r for r in range(1, int(count**0.5) + 1) if count % r == 0)
+            mosaics[0] = mosaics[0].reshape(rows, -1, *mosaics[0].shape[2:])
+        shares = [float(np.clip(m.shape[1] / m.shape[0], 1, 2)) for m in mosaics]
+        left = 0.0
+        for s, (K, mosaic) in enumerate(zip(self.kernels, mosaics, strict=True)):
+            box = QRectF(left, top, (self.width() - 1 - gaps) * shares[s] / sum(shares), height)
+            self.words(QRectF(left, 0, box.width(), top), f"Stage {s + 1}", "ink", 0.95, True)
+            self._mosaic(box, mosaic)
+            self.below(box, f"{K.shape[1]} × {K.shape[0]} kernels, {K.shape[2]}×{K.shape[3]}")
+            left = box.right() + 1.5 * em
+
+    def _mosaic(self, box: QRectF, mosaic: Array) -> None:
+        rows, columns, w, _ = mosaic.shape
+        pitch = min(box.width() / columns, box.height() / rows)
+        area = QRectF(0, 0, columns * pitch, rows * pitch)
+        area.moveCenter(box.center())
+        whole = mosaic.transpose(0, 2, 1, 3).reshape(1, rows * w, columns * w)
+        self.tiles([area], coloured(whole, signed(self.theme)))
+        if pitch >= 6:
+            role, width = "ghost", max(pitch // 24, 1)
+            for i in range(rows):
+                self.outline(
+                    QRectF(area.left(), area.top() + i * pitch, area.width(), pitch), role, width
+                )
+            for j in range(columns):
+                self.outline(
+                    QRectF(area.left() + j * pitch, area.top(), pitch, area.height()), role, width
+                )

@@ -1,0 +1,175 @@
+"""A panel's body that is painted by hand: tiles of pixels, words and arrows."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from sgdviz.maths.arrays import Array
+from sgdviz.ui.theme import Theme
+
+CENTRE = Qt.AlignmentFlag.AlignCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+SMALL = 0.88
+
+
+@cache
+def ramp(dark: bool, *roles: str) -> Array:
+    return Theme(dark).ramp(*roles)
+
+
+def coloured(values: Array, colours: Array, reach: float | None = None) -> Array:
+    """RGB bytes, with zero at the middle of the colours and ±reach at their ends."""
+    reach = float(np.abs(values).max()) if reach is None else reach
+    return colours[np.clip(128 + 127.5 * (values / (reach or 1)), 0, 255).astype(int)]
+
+
+def signed(theme: Theme) -> Array:
+    return ramp(theme.dark, "rich", "paper", "measured")
+
+
+def natural(theme: Theme, images: Array) -> Array:
+    """RGB bytes of images (…, colours) from 0 to 1. A single colour is ink on paper."""
+    levels = np.rint(255 * images).astype(np.uint8)
+    return levels if images.shape[-1] == 3 else ramp(theme.dark, "paper", "ink")[levels[..., 0]]
+
+
+def picture(rgb: Array) -> QImage:
+    rows, columns, _ = rgb.shape
+    return QImage(rgb.tobytes(), columns, rows, 3 * columns, QImage.Format.Format_RGB888).copy()
+
+
+def square(centre_x: float, centre_y: float, side: float) -> QRectF:
+    """On whole pixels, so that its edges are sharp."""
+    return QRectF(round(centre_x - side / 2), round(centre_y - side / 2), int(side), int(side))
+
+
+def cells(tile: QRectF, count: int, rows: tuple[int, int], columns: tuple[int, int]) -> QRectF:
+    """The first to the last of those rows and columns, in a tile of count×count pixels."""
+    unit = tile.width() / count
+    return QRectF(
+        tile.left() + columns[0] * unit,
+        tile.top() + rows[0] * unit,
+        (columns[1] - columns[0] + 1) * unit,
+        (rows[1] - rows[0] + 1) * unit,
+    )
+
+
+def cell_at(tile: QRectF, count: int, point: QPointF | None) -> tuple[int, int] | None:
+    if point is None or not tile.contains(point):
+        return None
+    inside = (point - tile.topLeft()) * count / tile.width()
+    return min(int(inside.y()), count - 1), min(int(inside.x()), count - 1)
+
+
+@dataclass(frozen=True)
+class Swatch:
+    """A square of colour in a legend."""
+
+    label: str
+    theme: Theme
+    role: str
+
+    def swatch(self, painter: QPainter, box: QRectF) -> None:
+        patch = square(box.center().x() + 3, box.center().y(), 0.6 * box.height())
+        painter.fillRect(patch, self.theme.colour(self.role))
+        painter.setPen(self.theme.colour("ghost"))
+        painter.drawRect(patch)
+
+
+class Sheet(QWidget):
+    """Subclasses give `paint`, and draw with the methods here."""
+
+    painter: QPainter
+
+    def __init__(self, theme: Theme, name: str, help: str) -> None:
+        super().__init__()
+        self.theme, self.em = theme, theme.em
+        self.pointer: QPointF | None = None
+        self.setMouseTracking(True)
+        self.setAccessibleName(name)
+        self.setAccessibleDescription(help)
+
+    def paint(self) -> None:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as self.painter:
+            self.paint()
+
+    def point_at(self, pointer: QPointF | None) -> None:
+        self.pointer = pointer
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.point_at(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.point_at(None)
+
+    def words(
+        self,
+        box: QRectF,
+        text: str,
+        role: str = "muted",
+        size: float = SMALL,
+        bold: bool = False,
+        align: Qt.AlignmentFlag = CENTRE,
+    ) -> None:
+        """Words too wide for their box are made smaller, never cut."""
+        font = self.theme.font(size, bold)
+        width = QFontMetricsF(font).size(0, text).width()
+        if width > box.width() > 0:
+            font.setPixelSize(max(int(font.pixelSize() * box.width() / width), 1))
+        self.painter.setFont(font)
+        self.painter.setPen(self.theme.colour(role))
+        self.painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)
+
+    def below(self, tile: QRectF, text: str, spread: float = 1.0, role: str = "muted") -> None:
+        """A caption, which may be `spread` ems wider than its tile."""
+        height = 1.15 * self.em * (text.count("\n") + 1)
+        box = QRectF(tile.left(), tile.bottom() + 0.2 * self.em, tile.width(), height)
+        self.words(box.adjusted(-spread * self.em / 2, 0, spread * self.em / 2, 0), text, role)
+
+    def outline(self, box: QRectF, role: str = "guide", width: float = 1.0) -> None:
+        pen = QPen(self.theme.colour(role), width)
+        pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+        self.painter.setPen(pen)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        self.painter.drawRect(box)
+
+    def mark(self, box: QRectF) -> None:
+        """A frame that shows on any picture, however small the thing framed."""
+        grow = max(0.45 * self.em - box.width(), 0) / 2 + 1
+        box = box.adjusted(-grow, -grow, grow, grow)
+        self.outline(box, "paper", self.theme.stroke(4))
+        self.outline(box, "second", self.theme.stroke(2.2))
+
+    def tiles(self, boxes: list[QRectF], rgb: Array) -> None:
+        """One of the images (images, rows, columns, 3) in each box."""
+        _, rows, columns, _ = rgb.shape
+        strip = picture(rgb.reshape(-1, columns, 3))
+        for index, box in enumerate(boxes):
+            self.painter.drawImage(box, strip.copy(0, index * rows, columns, rows))
+        self.painter.setPen(self.theme.colour("guide"))
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        self.painter.drawRects(boxes)
+
+    def arrow(self, *points: QPointF) -> None:
+        """A line through the points, with a head that points to the right."""
+        tip, head = points[-1], 0.3 * self.em
+        self.painter.save()
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter.setPen(QPen(self.theme.colour("ghost"), self.theme.stroke(1.4)))
+        self.painter.drawPolyline(list(points))
+        self.painter.drawPolyline([tip - QPointF(head, head), tip, tip - QPointF(head, -head)])
+        self.painter.restore()
+
+    def link(self, left: float, right: float, y: float) -> None:
+        """An arrow across a gap."""
+        middle, half = (left + right) / 2, min((right - left) / 2 - 0.25 * self.em, self.em)
+        self.arrow(QPointF(middle - half, y), QPointF(middle + half, y))

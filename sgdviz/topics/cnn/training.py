@@ -1,0 +1,282 @@
+"""The whole network as it learns, beside a dense rival with as many parameters."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.history import History, Table
+from sgdviz.engine.report import Readout, Report, Verdict, percent
+from sgdviz.engine.streams import generator
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.convnet import ConvNet, Design, cost, decisions, probabilities
+from sgdviz.maths.statistics import Estimate
+from sgdviz.problems.training import Picks
+from sgdviz.topics.cnn.images import HELD_OUT, TASKS, drawn_digit, scramble, split
+from sgdviz.topics.cnn.learner import LARGEST, Learner, rival_of
+from sgdviz.topics.cnn.settings import CnnSettings
+
+ENDS = {"digits": 800, "shapes": 300}
+TESTED_EVERY = 10  # steps between the rows of the history, until it is thinned
+MISTAKES_SHOWN = 48
+
+
+@dataclass(frozen=True)
+class Mistakes:
+    count: int
+    numbers: Array  # of the first few among the held-out images, from 1
+    images: Array  # (images, rows, columns, colours)
+    labels: Array
+    answers: Array
+
+
+@dataclass(frozen=True)
+class Journey:
+    """One image's way through the network. The lists have an entry for each stage."""
+
+    image: Array  # (rows, columns, colours)
+    label: int | None  # a drawing has none
+    maps: list[Array]  # (channels, rows, columns)
+    pooled: list[Array]
+    outputs: Array
+    answer: int
+
+
+@dataclass(frozen=True)
+class TrainingPicture:
+    design: Design
+    kernels: list[Array]
+    journey: Journey
+    mistakes: Mistakes
+    history: Table
+    guessing: float
+
+
+@dataclass(frozen=True, eq=False)
+class Exam:
+    """Both networks on every held-out image, at one step."""
+
+    step: int
+    cost: float
+    answers: Array
+    right: Array
+    rival_right: Array | None  # None once the rival has diverged
+
+    @property
+    def rival_accuracy(self) -> float:
+        return np.nan if self.rival_right is None else float(self.rival_right.mean())
+
+
+class Training(Experiment[CnnSettings, TrainingPicture]):
+    def __init__(self, settings: CnnSettings) -> None:
+        super().__init__(settings)
+        seed, self.design = settings.seed, settings.design()
+        self.taught, self.held_out = split(settings.data, seed, settings.scramble)
+        self.network = Learner.untrained(self.design, generator(seed, "kernels"))
+        self.rival: Learner | None
+        self.rival = Learner.untrained(rival_of(self.design), generator(seed, "rival"))
+        self.picks = Picks(seed, (0,))
+        # No constant answer does better on the held-out images than their commonest label.
+        self.commonest = self.held_out.labels == np.bincount(self.held_out.labels).argmax()
+        self.seen = self.seen_right = 0  # in the batches since the last row of the history
+        self._latest: Exam | None = None
+        self.history = History(rows=64)  # it counts in tests, not in steps
+        self._record()
+
+    def advance(self, steps: int) -> None:
+        s = self.settings
+        for t in range(self.step, self.step + steps):
+            batch = self.taught.take(self.picks.take(t, 1, s.batch_size, s.samples)[0, 0])
+            network, scores = self.network.stepped(batch, s.optimizer, s.step_size)
+            if network is None:
+                raise Diverged(
+                    f"A weight would pass {LARGEST:,}: the step size {s.step_size:g} is too large "
+                    "for this network."
+                )
+            self.rival = self.rival and self.rival.stepped(batch, s.optimizer, s.step_size)[0]
+            self.network, self.step = network, t + 1
+            self.seen += s.batch_size
+            self.seen_right += int((decisions(scores) == batch.labels).sum())
+            if self.step % TESTED_EVERY == 0 and self.history.due(self.step // TESTED_EVERY):
+                self._record()
+
+    def end(self) -> int:
+        return ENDS[self.settings.data]
+
+    def pace(self) -> float:
+        return 100 if self.settings.data == "digits" else 30
+
+    def _exam(self) -> Exam:
+        if self._latest is None or self._latest.step != self.step:
+            x, labels = self.held_out.x, self.held_out.labels
+            scores = self.network.scores(x)
+            rival = None if self.rival is None else decisions(self.rival.scores(x)) == labels
+            answers = decisions(scores)
+            self._latest = Exam(self.step, cost(scores, labels), answers, answers == labels, rival)
+        return self._latest
+
+    def _row(self) -> dict[str, Any]:
+        exam = self._exam()
+        return {
+            "test_accuracy": exam.right.mean(),
+            "test_cost": exam.cost,
+            "batch_accuracy": self.seen_right / self.seen if self.seen else np.nan,
+            "rival_test_accuracy": exam.rival_accuracy,
+            "guessing_accuracy": self.commonest.mean(),
+        }
+
+    def _record(self) -> None:
+        self.history.record(self.step // TESTED_EVERY, self._row())
+        self.seen = self.seen_right = 0
+
+    def _history(self) -> Table:
+        table = self.history.table()
+        table["step"] *= TESTED_EVERY
+        if table["step"][-1] == self.step:
+            return table
+        now = {"step": self.step, **self._row()}
+        return {name: np.append(column, now[name]) for name, column in table.items()}
+
+    def _journey(self) -> Journey:
+        s, label = self.settings, None
+        if s.drawing:
+            image = drawn_digit(s.drawing)
+            image = scramble(image, s.seed) if s.scramble else image
+        else:
+            image, label = (
+                self.held_out.x[..., [s.example - 1]],
+                self.held_out.labels[s.example - 1],
+            )
+        a, x, scores = ConvNet(self.design, self.network.theta).forward(image)
+        return Journey(
+            image[..., 0].transpose(1, 2, 0).copy(),
+            None if label is None else int(label),
+            [a[stage][..., 0] for stage in a],
+            [x[stage][..., 0] for stage in a],
+            probabilities(scores)[:, 0],
+            int(decisions(scores)[0]),
+        )
+
+    def _kernels(self) -> list[Array]:
+        return list(ConvNet(self.design, self.network.theta.copy()).K.values())
+
+    def snapshot(self, span: int) -> TrainingPicture:
+        exam = self._exam()
+        wrong = np.flatnonzero(~exam.right)
+        first = wrong[:MISTAKES_SHOWN]
+        shown = self.held_out.take(first)
+        mistakes = Mistakes(
+            len(wrong), first + 1, shown.x.transpose(3, 1, 2, 0), shown.labels, exam.answers[first]
+        )
+        return TrainingPicture(
+            self.design,
+            self._kernels(),
+            self._journey(),
+            mistakes,
+            self._history(),
+            float(self.commonest.mean()),
+        )
+
+    def _verdict(self) -> Verdict:
+        """Both comparisons are paired: each held-out image scores 1, 0 or −1."""
+        exam = self._exam()
+        tally = f"{(~exam.right).sum()} of {HELD_OUT} held-out images wrong"
+        if self.step == 0:
+            return Verdict("waiting", "Untrained: press Play", f"The kernels are random: {tally}.")
+        if _lead(exam.right, self.commonest) <= 0:
+            mood = "no" if self.step >= self.end() else "waiting"
+            detail = f"{tally}. Always giving the commonest label gets {(~self.commonest).sum()}."
+            return Verdict(mood, "No better than guessing", detail)
+        if exam.rival_right is None:
+            return Verdict("caution", "Learning; the dense rival diverged", f"{tally}.")
+        detail = (
+            f"{tally}, against {(~exam.rival_right).sum()} for a dense network with as many "
+            "parameters and the same batches. η is tuned for neither."
+        )
+        lead = _lead(exam.right, exam.rival_right)
+        if lead > 0:
+            return Verdict("yes", "Beats the dense rival", detail)
+        if lead < 0:
+            return Verdict("caution", "Learns, but trails the dense rival", detail)
+        return Verdict("yes", "Learns; no clear lead on the rival", detail)
+
+    def report(self) -> Report:
+        exam, design, rival = self._exam(), self.design, rival_of(self.design)
+        readouts = (
+            Readout(
+                "Held-out accuracy",
+                percent(exam.right.mean()),
+                help=f"The share right of {HELD_OUT} images that no step has seen.",
+            ),
+            Readout(
+                "Parameters", f"{design.parameters:,}", "ink", "Every kernel weight and bias in θ."
+            ),
+            Readout(
+                "If fully connected",
+                f"{design.full_parameters:,}",
+                "theory",
+                "The parameters of a full network with the same units: every pixel of every map "
+                "with its own bias, and its own weight on each pixel of the stage before.",
+            ),
+            Readout(
+                "Dense rival",
+                percent(exam.rival_accuracy),
+                "second",
+                f"The held-out accuracy of a dense {'-'.join(map(str, rival.sizes))} network with "
+                f"{rival.parameters:,} parameters, trained on the same batches in the same way.",
+            ),
+        )
+        output = "softmax" if design.outputs > 1 else "sigmoid"
+        equation = (
+            r"x_l \leftarrow \mathrm{pool}\;g({\textstyle\sum}_c K_{lc} \ast x_c + b_l)"
+            + f"\n\\phi = \\mathrm{{{output}}}(Wx + b)"
+        )
+        return Report(equation, readouts, self._verdict())
+
+    def summary(self) -> dict[str, Any]:
+        exam, journey = self._exam(), self._journey()
+        taught = self.taught.take(slice(self.settings.samples))
+        return {
+            "parameters": self.design.parameters,
+            "test_accuracy": exam.right.mean(),
+            "train_accuracy": (decisions(self.network.scores(taught.x)) == taught.labels).mean(),
+            "test_cost": exam.cost,
+            "mistakes": (~exam.right).sum(),
+            "guessing_accuracy": self.commonest.mean(),
+            "stage_parameters": self.design.stage_parameters,
+            "full_parameters": self.design.full_parameters,
+            "rival_parameters": rival_of(self.design).parameters,
+            "rival_test_accuracy": exam.rival_accuracy,
+            "shapes": [maps.shape for maps in journey.pooled],
+            "outputs": journey.outputs,
+            "answer": TASKS[self.settings.data].labels[journey.answer],
+            "verdict": self._verdict().text,
+        }
+
+    def tables(self) -> dict[str, Table]:
+        weights = np.vstack(
+            [
+                np.column_stack(
+                    [np.full(K.size, s), *np.indices(K.shape).reshape(4, -1) + 1, K.flat]
+                )
+                for s, K in enumerate(self._kernels(), start=1)
+            ]
+        ).T
+        places = ("stage", "map", "channel", "row", "column")
+        return {
+            "history": self._history(),
+            "held_out": {
+                "image": np.arange(1, HELD_OUT + 1),
+                "label": self.held_out.labels.copy(),
+                "answer": self._exam().answers.copy(),
+            },
+            "kernels": dict(zip(places, weights[:5].astype(int), strict=True))
+            | {"weight": weights[5]},
+        }
+
+
+def _lead(right: Array, other_right: Array) -> int:
+    """1 or −1 if one is right more often than chance explains, and otherwise 0."""
+    gap = Estimate.of(right.astype(float) - other_right)
+    return int(np.sign(gap.mean)) if abs(gap.mean) > gap.allowance() * (gap.stderr or 0) else 0
