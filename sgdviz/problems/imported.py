@@ -52,6 +52,11 @@ class Series(Shared):
     skipped: dict[str, int]  # rows left out, by reason
     notes: tuple[str, ...]  # what else the reader decided, in sentences
 
+    @staticmethod
+    def of(points: Points) -> "Series":
+        x, y = points.values[:2]
+        return Series(x, y, points.names, points.skipped, points.notes)
+
     @property
     def skipped_rows(self) -> int:
         return sum(self.skipped.values())
@@ -146,8 +151,7 @@ def _survey(block: str, threshold: float | None) -> Survey:
 
 @lru_cache(maxsize=4)
 def _series(block: str) -> Series:
-    points = _points(block, False)
-    return Series(points.values[0], points.values[1], points.names, points.skipped, points.notes)
+    return Series.of(_points(block, False))
 
 
 def _column_setting(label: str, help: str) -> Any:

@@ -1,0 +1,273 @@
+"""The dialog that previews a file or pasted cells, and imports them into a tab."""
+
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QLineEdit, QWidget
+
+from sgdviz.data.cells import text
+from sgdviz.data.sources import PASTED
+from sgdviz.errors import InputError
+from sgdviz.problems.imported import ImportSettings, SeriesSettings, Survey, SurveySettings
+from sgdviz.problems.preview import WORKBOOKS, Preview, Previewer
+from sgdviz.ui.previews import PointsPreview, TablePreview
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.view import View
+from sgdviz.ui.widgets import Button, Combo, column, describe, label, restyle, row
+
+TABLES = (".csv", ".tsv", ".txt", ".dat", ".xyz", ".gslib", *WORKBOOKS)
+DECIMALS = {"As in the file": "auto", "Point: 1,234.5": "point", "Comma: 1.234,5": "comma"}
+TYPING = 300  # milliseconds of quiet before a typed value is tried
+LONGEST_MESSAGE = 400
+
+
+def import_survey(view: View, source: Path | str | None) -> None:
+    """For `View.open_data`, in a tab whose settings are `SurveySettings`."""
+    _begin(view, SurveySettings, source)
+
+
+def import_series(view: View, source: Path | str | None) -> None:
+    """For `View.open_data`, in a tab whose settings are `SeriesSettings`."""
+    _begin(view, SeriesSettings, source)
+
+
+def _begin(view: View, model: type[ImportSettings], source: Path | str | None) -> None:
+    window, kind, theme = view.window(), type(view), view.theme
+
+    def deliver(changes: dict[str, Any]) -> None:
+        # The page is rebuilt if the window is resized meanwhile, so its view is found afresh.
+        for shown in [window] if isinstance(window, kind) else window.findChildren(kind)[-1:]:
+            shown.edit(**changes)
+
+    def preview(chosen: Path | str) -> None:
+        ImportDialog(window, theme, model, chosen, deliver).open()
+
+    if source is not None:
+        preview(source)
+        return
+    kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in TABLES)});;All files (*)"
+    asking = QFileDialog(window, "Open your own data", filter=kinds)
+    asking.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    asking.setFileMode(QFileDialog.FileMode.ExistingFile)
+    asking.fileSelected.connect(lambda name: preview(Path(name)))
+    asking.open()
+
+
+class ImportDialog(QDialog):
+    """Every choice is tried on a thread of its own. Nothing changes until Import is pressed."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        theme: Theme,
+        model: type[ImportSettings],
+        source: Path | str,
+        deliver: Callable[[dict[str, Any]], None],
+    ) -> None:
+        super().__init__(parent)
+        self.theme, self.model, self.deliver = theme, model, deliver
+        self.preview = Preview()
+        self.choices: dict[str, str] = {}
+        self._previewer = Previewer(model, source)
+        self._reader = ThreadPoolExecutor(1, "sgdviz-reader")
+        self._job: Future[Preview] | None = None
+        self._stale = self._closed = self._importing = False
+        self._poll = QTimer(self, interval=20)
+        self._poll.timeout.connect(self._collect)
+        self._typing = QTimer(self, singleShot=True, interval=TYPING)
+        self._typing.timeout.connect(self._try)
+        self.destroyed.connect(partial(_join, self._reader))
+        self.setWindowTitle(f"Import {source.name if isinstance(source, Path) else PASTED}")
+        self._build("value" in model.ROLES)
+        self._show(self.preview)
+        self._try()
+
+    def _build(self, survey: bool) -> None:
+        theme, specs = self.theme, self.model.specs()
+        menus = ("sheet", *self.model.ROLES, *["rich_word"] * survey, "decimal")
+        self.menus = {name: Combo(theme) for name in menus}
+        self.boxes = {name: QLineEdit() for name in (*["threshold"] * survey, "missing")}
+        self.boxes["missing"].setPlaceholderText("such as −999")
+        for name, menu in self.menus.items():
+            menu.activated.connect(partial(self._picked, name))
+        for name, box in self.boxes.items():
+            box.setMaxLength(60)
+            box.textEdited.connect(partial(self._typed, name))
+        fields: dict[str, QWidget] = {**self.menus, **self.boxes}
+        order = ("sheet", "x", "y", "value", "threshold", "rich_word", "missing", "decimal")
+        self._fields: dict[str, tuple[QWidget, QWidget]] = {}
+        form = QGridLayout()
+        form.setHorizontalSpacing(theme.px(0.7))
+        form.setVerticalSpacing(theme.px(0.2))
+        for place, name in enumerate(name for name in order if name in fields):
+            describe(fields[name], specs[name].label, specs[name].help)
+            fields[name].setMinimumWidth(theme.px(8.5))
+            self._fields[name] = (label(theme, specs[name].label, "muted", 0.92), fields[name])
+            for line, widget in enumerate(self._fields[name]):
+                form.addWidget(widget, line, place)
+        self.table, self.plot = TablePreview(theme), PointsPreview(theme, survey)
+        self.counts, self.message = label(theme, size=1.15, bold=True), label(theme)
+        self.message.setWordWrap(True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.message.setMinimumHeight(theme.px(4))
+        self.confirm = Button("Import", self.accept, "Use these points in the tab.")
+        self.cancel = Button("Cancel", self.reject, "Leave the tab as it is.")
+        self.confirm.setDefault(True)
+        pictures = row(self.table, self.plot, gap=theme.px(1))
+        pictures.setStretch(0, 1)
+        pictures.setStretch(1, 1)
+        buttons = column(None, row(self.cancel, self.confirm))
+        foot = row(column(self.counts, self.message, gap=theme.px(0.2)), buttons, gap=theme.px(1))
+        foot.setStretch(0, 1)
+        whole = column(gap=theme.px(0.8))
+        for part, stretch in ((form, 0), (pictures, 1), (foot, 0)):
+            whole.addLayout(part, stretch)
+        whole.setContentsMargins(*[theme.px(1)] * 4)
+        self.setLayout(whole)
+        self.resize(theme.px(72), theme.px(44))
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None or self._typing.isActive()
+
+    def _picked(self, name: str, index: int) -> None:
+        if name == "sheet":
+            self._forget(*self.model.ROLES)
+        elif name in self.model.ROLES:  # the others stay, but for one that held this column
+            now = {role: self.menus[role].currentData() for role in self.preview.chosen}
+            for role, at in self.preview.chosen.items():
+                held = self.preview.chosen[name] if now[role] == now[name] else at
+                self.choices[role] = f"column {held + 1}"
+        if name in ("sheet", "value"):
+            self._forget("threshold", "rich_word")
+        self.choices[name] = self.menus[name].itemData(index)
+        self._try()
+
+    def _forget(self, *names: str) -> None:
+        for name in names:
+            self.choices.pop(name, None)
+
+    def _typed(self, name: str, typed: str) -> None:
+        self.choices[name] = typed.strip()
+        self._typing.start()
+
+    def _try(self) -> None:
+        self._typing.stop()
+        self._stale = self._job is not None
+        if not self._stale:
+            self._job = self._reader.submit(self._previewer, dict(self.choices))
+            self._poll.start()
+            self.setCursor(Qt.CursorShape.BusyCursor)
+
+    def _collect(self) -> None:
+        if self._job is None or not self._job.done():
+            return
+        job, self._job = self._job, None
+        self._poll.stop()
+        self.unsetCursor()
+        if self._closed:
+            self._dispose()
+        elif self._stale:
+            self._try()
+        else:
+            self._show(_outcome(job))
+            if self._importing:
+                self.accept()
+
+    def _show(self, preview: Preview) -> None:
+        self.preview, found = preview, preview.found
+        names = preview.table.names if preview.table else ()
+        self._offer("sheet", [(name, name) for name in preview.sheets], preview.sheet)
+        for role in self.model.ROLES:
+            chosen = preview.chosen.get(role, -1)
+            usable = sorted({*preview.usable.get(role, ()), chosen} - {-1})
+            self._offer(
+                role, [(names[at], f"column {at + 1}") for at in usable], f"column {chosen + 1}"
+            )
+        self._offer("decimal", list(DECIMALS.items()), self.choices.get("decimal", "auto"))
+        fault = preview.error.setting if preview.error else None
+        hidden = {
+            "sheet": len(preview.sheets) < 2,
+            "threshold": bool(preview.words),
+            "rich_word": not preview.words,
+            "decimal": fault != "decimal" and "decimal" not in self.choices,
+        }
+        for name, widgets in self._fields.items():
+            for widget in widgets:
+                widget.setVisible(not hidden.get(name))
+            widgets[1].setEnabled(name == "sheet" or preview.table is not None)
+        if preview.words:
+            words = [(word, word) for word in sorted(preview.words)]
+            self._offer("rich_word", words, preview.words[-1])
+        if isinstance(found, Survey):
+            self.boxes["threshold"].setPlaceholderText(text(found.threshold))
+            if "threshold" not in self.choices:
+                self.boxes["threshold"].setText(text(found.threshold))
+        self.table.display(preview.table, preview.chosen)
+        self.plot.display(found)
+        self.confirm.setEnabled(found is not None)
+        self._explain(preview)
+
+    def _offer(self, name: str, options: Sequence[tuple[str, str]], chosen: str) -> None:
+        menu = self.menus[name]
+        if [(menu.itemText(i), menu.itemData(i)) for i in range(menu.count())] != options:
+            menu.clear()
+            for shown, value in options:
+                menu.addItem(shown, value)
+        menu.setCurrentIndex(menu.findData(chosen))
+
+    def _explain(self, preview: Preview) -> None:
+        found = preview.found
+        if found is None:
+            headline = "This cannot be imported as it is" if preview.error else "Reading…"
+            message = str(preview.error or "")
+        else:
+            headline = f"{len(found.x):,} points"
+            if isinstance(found, Survey):
+                headline += f": {found.rich.sum():,} rich and {(~found.rich).sum():,} poor"
+            guess = f"Check the column for {' and '.join(preview.guessed)}, which is a guess."
+            message = " ".join([found.account(), *found.notes, *[guess] * bool(preview.guessed)])
+        wary = found is not None and bool(found.skipped or preview.guessed)
+        role = "no" if preview.error else "caution" if wary else "muted"
+        self.counts.setText(headline)
+        self.message.setText(message[:LONGEST_MESSAGE] + "…" * (len(message) > LONGEST_MESSAGE))
+        describe(self.message, "Report", message)
+        restyle(self.message, self.theme, role, 1.0, False)
+
+    def accept(self) -> None:
+        """Import what the controls say now, which may have to be worked out first."""
+        self._importing = self.busy
+        if self._typing.isActive():
+            self._try()
+        if not self.busy and self.preview.changes:
+            self.deliver(self.preview.changes)
+            super().accept()
+
+    def done(self, result: int) -> None:
+        """Close at once. A reading in progress is left to finish, and then its thread is joined."""
+        super().done(result)
+        self._closed = True
+        self._typing.stop()
+        if self._job is None:
+            self._dispose()
+
+    def _dispose(self) -> None:
+        _join(self._reader)
+        self.deleteLater()
+
+
+def _join(reader: ThreadPoolExecutor, *_: object) -> None:
+    reader.shutdown(cancel_futures=True)
+
+
+def _outcome(job: Future[Preview]) -> Preview:
+    error = job.exception()
+    if error is None:
+        return job.result()
+    logging.getLogger("sgdviz").error("Reading failed", exc_info=error)
+    return Preview(error=InputError(f"Reading failed ({type(error).__name__}: {error})."))
