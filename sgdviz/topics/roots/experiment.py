@@ -1,0 +1,240 @@
+"""Many runs of the batch and the online method on one equation, beside their two laws."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.history import History, Table, flatten
+from sgdviz.engine.report import Limit, Report, number
+from sgdviz.engine.study import Study, study
+from sgdviz.errors import InputError
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.law_grids import COARSE
+from sgdviz.maths.root_problems import Custom
+from sgdviz.maths.roots import Root
+from sgdviz.problems.linear import blown_up
+from sgdviz.topics.roots.cloud import Cloud
+from sgdviz.topics.roots.outlook import SEARCHING, Outlook, find_root
+from sgdviz.topics.roots.scenery import FOLLOWED, Scenery, paint
+from sgdviz.topics.roots.settings import RootsSettings
+from sgdviz.topics.roots.solvers import Batch, Online
+from sgdviz.topics.roots.verdict import verdict, why_diverged
+from sgdviz.topics.roots.wording import equation, readouts, vector, working
+
+SHORTEST_END, LONGEST_END = 1000, 100_000
+
+
+@dataclass(frozen=True)
+class Picture:
+    root: Root | None
+    gain: Array | None
+    centre: Array  # of the region worth showing
+    radius: float
+    scenery: Scenery | None
+    batch: Cloud
+    online: Cloud
+    heights: Array  # Ĝ where the followed batch runs are now
+    paths: Table  # `batch` and `online` are (steps, unknowns, followed runs)
+    losses: Table
+    has_cost: bool
+    working: str  # the first runs' latest step, in numbers
+
+
+def _check_start(problem: Custom, start: tuple[float, ...]) -> None:
+    x, weights = problem.grid(COARSE)
+    bad = ~np.isfinite(problem.H(x, np.array(start)[:, None])).all(axis=0)
+    if bad.any():
+        at = x[:, bad][:, np.searchsorted(np.cumsum(weights[bad]), weights[bad].sum() / 2)]
+        raise InputError(
+            f"H is not finite at x = {vector(at)} and θ = {vector(np.array(start))}. "
+            "Change the formula, the start or the law of x.",
+            "formula",
+        )
+
+
+class Roots(Experiment[RootsSettings, Picture]):
+    def __init__(self, settings: RootsSettings) -> None:
+        super().__init__(settings)
+        self.problem = settings.equation()
+        self.search: Study[Root | str] | None = None
+        if isinstance(self.problem, Custom):
+            _check_start(self.problem, settings.start)
+            self.search = study(find_root, self.problem, settings.start, settings.gain)
+        self._set_up(self.problem.root() or SEARCHING)
+
+    def _set_up(self, found: Root | str) -> None:
+        s = self.settings
+        self.outlook = outlook = Outlook(self.problem, found, s.gain, len(s.start))
+        self.batch, self.online = Batch(s, outlook), Online(s, outlook)
+        self.centre = outlook.root.theta if outlook.root else np.array(s.start)
+        sd = 1.0 if outlook.sigma is None else np.sqrt(np.diag(outlook.sigma).max() / s.samples)
+        reach = max(1.1 * np.abs(s.start - self.centre).max(), 3.5 * sd, 1e-3)
+        reach *= 5 if outlook.root and not outlook.limit else 1  # room to watch the runs leave
+        self.radius = float(2 ** (np.ceil(8 * np.log2(reach)) / 8))
+        self.paths, self.losses = History(512), History(128)
+        self._record()
+
+    def ready(self) -> bool:
+        """Also takes up the result of the search for θ*, which comes before the first step."""
+        if self.search and self.search.done:
+            found, self.search = self.search.finish(), None
+            self._set_up(found)
+        return self.search is None
+
+    def _wait_for_root(self) -> None:
+        if self.search:
+            self.search.finish()
+            self.ready()
+
+    def _scenery(self) -> Study[Scenery]:
+        s, centre = self.settings, tuple(self.centre.tolist())
+        return study(paint, self.problem, centre, self.radius, s.runs, s.samples, s.seed)
+
+    def studies(self) -> Sequence[Study[Any]]:
+        self.ready()
+        return (self.search or self._scenery(),)
+
+    def apply(self, settings: RootsSettings) -> None:
+        self._wait_for_root()
+        self.settings = settings
+        self.online.retune(settings.step_size, self.step)
+
+    def advance(self, steps: int) -> None:
+        self._wait_for_root()
+        if self.outlook.Q is None:
+            return
+        online, centre, scale = self.online, self.centre[:, None], max(self.radius, 1) ** 2
+        for t in range(self.step, self.step + steps):
+            theta = online.proposal(t)
+            distance = ((theta - centre) ** 2).sum(axis=0)
+            if blown_up(distance, scale):
+                undefined = online.theta[:, np.isnan(distance)]
+                where = undefined[:, 0] if undefined.size else None
+                raise Diverged(why_diverged(self.outlook, online.epsilon, where))
+            online.accept(t, theta)
+            self.batch.advance(t)
+            self.step = t + 1
+            self._record()
+
+    def last(self) -> int | None:
+        """Newton's gain cannot take a step without J."""
+        return 0 if self.ready() and self.outlook.Q is None else None
+
+    def end(self) -> int:
+        self.ready()
+        since, settled = self.online.since, self.online.settled
+        wait = max(2 * (settled - since) if settled else 0, self.batch.deadline - since)
+        return since + min(max(wait, SHORTEST_END), LONGEST_END)
+
+    def _record(self) -> None:
+        if self.paths.due(self.step):
+            self.paths.record(self.step, self._path_row())
+        if self.losses.due(self.step):
+            self.losses.record(self.step, self._loss_row())
+
+    def _path_row(self) -> dict[str, Any]:
+        def sd(law: Array | None) -> Array:
+            variances = np.nan * self.centre if law is None else np.diag(law)
+            return np.sqrt(self.online.epsilon * np.abs(variances))
+
+        return {
+            "batch": self.batch.theta[:, :FOLLOWED],
+            "online": self.online.theta[:, :FOLLOWED],
+            "online_sd_best": sd(self.online.law),
+            "online_sd_small_step": sd(None if self.online.law is None else self.outlook.C),
+        }
+
+    def _loss_row(self) -> dict[str, Any]:
+        outlook, online = self.outlook, self.online
+        small_step = None if online.law is None else outlook.C
+        return {
+            "batch": self.batch.loss().mean(),
+            "online": outlook.loss(online.theta).mean(),
+            "batch_theory": outlook.expected_loss(outlook.sigma, 1 / self.batch.n) or np.nan,
+            "online_best": outlook.expected_loss(online.law, online.epsilon) or np.nan,
+            "online_small_step": outlook.expected_loss(small_step, online.epsilon) or np.nan,
+        }
+
+    def _clouds(self, against: str) -> tuple[Cloud, Cloud]:
+        s, outlook = self.settings, self.outlook
+        linear = bool(outlook.root and outlook.root.linear)
+        law = outlook.online(s.step_size, against)
+        return (
+            Cloud.of(self.batch, outlook.sigma, 1 / s.samples, linear),
+            Cloud.of(self.online, law, s.step_size, linear and against == "best"),
+        )
+
+    def snapshot(self, span: int) -> Picture:
+        scenery = self._scenery().latest if self.ready() else None
+        x, theta = self.batch.batches.x[:, :FOLLOWED], self.batch.theta[:, :FOLLOWED]
+        return Picture(
+            self.outlook.root,
+            self.outlook.Q,
+            self.centre,
+            self.radius,
+            scenery,
+            *self._clouds(self.settings.judge),
+            self.problem.sample_G(x, theta),
+            self.paths.table(self.step, self._path_row()),
+            self.losses.table(self.step, self._loss_row()),
+            self.outlook.has_cost,
+            working(self.step, self.batch, self.online),
+        )
+
+    def report(self) -> Report:
+        self.ready()
+        s, limit = self.settings, self.outlook.limit
+        mark = Limit(limit, f"stability limit {number(limit)}")
+        return Report(
+            equation(s),
+            readouts(s, self.batch, self.online),
+            verdict(s, self.step, self.batch, self.online),
+            {"step_size": mark, "batch_step": mark} if limit else {},
+        )
+
+    def summary(self) -> dict[str, Any]:
+        self.ready()
+        s, outlook, root = self.settings, self.outlook, self.outlook.root
+        summary: dict[str, Any] = {
+            "root": root and root.theta,
+            "jacobian": root and root.J,
+            "noise_cov": root and root.S,
+            "gain_matrix": outlook.Q,
+            "step_limit": outlook.limit if root else None,
+            "batch_cov_theory": outlook.sigma,
+            "online_cov_theory": outlook.C,
+            "online_cov_exact": outlook.exact(s.step_size),
+        }
+        methods: dict[str, Batch | Online] = {"batch": self.batch, "online": self.online}
+        for (name, method), cloud in zip(methods.items(), self._clouds("best"), strict=True):
+            spread, excess = method.spread(), method.excess() if outlook.has_cost else None
+            summary |= {
+                f"{name}_cov_measured": spread and spread.covariance(),
+                f"{name}_trace_stderr": spread and spread.total().stderr,
+                f"{name}_bias": spread and spread.bias * np.sqrt(cloud.scale),
+                f"{name}_coverage": cloud.coverage,
+                f"{name}_excess_theory": cloud.floor if outlook.has_cost else None,
+                f"{name}_excess_measured": excess and excess.mean,
+                f"{name}_excess_stderr": excess and excess.stderr,
+            }
+        return summary | {
+            "batch_solved": self.batch.solved.mean(),
+            "averaging_from": self.online.settled,
+            "verdict": verdict(s, self.step, self.batch, self.online).text,
+        }
+
+    def tables(self) -> dict[str, Table]:
+        scenery = self._scenery().latest if self.ready() else None
+        paths = self.paths.table(self.step, self._path_row())
+        for name in ("batch", "online"):
+            runs = np.moveaxis(paths.pop(name), -1, 0)
+            paths |= {f"{name}_run{k}_theta": run for k, run in enumerate(runs, start=1)}
+        cloud = {"batch_theta": self.batch.theta.T, "online_theta": self.online.theta.T}
+        return {
+            "history": flatten(paths),
+            "cost": self.losses.table(self.step, self._loss_row()),
+            "cloud": flatten({name: theta.copy() for name, theta in cloud.items()}),
+        } | ({"equation": flatten(scenery.table())} if scenery else {})

@@ -1,0 +1,87 @@
+"""What theory expects of one problem under one gain, whatever the steps."""
+
+from collections.abc import Iterator
+from math import ceil
+
+import numpy as np
+
+from sgdviz.engine.shared import Shared
+from sgdviz.maths import roots
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.root_problems import Custom, Minimisation, Problem
+from sgdviz.maths.root_search import approach, search
+from sgdviz.maths.roots import Root
+from sgdviz.topics.roots.settings import Gain
+
+SEARCHING = "Both predictions wait for θ*, J and S."
+LEFT_OVER = 0.02  # of the transient, in standard deviations, once a method has settled
+
+
+def gain_matrix(gain: Gain, size: int, root: Root | None) -> Array | None:
+    if gain == "newton":
+        return roots.newton_gain(root.J) if root else None
+    if isinstance(gain, tuple):
+        return np.array(gain)
+    return np.eye(size) * (1.0 if gain == "identity" else gain)
+
+
+def find_root(problem: Custom, start: tuple[float, ...], gain: Gain) -> Iterator[Root | str | None]:
+    return search(problem, np.array(start), gain_matrix(gain, len(start), None))
+
+
+class Outlook(Shared):
+    """`found` is the root, or the reason that there is none. What does not apply is None."""
+
+    def __init__(self, problem: Problem, found: Root | str, gain: Gain, size: int) -> None:
+        self.problem = problem
+        self.root, self.reason = (None, found) if isinstance(found, str) else (found, "")
+        self.Q = gain_matrix(gain, size, self.root)
+        self.has_cost = isinstance(problem, Minimisation)
+        self.sigma: Array | None = None
+        self.C: Array | None = None
+        self.eigenvalues, self.limit = np.empty(0), 0.0  # of QJ, and on either method's step
+        if self.root and self.Q is not None:
+            J, S = self.root.J, self.root.S
+            self.sigma = roots.batch_covariance(J, S)
+            self.eigenvalues = np.linalg.eigvals(self.Q @ J)
+            self.limit = roots.step_limit(self.Q @ J)
+            self.C = roots.online_covariance(J, S, self.Q) if self.limit else None
+
+    def exact(self, step: float) -> Array | None:
+        """The online covariance over ε, with nothing neglected."""
+        if not (self.root and self.root.linear and self.Q is not None and step < self.limit):
+            return None
+        return roots.online_covariance(self.root.J, self.root.S, self.Q, step)
+
+    def online(self, step: float, against: str = "best") -> Array | None:
+        """The online covariance over ε to draw and to judge by."""
+        exact = self.exact(step) if against == "best" else None
+        return exact if exact is not None else self.C if step < self.limit else None
+
+    def settling(self, step: float, theta: Array, covariance: Array | None) -> int | None:
+        """The steps in which runs now at `theta` (unknowns, runs) forget where they were."""
+        if not self.root or self.Q is None or covariance is None or step >= self.limit:
+            return None
+        way = approach(self.problem.G, self.Q, self.root, theta.mean(axis=1))
+        if way is None:
+            return None
+        time, distance = way
+        sd = max(float(np.sqrt(np.trace(covariance))), 1e-9)
+        reach = distance + np.sqrt(theta.var(axis=1).sum()) + sd
+        steps = roots.steps_to_shrink(self.Q @ self.root.J, step, LEFT_OVER * sd / reach)
+        return None if steps is None else ceil(time / step) + steps
+
+    def loss(self, theta: Array) -> Array:
+        """Each run's excess cost, or where there is no cost, its squared distance from θ*."""
+        if self.root is None:
+            return np.full(theta.shape[1:], np.nan)
+        if isinstance(self.problem, Minimisation):
+            return self.problem.cost(theta) - self.problem.cost(self.root.theta)
+        return ((theta.T - self.root.theta) ** 2).sum(axis=-1).T
+
+    def expected_loss(self, covariance: Array | None, scale: float) -> float | None:
+        """The mean `loss` of a cloud whose covariance is `scale` times this one."""
+        if self.root is None or covariance is None:
+            return None
+        hessian = -self.root.J if self.has_cost else 2 * np.eye(len(covariance))
+        return roots.excess_cost(hessian, scale * covariance)

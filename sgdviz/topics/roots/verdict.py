@@ -1,0 +1,148 @@
+"""Whether the two laws hold, or why that cannot be said."""
+
+from dataclasses import replace
+from math import sqrt
+
+import numpy as np
+
+from sgdviz.engine.report import Verdict, judge, number, percent
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.statistics import FEWEST_RUNS, Estimate
+from sgdviz.topics.roots.outlook import SEARCHING, Outlook
+from sgdviz.topics.roots.settings import RootsSettings
+from sgdviz.topics.roots.solvers import Batch, Online, Spread
+from sgdviz.topics.roots.wording import vector
+
+SHORTEST_AVERAGE = 100
+MOST_UNSOLVED = 0.02
+
+
+def bad_gain(outlook: Outlook) -> str:
+    worst = outlook.eigenvalues[outlook.eigenvalues.real.argmax()]
+    real = worst.real if abs(worst.real) > 1e-9 * abs(worst) else 0
+    value = number(real) + (f" ± {number(abs(worst.imag))}i" if worst.imag else "")
+    return (
+        f"QJ has the eigenvalue {value}. Every real part must be negative, so no step size helps."
+    )
+
+
+def why_diverged(outlook: Outlook, epsilon: float, undefined: Array | None) -> str:
+    if outlook.root and not outlook.limit:
+        return f"The gain drives the runs away from θ*. {bad_gain(outlook)}"
+    if outlook.root and epsilon >= outlook.limit:
+        limit = number(outlook.limit)
+        return f"The online runs blew up: ε = {number(epsilon)} is past the limit of {limit}."
+    if undefined is not None:
+        return f"An online run reached θ = {vector(undefined)}, where H is not finite."
+    cause = outlook.reason or "That step is stable near θ*, but not where they were."
+    return f"The online runs blew up at ε = {number(epsilon)}. {cause}"
+
+
+def _obstacle(s: RootsSettings, batch: Batch, online: Online) -> Verdict | None:
+    """What rules out a comparison from the outset."""
+    outlook = online.outlook
+    if outlook.reason == SEARCHING:
+        return Verdict("waiting", "Finding θ*…", SEARCHING)
+    if outlook.root is None:
+        stuck = " Newton's gain needs J." if outlook.Q is None else ""
+        return Verdict("caution", "No prediction", outlook.reason + stuck)
+    if not outlook.limit:
+        return Verdict("caution", "Unstable: this gain repels", bad_gain(outlook))
+    for method, name, step in (("online", "ε", s.step_size), ("batch", "η", s.batch_step)):
+        if step >= outlook.limit:
+            detail = (
+                f"From {name} = {number(outlook.limit)} up, steps overshoot θ* too far to settle."
+            )
+            return Verdict("caution", f"Unstable: {method} step too big", detail)
+    if np.trace(outlook.root.S) < 1e-18:
+        return Verdict("caution", "No noise at θ*", "S is 0, so both methods can find θ* exactly.")
+    if online.settled is None or batch.settling is None:
+        detail = "From this start the flow of QG does not reach θ*, or takes over 10⁹ steps."
+        return Verdict("caution", "Not expected to settle", detail)
+    return None
+
+
+def _widened(measured: Estimate, least: float) -> Estimate:
+    return replace(measured, stderr=max(measured.stderr or 0, least))
+
+
+def _test(
+    spread: Spread, law: Array, measured: Estimate, predicted: float, kind: str, once: bool
+) -> tuple[str, str]:
+    """A mood and a phrase, from the cloud's size and then its place and shape.
+
+    If each run is measured only `once`, a cloud that is too small by chance also has too small an
+    error bar, so the Gaussian's own error bar is the least that is used.
+    """
+    least = sqrt(2 / measured.runs) if once else 0.0
+    size = _widened(measured, least * predicted / sqrt(len(law)))
+    mood, gap = judge(size, predicted, kind).mood, size.mean - predicted
+    side = "above" if gap > 0 else "below"
+    if kind == "exact" and size.stderr:
+        phrase = f"{abs(gap) / size.stderr:.1f} standard errors {side} exact theory"
+    else:
+        phrase = f"{percent(abs(gap) / predicted, 0)} {side} the {kind} law"
+    if spread.bias @ spread.bias > np.trace(law) * (1 + 12 / measured.runs):
+        return "no", "the runs are not centred on θ*"
+    variances, axes = np.linalg.eigh(law)
+    if mood == "yes" and len(law) == 2 and variances[0] > 1e-9 * variances[1]:
+        angles = np.arange(4) * np.pi / 4
+        for direction in ((axes / np.sqrt(variances)) @ [np.cos(angles), np.sin(angles)]).T:
+            if judge(_widened(spread.along(direction), least), 1.0, kind).mood == "no":
+                return "no", "the right size, but the wrong shape"
+    return mood, phrase
+
+
+def _misshapen(errors: Array) -> str:
+    """How a cloud is plainly not Gaussian, by far more than chance; or nothing."""
+    centred, runs = errors - errors.mean(axis=1, keepdims=True), errors.shape[1]
+    z = centred / np.maximum(centred.std(axis=1, keepdims=True), 1e-6 * centred.std() + 1e-100)
+    if np.abs((z**3).mean(axis=1)).max() > 0.5 + 4 * sqrt(6 / runs):
+        return "skewed"
+    return "heavy-tailed" if (z**4).mean(axis=1).max() - 3 > 1 + 6 * sqrt(24 / runs) else ""
+
+
+def verdict(s: RootsSettings, step: int, batch: Batch, online: Online) -> Verdict:
+    if obstacle := _obstacle(s, batch, online):
+        return obstacle
+    outlook = online.outlook
+    if not batch.finished or online.count < SHORTEST_AVERAGE:
+        detail = (
+            f"{percent(batch.solved.mean(), 0)} of the batches are solved. "
+            f"Online averaging begins at step {online.settled:,}, once the start is forgotten."
+        )
+        return Verdict("waiting", "Settling" if step else "Press play", detail)
+    if (unsolved := 1 - batch.solved.mean()) > MOST_UNSOLVED:
+        detail = "Their Ĝ may have no root, which a larger n cures, or η may be too big for them."
+        return Verdict("caution", f"{percent(unsolved, 0)} of the batches found no root", detail)
+    if s.runs < FEWEST_RUNS:
+        return judge(Estimate(0, None, s.runs), 0, "exact")
+    linear = bool(outlook.root and outlook.root.linear)
+    batch_kind = "exact" if linear else "large-n"
+    online_kind = "exact" if linear and s.judge == "best" else "small-step"
+    results = []
+    for method, law, scale, kind in (
+        (batch, outlook.sigma, 1 / s.samples, batch_kind),
+        (online, outlook.online(s.step_size, s.judge), s.step_size, online_kind),
+    ):
+        spread = method.spread()
+        assert spread and law is not None
+        measured, predicted = spread.total(), float(np.trace(law))
+        if s.plots == "cost":
+            measured = method.excess() or measured
+            predicted = outlook.expected_loss(law, scale) or predicted
+        results.append(_test(spread, law, measured, predicted, kind, once=method is batch))
+    moods, phrases = zip(*results, strict=True)
+    detail = f"Batch: {phrases[0]}. Online: {phrases[1]}."
+    if "no" in moods:
+        which = "batch" if moods[0] == "no" else "online"
+        text = "Both laws fail here" if moods[0] == moods[1] else f"The {which} law fails here"
+        return Verdict("no", text, detail)
+    if "waiting" in moods:
+        return Verdict("waiting", "Within the noise: add runs", detail)
+    if s.plots != "cost" and (shape := _misshapen(batch.errors()[:, batch.solved])):
+        detail = (
+            f"Both variances agree, but the batch errors are {shape}. The bell needs a larger n."
+        )
+        return Verdict("caution", "Right size, not yet Gaussian", detail)
+    return Verdict("yes", "Both laws hold", detail)

@@ -1,0 +1,171 @@
+"""The roots tab's pictures."""
+
+import numpy as np
+
+from sgdviz.engine.report import percent, subscript
+from sgdviz.maths.noise import normal_density
+from sgdviz.maths.statistics import BAND, ellipse
+from sgdviz.topics.roots.cloud import REACH, Cloud
+from sgdviz.topics.roots.equation import BATCH, MOST_DOTS, ONLINE, Line, Plane, RootsFrame, Valley
+from sgdviz.ui.geometry import fan
+from sgdviz.ui.plot import Plot, decades, padded
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.view import View
+from sgdviz.ui.widgets import label, restyle
+
+
+class Errors(Plot):
+    """One method's scaled errors against its Gaussian: a histogram, or a cloud in an ellipse."""
+
+    def __init__(self, theme: Theme, role: str, unknowns: int) -> None:
+        title, scaled, self.law_name = {
+            BATCH: ("Batch errors", "√n (θ{0} − θ{0}*)", "N(0, Σ)"),
+            ONLINE: ("Online errors", "(θ{0} − θ{0}*) / √ε", "N(0, C)"),
+        }[role]
+        if unknowns == 1:
+            super().__init__(theme, title, scaled.format(""), "density")
+        else:
+            super().__init__(theme, title, scaled.format("₁"), scaled.format("₂"), aspect="expand")
+        self.role = role
+        self.bars = self.band(role, opacity=0.5)
+        self.dots = self.points(role, size=0.27, opacity=0.45)
+        self.law = self.curve("theory")
+        self.inside = self.text("theory", anchor=(1, 0), boxed=True)
+        self.note = self.text(anchor=(0.5, 0.5), boxed=True)
+
+    def draw(self, cloud: Cloud, step: int) -> None:
+        (size, runs), sd = cloud.errors.shape, cloud.sd
+        seen = (np.abs(cloud.errors) < REACH * sd[:, None]).all(axis=0).mean()
+        self.bars.label = self.dots.label = f"{runs:,} run{'s' * (runs > 1)}"
+        exact = cloud.exact and self.role == ONLINE
+        self.law.label = "exact variance" if exact else self.law_name
+        if size == 1:
+            top = 1.35 * normal_density(np.zeros(1), sd[0])[0]
+            top = max(top, 1.15 * cloud.density.max()) if cloud.at_rest else top
+            self.frame((-REACH * sd[0], REACH * sd[0]), (0, top))
+            self.bars.set(np.repeat(cloud.edges, 2)[1:-1], 0, np.repeat(cloud.density, 2))
+            at = sd[0] * np.linspace(-REACH, REACH, 81)
+            self.law.set(*(() if cloud.law is None else (at, normal_density(at, sd[0]))))
+        else:
+            self.frame(*((-0.85 * REACH * each, 0.85 * REACH * each) for each in sd))
+            self.dots.set(*cloud.errors[:, :MOST_DOTS])
+            self.law.label = f"95 % of {self.law_name}" if not exact else "exact 95 % ellipse"
+            self.law.set(*(() if cloud.law is None else ellipse(np.zeros(2), cloud.law)))
+        (_, right), (bottom, top) = self.canvas.wanted
+        if size == 2:
+            self.canvas.flush()
+            (_, right), (bottom, top) = self.canvas.shown
+        counted = step and cloud.coverage is not None
+        self.inside.show(right, top if counted else np.nan, f"{percent(cloud.coverage)} inside")
+        if cloud.law is None:
+            note = "No Gaussian is predicted"
+        else:
+            note = "The runs are outside this view" if step else "The runs will gather here"
+        shown = cloud.law is None or seen < 0.02
+        self.note.show(0, (0.2 * top if size == 1 else 0) if shown else np.nan, note)
+
+
+class Paths(Plot):
+    """One unknown of a few runs over time."""
+
+    def __init__(self, theme: Theme, title: str, index: int, name: str) -> None:
+        super().__init__(theme, title, "step", name)
+        self.index = index
+        self.predicted = self.band("theory", "steady 95 % band", 0.25)
+        self.others = self.curve(ONLINE, weight="thin", opacity=0.25)
+        self.online = self.curve(ONLINE, "online", "thin")
+        self.batch = self.curve(BATCH, "one batch", "medium")
+        self.root = self.curve("truth", "θ*", "thin", "dot")
+
+    def draw(self, frame: RootsFrame) -> None:
+        picture, paths, i = frame.picture, frame.picture.paths, self.index
+        steps, online, centre = paths["step"], paths["online"][:, i].T, picture.centre[i]
+        half = BAND * paths[f"online_sd_{frame.settings.judge}"][:, i]
+        reach = min(2 * np.nanmax(np.append(half, 0)), 4 * picture.radius) or picture.radius
+        if len(picture.centre) == 2:
+            reach = max(reach, 0.5 * picture.radius)
+        self.time_axis(frame)
+        self.frame(y=padded(frame.settings.start[i], centre - reach, centre + reach, share=0.02))
+        half = np.append(half, half[-1])
+        self.predicted.set(np.append(steps, frame.span), centre - half, centre + half)
+        self.others.set(*fan(steps, online[1:4]))
+        self.online.set(steps, online[0])
+        self.batch.set(steps, paths["batch"][:, i, 0])
+        self.root.set(*(([0, frame.span], centre) if picture.root else ()))
+
+
+class Losses(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "", "step", log_y=True)
+        self.online = self.curve(ONLINE, "online", "medium")
+        self.batch = self.curve(BATCH, "batch", "medium")
+        self.online_floor = self.curve("theory", "online floor", "medium")
+        self.batch_floor = self.curve("theory", "batch floor, c/n", "bold", "dot")
+
+    def draw(self, frame: RootsFrame) -> None:
+        losses, steps = frame.picture.losses, frame.picture.losses["step"]
+        has_cost = frame.picture.has_cost
+        self.set_title("Mean excess cost" if has_cost else "No cost: mean ‖θ − θ*‖²")
+        floors = np.array([losses[f"online_{frame.settings.judge}"], losses["batch_theory"]])
+        known = np.append(floors, losses["online"][0])
+        known = known[known > 0] if (known > 0).any() else np.ones(1)
+        unsettled = frame.picture.online.law is None
+        self.time_axis(frame)
+        self.frame(y=decades(known.min() / 2, known.max() * (1000 if unsettled else 1.2), most=14))
+        self.online.set(steps, losses["online"])
+        self.batch.set(steps, losses["batch"])
+        for curve, floor in zip((self.online_floor, self.batch_floor), floors, strict=True):
+            curve.set(np.append(steps, frame.span), np.append(floor, floor[-1]))
+
+
+class RootsView(View):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.line, self.valley = Line(theme, self._move), Valley(theme, self._move)
+        self.plane, self.losses = Plane(theme, self._move), Losses(theme)
+        self.track = Paths(theme, "Online: one sample a step", 0, "θ")
+        names = [f"θ{subscript(i)}" for i in (1, 2)]
+        self.tracks = [Paths(theme, f"Paths of {name}", i, name) for i, name in enumerate(names)]
+        self.histograms = [Errors(theme, role, 1) for role in (BATCH, ONLINE)]
+        self.clouds = [Errors(theme, role, 2) for role in (BATCH, ONLINE)]
+        self.working = label(theme)
+        card = f"background: {theme.hex('panel')}; border-radius: 6px; padding: {theme.px(0.4)}px;"
+        restyle(self.working, theme, "ink", 1, False, card)
+        self.working.setWordWrap(True)
+        self.working.setAccessibleName("This step in numbers")
+        self.stack.addWidget(self.working)
+
+    def plots(self) -> list[Plot]:
+        return list(dict.fromkeys([*super().plots(), *self.tracks, *self.histograms, *self.clouds]))
+
+    def _move(self, point: tuple[float, ...]) -> None:
+        self.edit(start=tuple(float(f"{value:.6g}") for value in point))
+
+    def _lay_out(self, frame: RootsFrame) -> None:
+        wanted = frame.settings.plots
+        if len(frame.settings.start) == 2:
+            side = {"errors": self.clouds, "paths": self.tracks, "cost": [self.losses]}[wanted]
+            self.arrange(self.plane, side)
+        elif wanted == "errors":
+            batch, online = self.histograms
+            heights = {self.line: 13, self.track: 13}
+            self.arrange((self.line, batch), (self.track, online), widths=(1, 1), heights=heights)
+        elif wanted == "paths":
+            self.arrange(self.line, self.track, widths=(1, 1))
+        else:
+            main = self.valley if frame.picture.has_cost else self.line
+            self.arrange(main, self.losses, widths=(1, 1))
+
+    def draw(self, frame: RootsFrame) -> None:
+        self._lay_out(frame)
+        for plot in self.panels:
+            if isinstance(plot, Errors):
+                picture = frame.picture
+                plot.draw(picture.batch if plot.role == BATCH else picture.online, frame.step)
+            elif isinstance(plot, Line | Valley | Plane | Paths | Losses):
+                plot.draw(frame)
+        self.working.setText(frame.picture.working if frame.stepping else "")
+        self.working.setVisible(bool(self.working.text()))
+
+
+VIEW = RootsView
