@@ -13,11 +13,12 @@ from sgdviz.engine.streams import Stream
 from sgdviz.errors import InputError
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.linear import Model, eigenvectors
-from sgdviz.maths.noise import LAWS
+from sgdviz.maths.noise import LAWS, gaussian
 from sgdviz.maths.rules import Rule, named_rule
 
 MOST_WEIGHTS = 32
 MOST_DRAWS = 4_000_000  # inputs drawn in one step: runs × weights × batch
+FAR = 1e9  # a run whose excess is this many times its starting scale has left
 INPUTS = "Inputs and start"
 
 _TARGET, _START = (1.0, -0.5), (-0.6, 1.1)
@@ -172,17 +173,19 @@ class Samples:
         scale, sd = np.sqrt(model.lam)[:, None], model.noise_std
 
         def inputs(rng: Generator, shape: tuple[int, ...]) -> Array:
-            z = rng.standard_normal(shape)
+            z = gaussian(rng, shape)
             z *= scale
             if model.intercept:
                 z[..., -1, :] = 1
             return z
 
         def noise(rng: Generator, shape: tuple[int, ...]) -> Array:
-            return sd * LAWS[model.noise].draw(rng, shape)
+            w = LAWS[model.noise].draw(rng, shape)
+            w *= sd
+            return w
 
         def drift(rng: Generator, shape: tuple[int, ...]) -> Array:
-            return rng.normal(0, np.sqrt(model.drift), shape)
+            return np.sqrt(model.drift) * gaussian(rng, shape)
 
         shape = (len(scale), runs)
         self.inputs = Stream(seed, f"{purpose}inputs", (model.batch, *shape), inputs)
@@ -194,11 +197,14 @@ class Samples:
         z = self.inputs.at(t)
         e = self.noise.at(t) - np.einsum("blr,lr->br", z, u)  # y − θᵀz
         v = rule.direction(z, e, v)
-        u = u + eta * v
-        return (u - self.drift.at(t) if self.drift else u), v
+        after = eta * v
+        after += u
+        if self.drift:
+            after -= self.drift.at(t)
+        return after, v
 
 
 def blown_up(excess: Array, scale: float) -> bool:
     """Whether the typical run has left for good. A rare burst in a few runs does not count."""
     worst = excess.max()
-    return not worst < 1e9 * scale and bool(not worst < 1e100 or np.median(excess) > 1e9 * scale)
+    return not worst < FAR * scale and bool(not worst < 1e100 or np.median(excess) > FAR * scale)

@@ -13,7 +13,7 @@ from sgdviz.engine.study import Study, study
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.forecast import Moments
 from sgdviz.maths.statistics import Estimate, coverage
-from sgdviz.problems.linear import Samples, blown_up
+from sgdviz.problems.linear import FAR, Samples, blown_up
 from sgdviz.topics.lms.outlook import Outlook
 from sgdviz.topics.lms.settings import LmsSettings
 from sgdviz.topics.lms.sweep import Sweep, sweep
@@ -56,14 +56,14 @@ class Lms(Experiment[LmsSettings, Picture]):
         self.previous: tuple[LmsSettings, Samples, Array, Array, Array] | None = None
         self._begin(Moments.at_point(error), exact_past=True)
         self.history = History()
-        self.history.record(0, self._row(self.lam @ self.u**2))
+        self.history.record(0, self._row())
         self.foretold = self._foretell(np.zeros(1, int))  # the theory up to the last live change
 
     def _begin(self, moments: Moments, exact_past: bool) -> None:
         s = self.settings
         self.samples = Samples(s.model(), s.runs, s.seed)
         self.outlook = Outlook(s, self.step, moments, exact_past)
-        self.totals = np.zeros(s.runs)  # each run's excess, summed since the transient died
+        self.totals = np.zeros_like(self.u)  # each run's u², summed since the transient died
 
     def apply(self, settings: LmsSettings) -> None:
         old = self.outlook
@@ -86,19 +86,19 @@ class Lms(Experiment[LmsSettings, Picture]):
         s, samples, outlook, lam = self.settings, self.samples, self.outlook, self.lam
         rule, eta, settled = outlook.rule, s.step_size, outlook.settled
         due = self.history.next_due(self.step)
+        safe = FAR * self.scale / lam.max()  # a quick test that no run at all has left
         for t in range(self.step, self.step + steps):
             u, v = samples.step(t, rule, eta, self.u, self.v)
-            excess = lam @ (u * u)
-            if blown_up(excess, self.scale):
+            if not np.vdot(u, u) < safe and blown_up(lam @ (u * u), self.scale):
                 raise Diverged(outlook.why_diverged())
             self.previous = (s, samples, self.u, v, self.wander)
             self.u, self.v, self.step = u, v, t + 1
             if samples.drift:
                 self.wander = self.wander + samples.drift.at(t)[:, 0]
             if settled is not None and t >= settled:
-                self.totals += excess
+                self.totals += u * u
             if self.step == due:
-                self.history.record(due, self._row(excess))
+                self.history.record(due, self._row())
                 due = self.history.next_due(due)
 
     def end(self) -> int:
@@ -118,11 +118,12 @@ class Lms(Experiment[LmsSettings, Picture]):
     def _target(self) -> Array:
         return self.settings.target + self.axes @ self.wander
 
-    def _row(self, excess: Array) -> dict[str, Any]:
+    def _row(self) -> dict[str, Any]:
+        lam, u = self.lam, self.u
         return {
-            "excess_one_run": excess[0],
-            "excess_mean": excess.sum() / len(excess),
-            "error": self.u[:, 0],
+            "excess_one_run": lam.dot(u[:, 0] ** 2),
+            "excess_mean": lam.dot(np.vecdot(u, u)) / u.shape[1],
+            "error": u[:, 0],
             "wander": self.wander,
         }
 
@@ -149,7 +150,7 @@ class Lms(Experiment[LmsSettings, Picture]):
         return {name: np.concatenate([self.foretold[name][rows], later[name]]) for name in later}
 
     def _history(self) -> Table:
-        record = self.history.table(self.step, self._row(self.lam @ self.u**2))
+        record = self.history.table(self.step, self._row())
         steps = record["step"]
         past, now = self._theory(steps[:-1]), self._foretell(steps[-1:])
         theory = {name: np.concatenate([past[name], now[name]]) for name in now}
@@ -182,7 +183,7 @@ class Lms(Experiment[LmsSettings, Picture]):
         settled = self.outlook.settled
         if settled is None or self.step <= settled:
             return None
-        return Estimate.of(self.totals / (self.step - settled))
+        return Estimate.of(self.lam @ self.totals / (self.step - settled))
 
     def _working(self) -> Working | None:
         if self.previous is None:
