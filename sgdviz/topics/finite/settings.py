@@ -1,0 +1,133 @@
+"""The finite-data tab's settings."""
+
+from dataclasses import replace
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+
+from sgdviz.engine.settings import setting
+from sgdviz.errors import InputError
+from sgdviz.maths.linear import Model
+from sgdviz.problems.linear import INPUTS, LinearSettings, Noise
+
+SHOW = "Show"
+MOST_STORED = 16_000_000  # numbers in all the training sets
+MOST_CURVATURES = 1_100_000  # entries in all their R̂
+
+
+def _fixed(name: str, group: str | None) -> Any:
+    """A setting of the linear model that is baked into the training sets, and so restarts."""
+    spec = replace(LinearSettings.specs()[name], effect="restart", group=group)
+    return setting(LinearSettings.model_fields[name].default, **vars(spec))
+
+
+class FiniteSettings(LinearSettings):
+    ORDER = ("samples", "step_size", "decay", "noise_std", "axis")
+
+    samples: int = setting(
+        20,
+        "Samples n",
+        "The size of the training set. Every run has a set of its own.",
+        low=1,
+        high=100_000,
+        slider=(1, 1000),
+        log=True,
+    )
+    step_size: float = setting(
+        0.01,
+        "Step size η",
+        "The step of all three methods.",
+        effect="live",
+        low=1e-7,
+        high=1e4,
+        slider=(1e-3, 1),
+        log=True,
+    )
+    decay: int = setting(
+        0,
+        "Decay time τ",
+        "Shrinks the step to η/(1 + t/τ), with t counted from the last change. 0 keeps it constant.",
+        effect="live",
+        low=0,
+        high=10**7,
+        slider=(10, 10_000),
+        log=True,
+    )
+    noise_std: float = _fixed("noise_std", None)
+    noise: Noise = _fixed("noise", INPUTS)
+    target: tuple[float, ...] = _fixed("target", INPUTS)
+    runs: int = setting(
+        1000,
+        "Runs",
+        "Independent runs, each with its own training set.",
+        low=1,
+        high=20_000,
+        log=True,
+        group=INPUTS,
+    )
+    draw: int = setting(
+        0,
+        "Draw",
+        "Numbers the draws of the training sets. The fresh stream stays the same.",
+        low=0,
+        high=10**9,
+        control="none",
+    )
+    axis: Literal["steps", "evaluations"] = setting(
+        "steps",
+        "Count",
+        "What the time axis counts. A step of gradient descent evaluates n gradients, and SGD's one.",
+        effect="display",
+        choices={"Steps": "steps", "Gradients": "evaluations"},
+    )
+    judge: Literal["recycled", "stream_law", "batch", "stream"] = setting(
+        "recycled",
+        "Judge",
+        "The measurement and the prediction that the verdict compares.",
+        effect="display",
+        choices={
+            "Reused SGD: both floors": "recycled",
+            "Reused SGD: step floor only": "stream_law",
+            "Best fit: data floor": "batch",
+            "Fresh SGD: step floor": "stream",
+        },
+        group=SHOW,
+    )
+    clouds: bool = setting(
+        False,
+        "All runs",
+        "Shows where the runs are now, in place of one run and its training set.",
+        effect="display",
+        group=SHOW,
+    )
+    zoom: bool = setting(
+        True,
+        "Zoom on θ*",
+        "Shows the minimisers, or all the runs, close up.",
+        effect="display",
+        group=SHOW,
+    )
+    sweep: bool = setting(
+        True,
+        "Sweep over n",
+        "Measures the floors at other sizes of the training set.",
+        effect="display",
+        group=SHOW,
+    )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        weights = len(self.eigenvalues)
+        for what, size, most in (
+            ("samples × (weights + 1)", self.samples * (weights + 1), MOST_STORED),
+            ("weights²", weights**2, MOST_CURVATURES),
+        ):
+            if self.runs * size > most:
+                raise InputError(
+                    f"runs × {what} is {self.runs * size:,}, and the limit is {most:,}. "
+                    f"Use at most {most // size:,} runs."
+                )
+        return self
+
+    def model(self) -> Model:
+        return Model(self.eigenvalues, self.noise, self.noise_std)

@@ -1,0 +1,146 @@
+"""The finite-data tab's pictures."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from sgdviz.maths.statistics import BAND
+from sgdviz.topics.finite.plane import STYLES, FiniteFrame, Line, Plane
+from sgdviz.ui.plot import Plot, decades
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.view import Action, View
+
+FLOORS = {"batch": "data", "recycled": "both", "stream": "step"}
+
+
+class Excess(Plot):
+    """Against steps, or on a log axis against gradient evaluations."""
+
+    def __init__(self, theme: Theme, evaluations: bool) -> None:
+        counted = "gradient evaluations" if evaluations else "step"
+        super().__init__(theme, "Mean excess cost", counted, log_x=evaluations, log_y=True)
+        self.evaluations = evaluations
+        self.means = {name: self.curve(role, label) for name, (label, role, _) in STYLES.items()}
+        self.floors = {name: self.curve("theory", "floors", "medium") for name in FLOORS}
+        self.heads = {
+            name: self.points(role, symbol=symbol, size=0.7)
+            for name, (_, role, symbol) in STYLES.items()
+        }
+        self.names = {name: self.text("theory", (-0.08, 0.5)) for name in FLOORS}
+
+    def _range(self, frame: FiniteFrame) -> tuple[float, float]:
+        s, history = frame.settings, frame.picture.history
+        floors = np.concatenate([history[f"{name}_theory"] for name in FLOORS])
+        first = history["stream_excess"][0] or s.noise_std**2 or 1
+        lowest = np.nanmin([*floors, first])
+        if s.decay and s.noise_std:
+            lowest = min(lowest, s.noise_std**2 * len(s.start) / frame.span)
+        elif not s.noise_std:
+            lowest = first / 1e6
+        unbounded = np.isnan(history["recycled_theory"][-1]) and s.noise_std > 0
+        highest = np.nanmax([*floors, first * (10 if unbounded else 1), 10 * lowest])
+        low, high = np.log2([max(lowest, 1e-14 * highest) / 2.2, 1.2 * highest])
+        return 2 ** np.floor(low), 2 ** (np.ceil(2 * high) / 2)
+
+    def draw(self, frame: FiniteFrame) -> None:
+        s, history, (low, high) = frame.settings, frame.picture.history, self._range(frame)
+        steps, right = history["step"], frame.span * (s.samples if self.evaluations else 1)
+        roomy = round(right**1.16 if self.evaluations else right * 1.16)  # for the floors' names
+        self.time_axis(replace(frame, span=roomy, marks=() if self.evaluations else frame.marks))
+        self.frame(y=(low, high))
+        for name, curve in self.means.items():
+            x = history["descent_evaluations"] if self.evaluations and name == "descent" else steps
+            y = history[f"{name}_excess"]
+            curve.set(x, y)
+            self.heads[name].set(x[-1], y[-1])
+        for name, curve in self.floors.items():
+            x, y = steps, history[f"{name}_theory"]
+            if name == "batch" or not s.decay:
+                x, y = np.append(x, right), np.append(y, y[-1])
+            curve.label = "predicted" if s.decay else "floors"
+            curve.set(x, y)
+        self._name_floors(frame, right, (high / low) ** 0.085)
+
+    def _name_floors(self, frame: FiniteFrame, x: float, apart: float) -> None:
+        named = ("batch",) if frame.settings.decay else FLOORS
+        levels = {name: frame.picture.history[f"{name}_theory"][-1] for name in named}
+        order = sorted((name for name in levels if levels[name] > 0), key=levels.__getitem__)
+        for lower, upper in list(pairwise(order)) * 4:
+            push = max(apart * levels[lower] / levels[upper], 1) ** 0.5
+            levels[lower], levels[upper] = levels[lower] / push, levels[upper] * push
+        for name, text in self.names.items():
+            text.show(x, levels.get(name, np.nan), FLOORS[name])
+
+
+class Sweep(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Floors against n", "samples n", log_x=True, log_y=True)
+        self.lawless = self.band("guide", opacity=0.35)
+        self.here = self.spans("muted", weight="thin", dash="dot")
+        self.lecture = self.curve("theory", "c/n", "medium", "dot")
+        self.exact = self.curve("theory", "exact", "medium")
+        self.both = self.curve("theory", weight="medium")
+        styles = {"batch": ("best fit", *STYLES["descent"][1:]), "recycled": STYLES["recycled"]}
+        self.bars = {name: self.spans(role) for name, (_, role, _) in styles.items()}
+        self.marks = {
+            name: self.points(role, label, symbol, 0.58)
+            for name, (label, role, symbol) in styles.items()
+        }
+        self.own = self.points("measured", size=0.85, hollow=True)
+        self.both_name = self.text("theory", (0.9, 1.4))
+        self.lawless_name, self.note = self.text(anchor=(0, 1)), self.text(anchor=(1, 0))
+
+    def draw(self, frame: FiniteFrame) -> None:
+        s, picture = frame.settings, frame.picture
+        laws, edge = picture.sweeps["laws"], len(s.eigenvalues) + 1.5
+        n, right = laws["samples"], 1.3 * laws["samples"][-1]
+        low, high = decades(laws["c_over_n"][-1] / 1.5, laws["batch_theory"][0])
+        low = max(low, laws["c_over_n"][-1] / 2)
+        self.frame((0.9, right), (low, high))
+        self.lawless.set([0.5, edge], low, high)
+        self.lawless_name.show(0.9, low, "no\nlaw")
+        self.here.set(s.samples, low, high)
+        self.lecture.set(n, laws["c_over_n"])
+        self.exact.set(n, laws["batch_theory"])
+        self.both.set(n, laws["recycled_theory"])
+        self.both_name.show(n[-1], laws["recycled_theory"][-1], "both floors")
+        for name, marks in self.marks.items():
+            table = picture.sweeps[f"{name}_sweep"]
+            x, y, error = table["samples"], table["excess"], BAND * table["stderr"]
+            marks.set(x, y)
+            self.bars[name].set(x, y - error, y + error)
+        self.own.set(s.samples, picture.floor or np.nan)
+        self.note.show(right, high, picture.sweep_note)
+
+
+class FiniteView(View):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.plane, self.line = Plane(theme, self._move), Line(theme, self._move)
+        self.by_steps, self.by_evaluations = Excess(theme, False), Excess(theme, True)
+        self.sweep = Sweep(theme)
+
+    def buttons(self) -> Sequence[Action]:
+        def redraw() -> None:
+            self.edit(draw=lambda s: s.draw + 1)
+
+        return (Action("Redraw the data", redraw, "Gives every run a new training set."),)
+
+    def _move(self, name: str, point: tuple[float, ...]) -> None:
+        placed = [float(f"{value:.4g}") for value in point]
+        self.edit(**{name: lambda s: (*placed, *getattr(s, name)[len(placed) :])})
+
+    def draw(self, frame: FiniteFrame) -> None:
+        s = frame.settings
+        main = self.plane if len(s.eigenvalues) > 1 else self.line
+        excess = self.by_steps if s.axis == "steps" else self.by_evaluations
+        side: tuple[Excess | Sweep, ...] = (excess, self.sweep) if s.sweep else (excess,)
+        self.arrange(main, side)
+        main.draw(frame)
+        for plot in side:
+            plot.draw(frame)
+
+
+VIEW = FiniteView
