@@ -1,0 +1,1 @@
+"""Minimising a function of two expectations, with running means that track them."""

@@ -1,0 +1,217 @@
+"""The tracked method and the naive plug-in, in many runs, on the same samples."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.history import History, Table, flatten
+from sgdviz.engine.report import Readout, Report, Verdict, number
+from sgdviz.engine.study import Study, study
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.composite import PROBLEMS, Portfolio, ScalarProblem
+from sgdviz.maths.composite_bias import relative
+from sgdviz.maths.statistics import Estimate
+from sgdviz.topics.composite import sweep
+from sgdviz.topics.composite.ensemble import Ensemble
+from sgdviz.topics.composite.outlook import NAIVE, TRACKED, Outlook, signed
+from sgdviz.topics.composite.settings import CompositeSettings
+
+METHODS = ("tracked", "naive")
+LONGEST_WAIT, BLOWN_UP = 100_000, 1e9
+
+_COSTS = {
+    "portfolio": r"g = \mathrm{E}\,r^2 - (\mathrm{E}\,r)^2 - \mathrm{E}\,r,\ r = \theta^{\top} x",
+    "rms": r"g = \sqrt{\mathrm{E}\,(\theta - x)^2}",
+    "ratio": r"g = \mathrm{E}[1 + (\theta x)^2]\,/\,\mathrm{E}[\theta x]",
+}
+_TRACK = r"A \leftarrow A + \gamma\,(h_1 - A)"
+_ONE = r"\theta \leftarrow \theta - \eta\,R'(A)\,\nabla h_1"
+_TWO = r"\theta \leftarrow \theta - \eta\,{\textstyle\sum}\,\partial_i R(A, B)\,\nabla h_i"
+
+
+@dataclass(frozen=True)
+class Picture:
+    history: Table
+    optimum: Array
+    clouds: Array  # (weights, methods, runs)
+    rests: tuple[Array | None, ...]  # the predicted resting point of each method
+    landscape: Table  # with one weight: the true and the naive cost along θ
+    curvature: Array | None  # with two: the true cost is a bowl
+    landmarks: Array  # E h at the start, at θ* and where the runs are heading
+    bias: float | None  # as measured, once settled
+    predicted: Table  # the bias against γ
+    swept: Table
+
+
+@cache
+def _landscape(name: str) -> Table:
+    problem = PROBLEMS[name]
+    if not isinstance(problem, ScalarProblem):
+        return {}
+    far = np.geomspace(3.1, 130, 40)
+    theta = np.concatenate([-far[::-1], np.linspace(-3, 3, 301), far])
+    theta = theta[theta > problem.least + 0.01][None]
+    return {"theta": theta[0], "cost": problem.cost(theta), "naive_cost": problem.naive_cost(theta)}
+
+
+def _vector(theta: Array | None) -> str:
+    if theta is None:
+        return "none"
+    decimals = 3 if len(theta) == 1 else 2
+    parts = [f"{v:.{decimals}f}".replace("-", "−") if abs(v) < 10 else number(v) for v in theta]
+    return ", ".join(parts)
+
+
+class Composite(Experiment[CompositeSettings, Picture]):
+    def __init__(self, settings: CompositeSettings) -> None:
+        super().__init__(settings)
+        s = settings
+        self.runs = Ensemble(s.problem, s.start, len(METHODS), s.runs, s.seed, "samples")
+        self.apply(settings)
+        self.history = History(512)
+        self.history.record(0, self._row())
+
+    def apply(self, settings: CompositeSettings) -> None:
+        self.settings = settings
+        self.outlook = Outlook(settings, self.step, self.runs.theta)
+        self.totals = np.zeros_like(self.runs.theta)  # θ, summed since the transient died
+
+    def advance(self, steps: int) -> None:
+        s, runs, least = self.settings, self.runs, max(self.settings.model().least, -BLOWN_UP)
+        gamma, lagged = np.array([[s.averaging], [1.0]]), np.array([[s.lagged], [False]])
+        for t in range(self.step, self.step + steps):
+            theta, tracked = runs.next(t, s.step_size, gamma, lagged)
+            if not least < theta.min() <= theta.max() < BLOWN_UP:
+                method = int(((theta > least) & (theta < BLOWN_UP)).all(axis=(0, 2)).argmin())
+                raise Diverged(self.outlook.why_diverged(method, theta[:, method]))
+            runs.theta, runs.tracked, self.step = theta, tracked, t + 1
+            for method, settled in enumerate(self.outlook.settled):
+                if settled is not None and t >= settled:
+                    self.totals[:, method] += theta[:, method]
+            if self.history.due(self.step):
+                self.history.record(self.step, self._row())
+
+    def end(self) -> int:
+        since = self.outlook.since
+        wait = max(settled or since for settled in self.outlook.settled) - since
+        return since + max(2000, min(wait, LONGEST_WAIT) * 3 // 2)
+
+    def _sweeps(self) -> tuple[Study[Table], ...]:
+        s = self.settings
+        if not s.sweep:
+            return ()
+        return study(sweep.predict, s.problem), study(sweep.measure, s.problem, s.seed)
+
+    def studies(self) -> Sequence[Study[Any]]:
+        return self._sweeps()
+
+    def _sweep_tables(self) -> tuple[Table, Table]:
+        found = [part.latest for part in self._sweeps()] or [None, None]
+        nothing = {name: np.empty(0) for name in ("averaging", *sweep.ORDERS)}
+        return found[0] or nothing, found[1] or sweep.blank(self.settings.problem)
+
+    def _excess(self, theta: Array) -> Array:
+        problem = self.settings.model()
+        return problem.cost(theta) - problem.lowest_cost
+
+    def _row(self) -> dict[str, Any]:
+        theta, rest = self.runs.theta, self.outlook.rests[TRACKED].theta
+        means = theta.mean(axis=2)
+        return {
+            **{f"{name}_theta": mean for name, mean in zip(METHODS, means.T, strict=True)},
+            **{f"{name}_excess": e for name, e in zip(METHODS, self._excess(means), strict=True)},
+            "tracked_excess_per_run": self._excess(theta[:, TRACKED]).mean(),
+            "excess_theory": np.nan if rest is None else self._excess(rest),
+            "tracker": self.runs.tracked[:, TRACKED, 0],
+            "expected": self.settings.model().expected(theta[:, TRACKED, 0]),
+        }
+
+    def _averaged(self, method: int) -> int:
+        """The number of steps in the average so far."""
+        settled = self.outlook.settled[method]
+        return 0 if settled is None else max(self.step - settled, 0)
+
+    def _theta(self, method: int) -> Array:
+        """Each run's average since it settled, or until then its present value."""
+        steps = self._averaged(method)
+        return self.totals[:, method] / steps if steps else self.runs.theta[:, method]
+
+    def _bias(self) -> Estimate:
+        return Estimate.of(relative(self.settings.model(), self._theta(TRACKED)))
+
+    def _verdict(self) -> Verdict:
+        return self.outlook.verdict(self.step, self._theta(TRACKED))
+
+    def snapshot(self, span: int) -> Picture:
+        s, problem, rest = self.settings, self.settings.model(), self.outlook.rests[TRACKED].theta
+        heading = problem.optimum * (1 + s.step_size * span / 2) if rest is None else rest
+        return Picture(
+            self.history.table(self.step, self._row()),
+            problem.optimum,
+            self.runs.theta.copy(),
+            tuple(rest.theta for rest in self.outlook.rests),
+            _landscape(s.problem),
+            np.diag(problem.VARIANCE) if isinstance(problem, Portfolio) else None,
+            problem.expected(np.column_stack([s.start, problem.optimum, heading])),
+            self._bias().mean if self._averaged(TRACKED) else None,
+            *self._sweep_tables(),
+        )
+
+    def report(self) -> Report:
+        s, rest = self.settings, self.outlook.rests[TRACKED]
+        mean = "The mean over runs, and over the steps since they settled."
+        readouts = (
+            Readout("Tracked θ", _vector(self._theta(TRACKED).mean(axis=1)), help=mean),
+            Readout(
+                "Predicted",
+                _vector(rest.theta),
+                "theory",
+                rest.reason or "Where the mean step is zero, for a small η.",
+            ),
+            Readout("True θ*", _vector(s.model().optimum), "truth", "The minimiser of g."),
+            Readout("Naive θ", _vector(self._theta(NAIVE).mean(axis=1)), "third", mean),
+            Readout(
+                "Bias",
+                signed(self._bias().mean if self._averaged(TRACKED) else None),
+                help="How far the tracked method rests beyond θ*, as a share of θ*.",
+            ),
+        )
+        updates = [_TRACK, _ONE if len(self.runs.tracked) == 1 else _TWO]
+        equation = "\n".join([_COSTS[s.problem], *updates[:: -1 if s.lagged else 1]])
+        return Report(equation, readouts, self._verdict())
+
+    def summary(self) -> dict[str, Any]:
+        theta, bias, rests = self._theta(TRACKED), self._bias(), self.outlook.rests
+        settled, now = self._averaged(TRACKED) > 0, self.runs.theta
+        return {
+            "theta_mean": theta.mean(axis=1),
+            "theta_stderr": [Estimate.of(weight).stderr for weight in theta],
+            "theta_optimal": self.settings.model().optimum,
+            "theta_theory": rests[TRACKED].theta,
+            "naive_theta_mean": self._theta(NAIVE).mean(axis=1),
+            "naive_theta_theory": rests[NAIVE].theta,
+            "bias_measured": bias.mean if settled else None,
+            "bias_stderr": bias.stderr if settled else None,
+            "bias_theory": self.outlook.bias,
+            "excess_now": self._excess(now[:, TRACKED]).mean(),
+            "naive_excess_now": self._excess(now[:, NAIVE]).mean(),
+            "averaging_from": self.outlook.settled[TRACKED],
+            "verdict": self._verdict().text,
+        }
+
+    def tables(self) -> dict[str, Table]:
+        clouds = {f"{name}_theta": self.runs.theta[:, i].T.copy() for i, name in enumerate(METHODS)}
+        predicted, swept = self._sweep_tables()
+        tables = {
+            "history": flatten(self.history.table(self.step, self._row())),
+            "cloud": flatten(clouds),
+            "bias_theory": predicted,
+            "bias_sweep": swept,
+            "cost": _landscape(self.settings.problem),
+        }
+        return deepcopy({name: table for name, table in tables.items() if table})
