@@ -25,7 +25,7 @@ from sgdviz.topics.cnn.training import TrainingPicture
 from sgdviz.ui.theme import Theme
 
 HEAD, FOOT, ARROW, GAP = 2.5, 2.5, 1.5, 0.55  # in ems
-NARROWEST = 3.2  # a block is as wide as its caption
+NARROWEST = 3.4  # a block is as wide as its caption
 POOLED, KERNEL = 0.6, 0.7  # the sides of these tiles, as shares of a map's
 
 
@@ -60,33 +60,35 @@ class Flow(Sheet):
         self.update()
 
     def _lay_out(self, channels: tuple[int, ...]) -> None:
-        em, width = self.em, self.width() - 1
+        em, width, stages = self.em, self.width() - 1, len(channels)
         top, height = HEAD * em, max(self.height() - (HEAD + FOOT) * em, em)
-        side = min(height, width * (0.115 if len(channels) < 4 else 0.09))
+        side = min(height, width * (0.115 if stages < 4 else 0.09))
+        wide = max(1.1 * side, 6.6 * em)
         self.input = square(side / 2 + 2, top + height / 2, side)
-        self.output = QRectF(width - 1.15 * side, top, 1.15 * side, height)
-        left, right = self.input.right(), self.output.left()
-        kinds = [(KERNEL, 1, POOLED), *[(1, POOLED)] * (len(channels) - 1)]
-        room = right - left - (len(channels) + 1) * ARROW * em - (len(channels) + 1) * GAP * em
-        # Later maps have fewer pixels, and get smaller tiles. The first are as large as fits.
+        self.output = QRectF(width - wide, top, wide, height)
+        left = self.input.right()
+        kinds = [(KERNEL, 1, POOLED), *[(1, POOLED)] * (stages - 1)]
+        room = self.output.left() - left - (stages + 1) * (ARROW + GAP) * em
+        # Later maps have fewer pixels, and get less room. The first are as large as fits.
         for first in range(int(min(height, 7 * em)), 3, -1):
-            pitches = [max(int(first * 0.68**s), 4) for s in range(len(channels))]
-            rows = [max(int(height // pitch), 1) for pitch in pitches]
-            columns = [ceil(count / most) for count, most in zip(channels, rows, strict=True)]
-            widths = [
-                [max(across * int(pitch * share), NARROWEST * em) for share in shares]
-                for across, pitch, shares in zip(columns, pitches, kinds, strict=True)
-            ]
-            if (spare := room - sum(map(sum, widths))) >= 0:
+            widths = []
+            for s, count in enumerate(channels):
+                pitch = max(first * 0.68**s, 4)
+                across = pitch * ceil(count / max(height // pitch, 1))
+                widths.append([max(across * share, NARROWEST * em) for share in kinds[s]])
+            if sum(map(sum, widths)) <= room:
                 break
-        self.stages = []
-        for s, count in enumerate(channels):
-            left += ARROW * em + spare / (len(channels) + 1)
+        stretch = min(room / sum(map(sum, widths)), 1.25)
+        spare = room - stretch * sum(map(sum, widths))
+        self.stages, pitch = [], side
+        for count, shares, wides in zip(channels, kinds, widths, strict=True):
+            left += ARROW * em + spare / (stages + 1)
+            columns, pitch = _fit(count, stretch * wides[-2], height, pitch)
             self.stages.append([])
-            for share, wide in zip(kinds[s], widths[s], strict=True):
-                box = QRectF(left, top, wide, height)
-                self.stages[-1].append(_grid(box, count, columns[s], int(pitches[s] * share)))
-                left += wide + GAP * em
+            for share, wide in zip(shares, wides, strict=True):
+                box = QRectF(left, top, stretch * wide, height)
+                self.stages[-1].append(_grid(box, count, columns, int(pitch * share)))
+                left = box.right() + GAP * em
             left -= GAP * em
 
     def paint(self) -> None:
@@ -212,6 +214,16 @@ class Flow(Sheet):
             self.next_image.emit()
         else:
             event.ignore()
+
+
+def _fit(count: int, width: float, height: float, largest: float) -> tuple[int, float]:
+    """The columns and the pitch that give the largest tiles. A full last row is worth a little."""
+    pitches = {
+        columns: min(width / columns, height / ceil(count / columns), largest)
+        for columns in range(1, count + 1)
+    }
+    columns = max(pitches, key=lambda c: pitches[c] * (0.8 if count % c else 1))
+    return columns, pitches[columns]
 
 
 def _grid(box: QRectF, count: int, columns: int, pitch: int) -> Block:

@@ -97,7 +97,7 @@ def drawn_digit(strokes: Strokes) -> Array:
     Those fill the height of a 32×32 bitmap, whose 4×4 blocks are then averaged. So the drawing is
     centred, scaled to that height, narrowed if it is wider than they are, and inked as thickly.
     """
-    bitmap, pen, widest = 32, 3.0, 16.0
+    bitmap, pen, widest = 32, 3.0, 14.0
     starts = np.concatenate(strokes)
     ends = np.concatenate([(*stroke[1:], stroke[-1]) for stroke in strokes])
     low, high = starts.min(axis=0), starts.max(axis=0)

@@ -143,7 +143,7 @@ class Inspection(Experiment[CnnSettings, InspectionPicture]):
         )
         if after < before:
             return Verdict("yes", "Pooling steadies the map", detail)
-        return Verdict("no", "Pooling does not steady this map", detail)
+        return Verdict("no", "Pooling does not steady it", detail)
 
     def report(self) -> Report:
         side, design = self.settings.resolution, self._design()
@@ -162,7 +162,7 @@ class Inspection(Experiment[CnnSettings, InspectionPicture]):
             ),
         )
         equation = (
-            r"z = K_R \ast R + K_G \ast G + K_B \ast B + b"
+            r"z = K_R \,∗\, R + K_G \,∗\, G + K_B \,∗\, B + b"
             + f"\nx = \\mathrm{{{self.settings.pooling}}}_{{2 \\times 2}}\\;g(z)"
         )
         return Report(equation, readouts, self._verdict())

@@ -33,6 +33,7 @@ from sgdviz.ui.widgets import describe
 InspectionFrame = Frame[CnnSettings, InspectionPicture]
 
 TONES = ("rich", "paper", "ink")  # of the dark theme in both: a photograph's zero is black
+TINTS = np.array([(1, 0.25, 0.2), (0.25, 1, 0.35), (0.35, 0.55, 1)])  # pure blue is too dark
 ACTIVATION_NAMES = {"relu": "ReLU", "tanh": "tanh", "sigmoid": "sigmoid", "linear": "no activation"}
 
 
@@ -128,9 +129,10 @@ class Pipeline(Sheet):
                 _reach(stage.a),
                 coloured(stage.filtered, tones, _reach(stage.filtered)),
             )
+            tinted = natural(self.theme, stage.rgb[..., None] ** 0.7 * TINTS[:, None, None])
             arrays = {
                 "photo": rgb,
-                **{f"channel{c}": rgb * (np.arange(3) == c) for c in range(3)},
+                **{f"channel{c}": tinted[c] for c in range(3)},
                 **{f"filtered{c}": filtered[c] for c in range(3)},
                 "sum": coloured(stage.z, tones, _reach(stage.z)),
                 "activation": coloured(stage.a, tones, reach),

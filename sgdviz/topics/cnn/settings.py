@@ -175,7 +175,7 @@ class CnnSettings(Settings):
     green: Kernel = _kernel("green")
     blue: Kernel = _kernel("blue")
     example: int = setting(
-        1,
+        2,
         "Image shown",
         "The held-out image that is followed through the network. Click it for the next.",
         effect="display",

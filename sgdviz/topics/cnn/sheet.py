@@ -144,10 +144,11 @@ class Sheet(QWidget):
 
     def mark(self, box: QRectF) -> None:
         """A frame that shows on any picture, however small the thing framed."""
-        grow = max(0.45 * self.em - box.width(), 0) / 2 + 1
+        grow = max(0.5 * self.em - box.width(), 0) / 2 + 1
         box = box.adjusted(-grow, -grow, grow, grow)
-        self.outline(box, "paper", self.theme.stroke(4))
-        self.outline(box, "second", self.theme.stroke(2.2))
+        width = round(self.theme.stroke(2))
+        self.outline(box.adjusted(-1, -1, 1, 1), "paper", width)
+        self.outline(box, "second", width)
 
     def tiles(self, boxes: list[QRectF], rgb: Array) -> None:
         """One of the images (images, rows, columns, 3) in each box."""

@@ -18,11 +18,11 @@ TOPIC = Topic(
         Preset("One stage on a photograph", {"mode": "inspect"}, speed=300),
         Preset("Pixel by pixel", {"mode": "inspect", "resolution": 16}, speed=3),
         Preset(
-            "A colour detector", {"mode": "inspect", "filters": "redness", "bias": -0.2}, speed=300
+            "A colour detector", {"mode": "inspect", "filters": "redness", "bias": -0.25}, speed=300
         ),
-        Preset("Find the red ring", {"data": "shapes"}, speed=30),
-        Preset("Scrambled pixels", {"data": "shapes", "scramble": True}, speed=30),
-        Preset("Watch the kernels learn", {"show": "kernels", "kernel": 5, "channels": [6, 8, 16]}),
+        Preset("Find the red ring", {"data": "shapes", "example": 1}, speed=30),
+        Preset("Scrambled pixels", {"data": "shapes", "example": 1, "scramble": True}, speed=30),
+        Preset("Watch the kernels learn", {"show": "kernels"}),
         Preset("Only 50 digits to learn", {"samples": 50}),
         Preset("Mean pooling", {"pooling": "mean"}),
     ),

@@ -189,7 +189,7 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
             detail = f"{tally}. Always giving the commonest label gets {(~self.commonest).sum()}."
             return Verdict(mood, "No better than guessing", detail)
         if exam.rival_right is None:
-            return Verdict("caution", "Learning; the dense rival diverged", f"{tally}.")
+            return Verdict("caution", "Learns; the rival diverged", f"{tally}.")
         detail = (
             f"{tally}, against {(~exam.rival_right).sum()} for a dense network with as many "
             "parameters and the same batches. η is tuned for neither."
@@ -198,8 +198,8 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
         if lead > 0:
             return Verdict("yes", "Beats the dense rival", detail)
         if lead < 0:
-            return Verdict("caution", "Learns, but trails the dense rival", detail)
-        return Verdict("yes", "Learns; no clear lead on the rival", detail)
+            return Verdict("caution", "Learns, but trails the rival", detail)
+        return Verdict("yes", "Learns; no clear winner", detail)
 
     def report(self) -> Report:
         exam, design, rival = self._exam(), self.design, rival_of(self.design)
@@ -229,7 +229,7 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
         )
         output = "softmax" if design.outputs > 1 else "sigmoid"
         equation = (
-            r"x_l \leftarrow \mathrm{pool}\;g({\textstyle\sum}_c K_{lc} \ast x_c + b_l)"
+            r"x_l \leftarrow \mathrm{pool}\;g({\textstyle\sum}_c K_{lc} \,∗\, x_c + b_l)"
             + f"\n\\phi = \\mathrm{{{output}}}(Wx + b)"
         )
         return Report(equation, readouts, self._verdict())

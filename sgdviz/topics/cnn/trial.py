@@ -22,17 +22,20 @@ TrainingFrame = Frame[CnnSettings, TrainingPicture]
 class Accuracy(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Accuracy", "step", "% right")
-        self.guessing = self.curve("muted", "guessing", "medium", "dot")
+        self.guessing = self.curve("muted", "guess", "medium", "dot")
         self.batches = self.curve("measured", "training", "thin", opacity=0.6)
-        self.rival = self.curve("second", "dense rival", "medium", "dash")
+        self.rival = self.curve("second", "rival", "medium", "dash")
         self.held_out = self.curve("measured", "held out")
         self.now = self.points("measured")
-        self.frame(y=(0, 103))
-        self.ticks(1, [(share, str(share)) for share in (0, 50, 100)])
 
     def draw(self, frame: TrainingFrame) -> None:
         history = frame.picture.history
         self.time_axis(frame)
+        digits = frame.settings.data == "digits"
+        self.frame(y=(0, 103) if digits else (40, 102))
+        self.ticks(
+            1, [(share, str(share)) for share in ((0, 50, 100) if digits else (50, 75, 100))]
+        )
         self.guessing.set([0, frame.span], 100 * frame.picture.guessing)
         self.batches.set(history["step"], 100 * history["batch_accuracy"])
         self.rival.set(history["step"], 100 * history["rival_test_accuracy"])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from sgdviz.data.images import DIGITS_CREDIT
@@ -54,6 +55,8 @@ class CnnView(View):
         self.stack.addWidget(self.credit)
         self.accuracy.setParent(self)
         self.accuracy.hide()
+        for panel in (self.pad_panel, self.accuracy):
+            panel.setContentsMargins(0, 0, theme.px(0.8), 0)
         self.flow.next_image.connect(self._next_image)
         self.gallery.chosen.connect(lambda number: self.edit(example=number))
         self.pipeline.pointed.connect(self._explain)
@@ -94,8 +97,12 @@ class CnnView(View):
     def open_data(self, source: Path | str | None) -> None:
         if source is None:
             kinds = f"Pictures ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-            source, _ = QFileDialog.getOpenFileName(self, "Open a photograph", "", kinds)
-        if source:
+            dialog = QFileDialog(self, "Open a photograph", filter=kinds)
+            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+            dialog.fileSelected.connect(self.open_data)
+            dialog.open()
+        else:
             self.edit(photo=str(source))
 
     def _next_image(self) -> None:
@@ -116,7 +123,7 @@ class CnnView(View):
             main,
             (*trials, self.accuracy, self.gallery_panel),
             widths=(3, 2),
-            heights={self.pad_panel: 4, self.accuracy: 13, self.gallery_panel: 9},
+            heights={self.pad_panel: 9, self.accuracy: 26, self.gallery_panel: 17},
             rows=True,
         )
         self.flow.display(frame.picture)
@@ -124,7 +131,7 @@ class CnnView(View):
         self.pad.display(settings.drawing)
         self.accuracy.draw(frame)
         self.gallery.display(frame)
-        self.gallery_panel.set_title(f"{count} mistake{'s' * (count != 1)}: truth → answer")
+        self.gallery_panel.set_title(f"{count} wrong: is → says")
 
     def _draw_inspection(self, frame: InspectionFrame) -> None:
         self.arrange(self.pipeline_panel, self.sums_panel, widths=(2, 1), rows=True)
