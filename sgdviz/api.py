@@ -29,7 +29,7 @@ def run_scene(
     scene: Scene, steps: int | None, progress: Callable[[int, int], None] | None = None
 ) -> Result:
     steps = scene.step if steps is None else read_step(steps, "steps")
-    active = catalog.start(scene)
+    active = catalog.start(scene, checkpoints=False)
     active.run_to(steps, progress)
     return Result.of(active)
 

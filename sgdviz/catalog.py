@@ -71,18 +71,22 @@ def lessons() -> list[Path]:
     return [*(entry.lesson for entry in ENTRIES.values()), LAB]
 
 
-def start(scene: Scene) -> Run:
-    return Run(ENTRIES[scene.topic].topic, scene)
+def start(scene: Scene, checkpoints: bool = True) -> Run:
+    """A run that only goes forward is quicker without checkpoints."""
+    return Run(ENTRIES[scene.topic].topic, scene, checkpoints)
 
 
-def read_scene(table: Any) -> Scene:
-    """The scene that a TOML table describes."""
+def read_scene(table: Any, folder: Path) -> Scene:
+    """The scene that a TOML table describes. A data file that it names may lie in `folder`."""
     table = lower_keys(table, ("topic", "step", "settings", "changes", "points"), "A scene")
     if "topic" not in table:
         raise InputError('A scene must name its topic, as in topic = "lms".')
     found = entry(table["topic"])
     values = lower_keys(table.get("settings", {}), what="settings")
     values |= lower_keys(table.get("points", {}), what="points")
+    beside = folder / str(values.get("data", ""))
+    if "points" not in table and beside.suffix and os.path.isfile(beside):  # noqa: PTH113
+        values["data"] = beside
     settings = found.topic.settings().changed(values)
     step = read_step(table["step"]) if "step" in table else None
     return Scene(found.name, settings, read_log(settings, table.get("changes", [])), step)
@@ -92,7 +96,7 @@ def scene_in(document: dict[str, Any], path: Path) -> Scene:
     if "page" in document:
         raise InputError(f"{path.name} is a lesson, not a scene. Try: sgdviz check {path.name}")
     try:
-        return read_scene(document)
+        return read_scene(document, path.parent)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
 

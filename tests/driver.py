@@ -3,18 +3,20 @@
 import time
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from sgdviz import api
 from sgdviz.app.shell import Shell
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-PATIENCE = 120_000
+PATIENCE = 60_000
 
 
 class Driver:
+    INSIDE = QPoint(8, 8)  # of a check box's square
+
     def __init__(
         self, qtbot, what, size=(1280, 720), steps=None, changes=None, dark=False, **settings
     ):
@@ -42,6 +44,12 @@ class Driver:
     def _settle(self):
         if not self.player.playing:
             self.wait()
+
+    def _reactivate(self, window):
+        """Off screen there is no window manager to do this when a pop-up closes."""
+        window.activateWindow()
+        self.until(lambda: QApplication.activeWindow() is not None)
+        QApplication.processEvents()
 
     def click(self, widget, pos=None):
         assert widget.isVisible()
@@ -75,6 +83,7 @@ class Driver:
         view.setCurrentIndex(view.model().index(combo.findText(text), 0))
         assert view.currentIndex().isValid()
         self.qtbot.keyClick(view, Qt.Key.Key_Return)
+        self._reactivate(combo.window())
         self._settle()
 
     def choose(self, name, text):
@@ -82,6 +91,13 @@ class Driver:
 
     def preset(self, name):
         self.pick(self.page.presets, name)
+
+    def answer_file_dialog(self, path):
+        (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self._reactivate(self.window)
+        self._settle()
 
     def run_to(self, step):
         self.type_into(self.page.transport.step, str(step))

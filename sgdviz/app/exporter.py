@@ -36,7 +36,7 @@ class Progress(QProgressDialog):
         self.canceled.connect(self._stop)
         window.closing.connect(self._stop)
         self.show()
-        QTimer.singleShot(0, self, self._go_on)
+        self._soon()
 
     def _stop(self) -> None:
         if not self._stopped:
@@ -45,7 +45,7 @@ class Progress(QProgressDialog):
             self.hide()
             self.deleteLater()
 
-    def _go_on(self, outcome: object = None) -> None:
+    def _go_on(self, outcome: object) -> None:
         if self._stopped:
             return
         try:
@@ -60,7 +60,12 @@ class Progress(QProgressDialog):
             self._window.complain(error)
         else:
             self.setValue(int(100 * done))
-            self._window.worker.submit(work or (lambda: None), self._go_on)
+            self._window.worker.submit(work or (lambda: None), self._soon)
+
+    def _soon(self, outcome: object = None) -> None:
+        """A chain of queued replies alone would starve the event loop's timers."""
+        if not self._stopped:
+            QTimer.singleShot(1, self, partial(self._go_on, outcome))
 
 
 class Exporter(QObject):

@@ -163,9 +163,10 @@ class Page(QFrame):
         if self.player.up_to_date:
             self.form.display(frame.settings)
             self._match_preset()
+        step_size = frame.settings.specs().get("step_size")
         if not frame.diverged:
             self.banner.withdraw("diverged", "error")
-        elif "step_size" in frame.settings.specs() and "step_size" not in self.locked:
+        elif step_size and step_size.applies(frame.settings) and "step_size" not in self.locked:
             remedy = self.player.rewind_with_half_step
             self.banner.say("diverged", frame.diverged, "Rewind with half the step", remedy)
         else:

@@ -41,6 +41,8 @@ class Player(QObject):
         self._credit, self._asked, self._paid = 0.0, 0.0, 0.0
         self._gesture: tuple[tuple[str, ...], float] = ((), 0.0)
         self._replaceable: Command | None = None
+        self._pace: float | None = None
+        self._speed_is_newest = False  # chosen since the last edit, so a new pace yields to it
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._ask)
 
@@ -60,6 +62,7 @@ class Player(QObject):
 
     def set_speed(self, speed: float) -> None:
         self.speed, self._credit, self._paid = speed, 0.0, perf_counter()
+        self._speed_is_newest = True
         self.changed.emit()
         self._schedule()
 
@@ -112,7 +115,7 @@ class Player(QObject):
 
     def load(self, scene: Scene) -> None:
         self._halt()
-        self._stepping = False
+        self._stepping = self._speed_is_newest = False
         self._send(Command(lambda session: session.load(scene)))
 
     def undo(self) -> None:
@@ -133,7 +136,7 @@ class Player(QObject):
             run.edit({name: v(run.settings) if callable(v) else v for name, v in changes.items()})
 
         self._send(Command(lambda session: session.undoably(change, continues), names), plain)
-        self._gesture, self._continued = (names, now), continues
+        self._gesture, self._continued, self._speed_is_newest = (names, now), continues, False
 
     def ask(self, question: Callable[[Run], Any], then: Callable[[Any], None]) -> None:
         """Have the worker read something from the run. `then` gets it, or the exception."""
@@ -199,6 +202,9 @@ class Player(QObject):
             self.travelling = self._studying = False
             self.failed.emit(reply.error)
         elif reply.frame and reply.scene:
+            if reply.pace and reply.pace != self._pace and not self._speed_is_newest:
+                self.speed = reply.pace
+            self._pace = reply.pace
             stepping = self._stepping or self.speed <= SLOW
             self.frame = replace(reply.frame, stepping=stepping)
             self.scene, self.files = reply.scene, reply.files

@@ -74,6 +74,7 @@ class Reply:
     studying: bool = False
     stopped: bool = False  # play cannot, or should not, go on
     files: tuple[str, ...] = ()
+    pace: float | None = None
 
 
 class Session:
@@ -144,6 +145,7 @@ class Session:
                 reply.travelling, reply.studying = self.run.travelling(), self.run.studying()
             reply.frame, reply.scene = self.run.frame(), self.run.scene()
             reply.files = tuple(self.run.experiment.files())
+            reply.pace = self.run.experiment.pace()
         except Exception as error:
             LOG.exception("The engine failed")
             reply.error = f"{type(error).__name__}: {error}"

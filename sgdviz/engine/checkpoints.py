@@ -15,10 +15,10 @@ Saved = Experiment[Any, Any]
 class Checkpoints:
     """Each holds the state on reaching its step, before any live change at that step."""
 
-    def __init__(self, first: Saved) -> None:
+    def __init__(self, first: Saved, spacing: int) -> None:
         self._saved = {0: deepcopy(first)}
         self._bookmark: Saved | None = None
-        self.spacing = 32
+        self.spacing = spacing
 
     def offer(self, experiment: Saved) -> None:
         """Keep a copy if it is far enough past the newest one."""

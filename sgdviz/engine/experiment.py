@@ -57,6 +57,10 @@ class Experiment(ABC, Generic[S, P]):
         """The step that the window shows after a restart: a construction opens finished."""
         return 0
 
+    def pace(self) -> float | None:
+        """Steps a second to play at, where that depends on the settings."""
+        return None
+
     def studies(self) -> Sequence[Study[Any]]:
         """Side work wanted now. The window shows it filling in; a result waits for it."""
         return ()

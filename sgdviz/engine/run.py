@@ -48,8 +48,8 @@ def _round_up(steps: int) -> int:
 class Run:
     """Heads for `goal` in pieces of work as small as its driver likes."""
 
-    def __init__(self, topic: Topic, scene: Scene) -> None:
-        self.topic = topic
+    def __init__(self, topic: Topic, scene: Scene, checkpoints: bool = True) -> None:
+        self.topic, self._spacing = topic, 32 if checkpoints else MOST_STEPS
         self._begin(scene)
 
     def _begin(self, scene: Scene) -> None:
@@ -58,7 +58,7 @@ class Run:
         self.experiment: Experiment[Any, Any] = experiment
         self._name, self._initial = scene.topic, scene.settings
         self._set_log(scene.changes)
-        self._checkpoints = Checkpoints(experiment)
+        self._checkpoints = Checkpoints(experiment, self._spacing)
         self._first_end = max([experiment.end(), *(at * 3 // 2 for at in self._marks[-1:])])
         self.diverged: str | None = None
         self.reached = 0
@@ -103,6 +103,9 @@ class Run:
         step = self.step
         arrived = self._arrived if step in self._log else self.experiment
         values = _only("live", settings, settings.differences(arrived.settings))
+        # A setting that did not follow the others is logged too, or reading the log would move it.
+        followed = arrived.settings.changed(values)
+        values |= _only("live", settings, settings.differences(followed))
         experiment = deepcopy(arrived)
         if values:
             with np.errstate(all="ignore"):

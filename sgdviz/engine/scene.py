@@ -78,7 +78,9 @@ def read_document(path: Path) -> dict[str, Any]:
         document = lower_keys(tomllib.loads(text))
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text, as a scene or lesson must be.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
         raise InputError(
             f"{path.name} is not a scene or lesson that can be read: {error}."
         ) from None

@@ -34,6 +34,9 @@ class Spec:
     control: Control
     bulk: bool
 
+    def applies(self, settings: "Settings") -> bool:
+        return self.when is None or self.when(settings)
+
 
 def setting(
     default: Any,

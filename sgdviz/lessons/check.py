@@ -76,7 +76,7 @@ def check(lesson: Lesson, seed: int | None = None) -> Iterator[Finding]:
                 scene = replace(page.scene.with_settings(claim.set | reseed), step=claim.steps)
                 names = next((names for done, names in results if done == scene), None)
                 if names is None:
-                    run = catalog.start(scene)
+                    run = catalog.start(scene, checkpoints=False)
                     run.run_to(claim.steps)
                     results.append((scene, names := named_values(Result.of(run))))
                 outcome = _measure(claim, names)

@@ -88,9 +88,9 @@ def _claim(table: Any, scene: Scene) -> Claim:
     )
 
 
-def _page(table: Any) -> Page:
+def _page(table: Any, folder: Path) -> Page:
     table = lower_keys(table, [f.name for f in fields(Page)], "A page")
-    scene = catalog.read_scene(table.get("scene", {}))
+    scene = catalog.read_scene(table.get("scene", {}), folder)
     speed = table.get("speed")
     if speed is not None and not (type(speed) in (int, float) and speed >= 1):
         raise InputError("speed must be at least 1 step a second, or inf.")
@@ -129,7 +129,7 @@ def _lesson(document: dict[str, Any], path: Path) -> Lesson:
         title = _text(lower_keys(document, ("title", "page")), "title", path.stem)
         for number, table in enumerate(document["page"], start=1):
             place = f"{path.name}, page {number}"
-            pages.append(_page(table))
+            pages.append(_page(table, path.parent))
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
     return Lesson(title, tuple(pages))

@@ -106,7 +106,7 @@ class Form(QWidget):
         self._shown = settings
         for name, control in self.controls.items():
             control.display(getattr(settings, name))
-            control.setVisible(control.spec.when is None or control.spec.when(settings))
+            control.setVisible(control.spec.applies(settings))
         for action, button in self.buttons.items():
             button.setVisible(action.when is None or action.when(settings))
         for fold in self.folds.values():

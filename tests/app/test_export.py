@@ -1,0 +1,102 @@
+"""Exports, from the command line and from the window."""
+
+import csv
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QProgressDialog, QPushButton
+
+import sgdviz
+from sgdviz import catalog
+from sgdviz.cli import main
+
+
+def pdf_pages(path):
+    return len(re.findall(rb"/Type /Page\b", path.read_bytes()))
+
+
+@pytest.mark.parametrize("topic", catalog.ENTRIES)
+def test_every_topic_exports_in_every_format(topic, qapp, tmp_path):
+    for kind in ("png", "pdf", "gif", "csv"):
+        assert (
+            main(
+                [
+                    "export",
+                    topic,
+                    "--steps",
+                    "2",
+                    "--size",
+                    "960x540",
+                    "-o",
+                    f"{tmp_path}/out.{kind}",
+                ]
+            )
+            == 0
+        )
+    with Image.open(tmp_path / "out.png") as png, Image.open(tmp_path / "out.gif") as gif:
+        assert png.size == gif.size == (960, 540)
+        assert np.asarray(png.convert("L").crop((250, 50, 950, 450))).std() > 8
+        assert gif.n_frames == 3
+    assert pdf_pages(tmp_path / "out.pdf") == 1
+    assert b"/Font" in (tmp_path / "out.pdf").read_bytes()
+    with (tmp_path / "out.csv").open(encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    tables = sgdviz.run(topic, 2).tables
+    assert len(header) == sum(map(len, tables.values()))
+    assert len(rows) == max(len(column) for table in tables.values() for column in table.values())
+    assert len(list(tmp_path.glob("*out*"))) == len(list(tmp_path.iterdir()))
+
+
+def test_a_lesson_exports_each_question_and_then_its_answer(qapp, tmp_path):
+    page = '[[page]]\ntitle = "A"\nscene = {topic = "lms", step = 5, settings = {runs = 3}}\n'
+    (tmp_path / "lesson.toml").write_text(page + 'question = "Why $x$?"\n' + page)
+    assert main(["export", f"{tmp_path}/lesson.toml", "-o", f"{tmp_path}/slides.pdf"]) == 0
+    assert pdf_pages(tmp_path / "slides.pdf") == 3
+
+
+def export(tab, *names):
+    tab.click(tab.window.bar.export)
+    menu = tab.window.menus.export
+    for name in names:
+        (action,) = (action for action in menu.actions() if action.text().startswith(name))
+        menu = action.menu() or menu
+    tab.window.menus.export.hide()
+    action.trigger()
+
+
+def test_one_plot_goes_to_a_file_and_to_the_clipboard(open_tab, tmp_path):
+    tab = open_tab(runs=30, steps=50)
+    export(tab, "Excess cost", "PNG")
+    tab.answer_file_dialog(tmp_path / "plot.png")
+    tab.until(lambda: "Saved" in tab.page.banner.message.text())
+    export(tab, "Excess cost", "Copy")
+    copied = QGuiApplication.clipboard().image()
+    with Image.open(tmp_path / "plot.png") as png:
+        assert png.size == (copied.width(), copied.height()) == (1920, 1080)
+    QGuiApplication.clipboard().clear()
+
+
+def test_a_cancelled_gif_leaves_no_file(open_tab, tmp_path):
+    tab, folder = open_tab(runs=30, steps=500), tmp_path / "out"
+    folder.mkdir()
+    export(tab, "Whole tab", "Animated")
+    tab.answer_file_dialog(folder / "run.gif")
+    progress = tab.window.findChild(QProgressDialog)
+    tab.until(lambda: progress.value() > 2)
+    tab.qtbot.mouseClick(progress.findChild(QPushButton), Qt.MouseButton.LeftButton)
+    tab.qtbot.wait(200)
+    assert list(folder.iterdir()) == []
+
+
+def test_copied_python_reproduces_the_screen(open_tab):
+    tab = open_tab(runs=30, steps=40)
+    tab.type("step_size", "0.1")
+    tab.run_to(90)
+    export(tab, "Copy as Python")
+    names = {}
+    exec(QGuiApplication.clipboard().text(), names)
+    assert names["result"].summary["excess_now"] == tab.frame.picture.history["excess_mean"][-1]

@@ -1,0 +1,99 @@
+"""Lessons in the window."""
+
+import pytest
+from PySide6.QtCore import Qt
+
+from sgdviz import catalog
+from sgdviz.app.author import PageEditor
+from sgdviz.lessons.lesson import read_lesson
+from sgdviz.ui.prose import Prose
+from sgdviz.ui.theme import Theme
+
+Key = Qt.Key
+
+
+def theory_showing(tab):
+    return any(series.theory for plot in tab.view.plots() for series in plot.series())
+
+
+@pytest.mark.parametrize("topic", catalog.ENTRIES)
+def test_page_down_alone_walks_the_lesson_and_every_page_fits(open_tab, topic):
+    tab = open_tab(topic, size=(1280, 720))
+    tab.window.presenting = True
+    tab.window.restyle()
+    teacher, lesson = tab.window.teacher, read_lesson(catalog.entry(topic).lesson)
+    assert 4 <= len(lesson.pages) <= 8
+    for index, page in enumerate(lesson.pages):
+        tab.qtbot.keyClick(tab.window, Key.Key_PageDown)
+        tab.until(lambda page=page: tab.player.scene.settings == page.scene.settings)
+        assert (teacher.index, teacher.revealed) == (index, False)
+        assert not theory_showing(tab)
+        assert not teacher.card.answer.isVisible()
+        assert list(tab.page.form.controls) == list(page.controls)
+        tab.qtbot.keyClick(tab.window, Key.Key_PageDown)
+        assert teacher.card.answer.isVisible()
+        tab.qtbot.wait(1)
+        assert tab.page.scroller.verticalScrollBar().maximum() == 0, page.title
+        for prose in teacher.card.findChildren(Prose):
+            assert not any("$" in piece for piece in prose.pieces() if isinstance(piece, str))
+    tab.qtbot.keyClick(tab.window, Key.Key_PageDown)
+    names = list(catalog.ENTRIES)
+    assert tab.window.current == names[min(names.index(topic) + 1, len(names) - 1)]
+
+
+@pytest.mark.parametrize("part", ["slider", "box"])
+def test_page_keys_turn_pages_whatever_has_the_focus(open_tab, part):
+    tab = open_tab()
+    tab.click(tab.window.bar.lesson)
+    before = tab.settings
+    getattr(tab.control("step_size"), part).setFocus()
+    tab.key(Key.Key_PageDown)
+    tab.until(lambda: tab.player.playing)
+    assert tab.window.teacher.revealed
+    assert theory_showing(tab)
+    assert tab.settings == before
+
+
+def test_one_can_jump_turn_any_knob_and_return(open_tab):
+    tab = open_tab()
+    tab.key(Key.Key_L)
+    teacher = tab.window.teacher
+    tab.pick(teacher.card.contents, teacher.card.contents.itemText(2))
+    scene = tab.player.scene
+    tab.click(teacher.card.everything)
+    tab.type("runs", "9")
+    tab.click(teacher.card.restore)
+    assert (teacher.index, tab.player.scene) == (2, scene)
+    tab.key(Key.Key_L)
+    assert tab.page.presets.isVisible()
+    assert theory_showing(tab)
+
+
+def test_a_lecturer_makes_a_page_locks_a_control_and_edits_it(open_tab, tmp_path):
+    tab, path = open_tab(runs=30, steps=20), tmp_path / "mine.toml"
+    tab.window.menus.actions["Add this scene as a page…"].trigger()
+    editor = tab.window.findChild(PageEditor)
+    tab.qtbot.keyClicks(editor.title, "<i>Mine</i>")
+    tab.click(editor.locked["step_size"], editor.locked["step_size"].rect().topLeft() + tab.INSIDE)
+    tab.click(editor.shown["rule"], editor.shown["rule"].rect().topLeft() + tab.INSIDE)
+    tab.click(editor.save)
+    tab.answer_file_dialog(path)
+    (page,) = read_lesson(path).pages
+    assert (page.title, page.locked, page.scene) == (
+        "<i>Mine</i>",
+        ("step_size",),
+        tab.player.scene,
+    )
+    assert not tab.control("step_size").isEnabled()
+    assert "rule" not in tab.page.form.controls
+    tab.qtbot.wait(10)
+    tab.window.menus.actions["Edit this page…"].trigger()
+    editor = tab.window.findChild(PageEditor)
+    tab.qtbot.keyClicks(editor.texts["question"], "Why?")
+    tab.click(editor.save)
+    assert [page.question for page in read_lesson(path).pages] == ["Why?"]
+
+
+@pytest.mark.parametrize("text", ["from $5 to $6", r"broken $\frac{1$ maths", "<b>bold</b>"])
+def test_what_is_not_mathematics_stays_text(qapp, text):
+    assert "".join(Prose(Theme(), text).pieces()) == text.replace(" ", "")

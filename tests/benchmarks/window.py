@@ -1,0 +1,168 @@
+"""The window beside a bare one: `python -m tests.benchmarks.window [launch|frames|stalls] [TOPIC…]`.
+
+Run it on a 1920×1080 screen, real or virtual.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from statistics import median
+from time import perf_counter, process_time
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+
+import sgdviz
+from sgdviz import catalog
+from sgdviz.app.system import application
+from sgdviz.errors import InputError
+
+BARE = [sys.executable, "-m", "tests.benchmarks.bare"]
+FIRST_PICTURE = """
+import os, sys
+from sgdviz import cli
+from sgdviz.ui.canvas import Canvas
+paint = Canvas.paintEvent
+def painted(canvas, event):
+    paint(canvas, event)
+    if any(series.present() for series in canvas.series):
+        os._exit(0)
+Canvas.paintEvent = painted
+cli.main([])
+"""
+LARGEST = {
+    "lms": {"eigenvalues": [1] * 32, "batch_size": 8, "step_size": 0.01},
+    "finite": {"eigenvalues": [1] * 8},
+    "minerals": {"hidden": [32] * 6},
+}
+
+
+def wait(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def open_window(topic, **settings):
+    window = sgdviz.show(topic, **settings)
+    window.setGeometry(0, 0, 1920, 1080)
+    wait(1)
+    while not window.player.idle:
+        wait(0.1)
+    return window
+
+
+def close(window):
+    window.close()
+    window.deleteLater()
+    wait(0.1)
+
+
+def launch(topics):
+    def seconds(command):
+        began = perf_counter()
+        subprocess.run(command, check=True)
+        return perf_counter() - began
+
+    ours = [sys.executable, "-c", FIRST_PICTURE]
+    pairs = [(seconds(ours), seconds([*BARE, "launch"])) for _ in range(6)][1:]
+    mine, bare = (median(column) for column in zip(*pairs, strict=True))
+    print(f"launch: {mine:.2f} s against {bare:.2f} s, {mine / bare:.2f}x")
+
+
+class Paints(QObject):
+    """Counts the window's repaints that show a new frame."""
+
+    def __init__(self, window):
+        super().__init__(window)
+        self.count, self._frame = 0, None
+        window.installEventFilter(self)
+
+    def eventFilter(self, window, event):
+        if event.type() == QEvent.Type.UpdateRequest and window.player.frame is not self._frame:
+            self.count, self._frame = self.count + 1, window.player.frame
+        return False
+
+
+def frames(topics):
+    bare = float(subprocess.run(BARE, check=True, capture_output=True).stdout)
+    print(f"bare window: {bare:.0f} frames/s")
+    for topic in topics:
+        window = open_window(topic)
+        player, paints = window.player, Paints(window)
+        player.set_speed(max(player.speed, 100))  # so that every frame has a step to show
+        player.changed.connect(lambda p=player: p.active and not p.playing and p.play())
+        player.play()
+        wait(1)
+        paints.count = 0
+        wait(4)
+        rate = paints.count / 4
+        print(f"{topic}: {rate:.0f} frames/s, {rate / bare:.2f}x", flush=True)
+        close(window)
+
+
+def largest(topic):
+    """Every whole-number size at its limit, as far as the limits allow together."""
+    scene = catalog.entry(topic).scene().with_settings(LARGEST.get(topic, {}))
+    for name, spec in scene.settings.specs().items():
+        if type(getattr(scene.settings, name)) is int and spec.control == "auto" and spec.high:
+            try:
+                scene = scene.with_settings({name: int((spec.slider or [spec.high])[-1])})
+            except InputError:
+                continue
+    return scene.settings.differences(type(scene.settings)())
+
+
+def stalls(topics):
+    """The longest gap between ticks of a 5 ms timer: playing, dragging, scrubbing, diverging."""
+    for topic in topics:
+        gaps = {}
+        for size, settings in (("default", {}), ("largest", largest(topic))):
+            window = sgdviz.show(topic, **settings)
+            window.setGeometry(0, 0, 1920, 1080)
+            wait(3)
+            ticks, timer = [], QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+            timer.timeout.connect(lambda ticks=ticks: ticks.append(perf_counter()))
+            timer.start()
+            window.player.set_speed(float("inf"))
+            window.player.play()
+            wait(2)
+            controls = window.page.form.controls
+            first = controls.get("step_size") or next(
+                c for c in controls.values() if hasattr(c, "slider")
+            )
+            for slider in (window.page.transport.timeline, first.slider):
+                for notch in range(41):
+                    slider.moved.emit(notch / 40)
+                    wait(0.03)
+                window.player.play()
+            wait(1.5)
+            timer.stop()
+            gaps[size] = max(b - a for a, b in zip(ticks, ticks[1:], strict=False))  # noqa: RUF007
+            close(window)
+        print(
+            f"{topic}: longest stall",
+            *(f"{1000 * gap:.0f} ms ({size})" for size, gap in gaps.items()),
+            flush=True,
+        )
+    window = open_window("lms")
+    began = process_time()
+    wait(5)
+    print(f"paused: {100 * (process_time() - began) / 5:.2f} % of a core")
+    close(window)
+
+
+def prepare():
+    """An application that `sgdviz.show` will not wait on, and no remembered state."""
+    from PySide6.QtWidgets import QApplication
+
+    os.environ["SGDVIZ_HOME"] = tempfile.mkdtemp()
+    QApplication([]).setStyle("Fusion")
+    return application()
+
+
+if __name__ == "__main__":
+    prepare().setQuitOnLastWindowClosed(False)
+    for part in (launch, frames, stalls):
+        if sys.argv[1:2] in ([], [part.__name__]):
+            part(sys.argv[2:] or list(catalog.ENTRIES))
