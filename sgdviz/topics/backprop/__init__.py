@@ -1,0 +1,1 @@
+"""Backpropagation, one line of pseudocode at a time."""

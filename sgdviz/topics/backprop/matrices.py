@@ -1,0 +1,228 @@
+"""The working of one line: matrices under their symbols. Some numbers can be typed over."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from sgdviz.engine.report import superscript
+from sgdviz.topics.backprop.listing import Symbols
+from sgdviz.topics.backprop.working import Term, Working
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.widgets import describe
+
+SMALLEST, LARGEST = 0.88, 1.5  # the numbers' size in ems
+# In units of that size:
+PITCH, HEAD, FOOT, PAD, GAP, SYMBOL = 1.4, 1.9, 1.3, 0.35, 0.45, 1.25
+
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+@dataclass(frozen=True)
+class Block:
+    """A term's text, with its last rows and columns cut off if there is no room for them."""
+
+    term: Term
+    cells: list[list[str]]
+    factor: str  # a power of ten that all the cells share
+    cut: tuple[bool, bool]
+
+
+def block(term: Term, rows: int, columns: int) -> Block:
+    largest = np.abs(term.values[np.isfinite(term.values)]).max(initial=0)
+    power = 0 if largest == 0 or 0.01 <= largest < 100 else int(np.floor(np.log10(largest)))
+    if term.diagonal:
+        rows = columns = min(rows, columns)
+    cut = (len(term.values) > rows, term.values.shape[1] > columns)
+    kept = term.values[: rows - cut[0], : columns - cut[1]] / 10.0 ** max(power, -300)
+    digits = 3 if 10 <= largest < 100 else 4
+    cells = [
+        [
+            "0" if term.diagonal and i != j else f"{value:z.{digits}f}".replace("-", "−")
+            for j, value in enumerate(row)
+        ]
+        + ["⋯"] * cut[1]
+        for i, row in enumerate(kept)
+    ]
+    cells += [["⋮"] * (len(cells[0]) - cut[1]) + ["⋱"] * cut[1]] * cut[0]
+    return Block(term, cells, f"×10{superscript(power)}" if power else "", cut)
+
+
+class Matrices(QWidget):
+    typed = Signal(object, int, int, str)  # a term, the row and the column, and what was typed
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.theme, self.role, self.working = theme, "measured", Working("", ())
+        self.size_drawn = 0.0  # in ems
+        self._symbols, self._metrics = Symbols(theme), QFontMetricsF(theme.font(5))
+        self._cell = self._width("−0.0000") + 0.5
+        self._editing: tuple[Term, int, int] | None = None
+        self.editor = QLineEdit(self)
+        self.editor.hide()
+        self.editor.setAlignment(CENTRE)
+        self.editor.installEventFilter(self)
+        self.editor.editingFinished.connect(self._commit)
+        self.setMouseTracking(True)
+        describe(self.editor, "New value", "Enter takes it, and Esc leaves it as it was.")
+        describe(self, "The working", "Click an underlined number to type your own.")
+
+    def display(self, working: Working, role: str) -> None:
+        if working.title != self.working.title:
+            self._close_editor()
+        self.working, self.role = working, role
+        self.update()
+
+    def _width(self, text: str) -> float:
+        return self._metrics.horizontalAdvance(text) / self.theme.px(5)
+
+    def _widths(self, part: Block | str) -> tuple[float, float]:
+        """Of the matrix itself, and of the room that it takes with its symbol and its factor."""
+        if isinstance(part, str):
+            return (self._width(part) * 1.1,) * 2
+        own = self._cell * (len(part.cells[0]) - 0.6 * part.cut[1]) + 2 * PAD
+        return own, max(own, SYMBOL * self._symbols.width(part.term.latex)) + self._width(
+            part.factor
+        )
+
+    def _fit(self) -> tuple[list[Block | str], float]:
+        """The parts and their size in pixels: cut as little as keeps the numbers legible."""
+        em, parts = self.theme.em, self.working.parts
+        rows = max(int((self.height() / (SMALLEST * em) - HEAD - FOOT) / PITCH), 2)
+        for columns in range(8, 1, -1):
+            blocks = [p if isinstance(p, str) else block(p, rows, columns) for p in parts]
+            width = sum(self._widths(part)[1] + GAP for part in blocks) + GAP
+            if self.width() / width >= SMALLEST * em:
+                break
+        tallest = max([3, *(len(part.cells) for part in blocks if isinstance(part, Block))])
+        height = HEAD + FOOT + PITCH * min(tallest, rows)
+        return blocks, min(self.width() / width, self.height() / height, LARGEST * em)
+
+    def _placed(self) -> tuple[list[tuple[Block | str, QRectF]], float]:
+        blocks, size = self._fit()
+        x = (self.width() - size * (sum(self._widths(part)[1] + GAP for part in blocks) - GAP)) / 2
+        middle, placed = (self.height() + size * (HEAD - FOOT)) / 2, []
+        for part in blocks:
+            own, room = (size * width for width in self._widths(part))
+            height = size * PITCH * (1 if isinstance(part, str) else len(part.cells))
+            spare = room - own - (0 if isinstance(part, str) else size * self._width(part.factor))
+            placed.append((part, QRectF(x + spare / 2, middle - height / 2, own, height)))
+            x += room + size * GAP
+        return placed, size
+
+    def _cells(self, part: Block, box: QRectF, size: float) -> Iterator[tuple[int, int, QRectF]]:
+        for i, row in enumerate(part.cells):
+            for j in range(len(row)):
+                width = self._cell * (0.4 if part.cut[1] and j == len(row) - 1 else 1)
+                left, top = box.left() + size * (PAD + j * self._cell), box.top() + size * PITCH * i
+                yield i, j, QRectF(left, top, size * width, size * PITCH)
+
+    def editable(self) -> list[tuple[Term, int, int, QRectF]]:
+        placed, size = self._placed()
+        return [
+            (part.term, i, j, cell)
+            for part, box in placed
+            if isinstance(part, Block) and part.term.setting
+            for i, j, cell in self._cells(part, box, size)
+            if part.cells[i][j][-1].isdigit()
+        ]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, (placed, size) = self.theme, self._placed()
+        self.size_drawn = size / theme.em
+        top = min((box.top() for _, box in placed), default=0)
+        bottom = max((box.bottom() for _, box in placed), default=0)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for part, box in placed:
+                if isinstance(part, str):
+                    painter.setFont(theme.font(1.1 * self.size_drawn))
+                    painter.setPen(theme.colour("ink"))
+                    painter.drawText(box, CENTRE | Qt.TextFlag.TextDontClip, part)
+                    continue
+                term = part.term
+                role = self.role if term.result else "ink"
+                left = box.center().x() - size * SYMBOL * self._symbols.width(term.latex) / 2
+                self._symbols.draw(
+                    painter, term.latex, role, left, top - 0.55 * size, SYMBOL * size
+                )
+                self._paint_matrix(painter, part, box, size, role)
+                painter.setFont(theme.font(max(0.75 * self.size_drawn, SMALLEST)))
+                painter.setPen(theme.colour("muted"))
+                shape = QRectF(box.left(), bottom + 0.1 * size, box.width(), size * (FOOT - 0.1))
+                painter.drawText(shape, CENTRE, "{}×{}".format(*term.values.shape))
+
+    def _paint_matrix(
+        self, painter: QPainter, part: Block, box: QRectF, size: float, role: str
+    ) -> None:
+        theme, term = self.theme, part.term
+        if term.result:
+            painter.fillRect(box, theme.colour(role, 0.13))
+        painter.setPen(QPen(theme.colour(role), theme.stroke(1.4)))
+        for x, tip in ((box.left(), PAD * size), (box.right(), -PAD * size)):
+            corners = (
+                (x + tip, box.top()),
+                (x, box.top()),
+                (x, box.bottom()),
+                (x + tip, box.bottom()),
+            )
+            painter.drawPolyline([QPointF(*corner) for corner in corners])
+        painter.setFont(theme.font(size / theme.em))
+        painter.setPen(theme.colour("ink"))
+        painter.drawText(
+            QPointF(box.right() + 0.1 * size, box.center().y() + 0.35 * size), part.factor
+        )
+        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        for i, j, cell in self._cells(part, box, size):
+            text, inner = part.cells[i][j], cell.adjusted(0, 0, -0.3 * size, 0)
+            faint = len(text) == 1
+            painter.setPen(theme.colour("muted" if faint else "ink"))
+            painter.drawText(cell if faint else inner, CENTRE if faint else right, text)
+            if term.setting and not faint:
+                painter.setPen(QPen(theme.colour("ghost"), 1, Qt.PenStyle.DotLine))
+                y, start = cell.bottom() - 0.16 * size, inner.right() - size * self._width(text)
+                painter.drawLine(QPointF(start, y), QPointF(inner.right(), y))
+
+    def _under(self, event: QMouseEvent) -> tuple[Term, int, int, QRectF] | None:
+        return next((cell for cell in self.editable() if cell[3].contains(event.position())), None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        shapes = Qt.CursorShape
+        self.setCursor(shapes.IBeamCursor if self._under(event) else shapes.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        found = self._under(event)
+        self._commit()
+        if found is None:
+            event.ignore()
+            return
+        term, i, j, cell = found
+        self._editing = term, i, j
+        self.editor.setGeometry(cell.adjusted(-6, -4, 6, 4).toRect())
+        self.editor.setText(f"{term.values[i, j]:.4g}")
+        self.editor.selectAll()
+        self.editor.show()
+        self.editor.setFocus()
+
+    def _commit(self) -> None:
+        editing, modified = self._editing, self.editor.isModified()
+        self._close_editor()
+        if editing and modified:
+            self.typed.emit(*editing, self.editor.text())
+
+    def _close_editor(self) -> None:
+        if self._editing:
+            self._editing = None
+            self.setFocus()  # so that the arrow keys step again
+            self.editor.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            event.accept()
+            if event.type() == QEvent.Type.KeyPress:
+                self._close_editor()
+            return True
+        return False

@@ -1,0 +1,42 @@
+"""The backprop tab's presets."""
+
+from math import inf
+
+from sgdviz.engine.experiment import Preset, Topic
+from sgdviz.topics.backprop.experiment import Backprop
+from sgdviz.topics.backprop.settings import BackpropSettings
+
+DEEP = {"layers": [2, 3, 3, 3, 3, 3, 3, 2], "plot": "deltas"}
+ON_PAPER = {
+    "layers": [2, 2, 1],
+    "activation": "relu",
+    "step_size": 0.1,
+    "input": [1, 2],
+    "label": [1],
+    "weights": [[[0.5, 0.25], [-1, 1]], [[1, 0.5]]],
+    "biases": [[0, -0.5], [0.25]],
+}
+
+TOPIC = Topic(
+    BackpropSettings,
+    Backprop,
+    (
+        Preset("The lecture's network", speed=3),
+        Preset("Check it on paper", ON_PAPER, speed=1),
+        Preset("Against finite differences", {"plot": "check"}, speed=3),
+        Preset("A nudge too small", {"plot": "check", "nudge": 1e-13}, speed=3),
+        Preset("One point against all ten", {"plot": "slopes", "parameter": "b4[1]"}, speed=30),
+        Preset("Vanishing gradients", DEEP, speed=10),
+        Preset(
+            "Deep, but δ survives",
+            DEEP | {"activation": "tanh", "start": "glorot", "step_size": 0.05},
+            speed=10,
+        ),
+        Preset("A zero start", {"start": "zero"}, speed=30),
+        Preset(
+            "Let it learn",
+            {"layers": [2, 5, 5, 2], "activation": "tanh", "step_size": 0.1},
+            speed=inf,
+        ),
+    ),
+)
