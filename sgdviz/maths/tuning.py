@@ -5,7 +5,14 @@ from dataclasses import replace
 from math import inf, sqrt
 
 from sgdviz.maths.gains import gains
-from sgdviz.maths.linear import Model, exact_floor, floor_given, pull_and_kick, small_step_floor
+from sgdviz.maths.linear import (
+    Model,
+    exact_floor,
+    floor,
+    floor_given,
+    pull_and_kick,
+    small_step_floor,
+)
 from sgdviz.maths.rules import LMS, Rule
 from sgdviz.maths.stability import step_limit
 
@@ -19,6 +26,23 @@ def lowest(floor_at: Callable[[float], float], low: float, high: float) -> float
         left, right = high * (low / high) ** golden, low * (high / low) ** golden
         low, high = (low, right) if floor_at(left) <= floor_at(right) else (left, high)
     return sqrt(low * high)
+
+
+def largest_step(model: Model, rule: Rule) -> float:
+    """The mean-square limit, or for another ψ the step that pulls as hard as LMS at its limit."""
+    if limit := step_limit(model, rule):
+        return limit
+    ratio = float(pull_and_kick(model, rule)[0][0] / (2 * model.lam[0]))
+    return largest_step(model, LMS) / (ratio if 1e-6 < ratio < 1e6 else 1.0)
+
+
+def best_step(model: Model, rule: Rule) -> float | None:
+    """The η that best trades noise against lag. Without drift, smaller is always better."""
+    if not model.drift:
+        return None
+    top = largest_step(model, rule)
+    best = lowest(lambda eta: floor(model, rule, eta).value or inf, 1e-6 * top, top)
+    return best if floor(model, rule, best).value else None
 
 
 def step_for_floor(model: Model, rule: Rule, target: float) -> float | None:

@@ -16,7 +16,7 @@ DRAWS_IN_A_PIECE = 60_000
 def measure_floor(
     model: Model, rule: Rule, eta: float, u: Array, wait: int, window: int, seed: int, purpose: str
 ) -> Generator[None, None, Estimate | None]:
-    """From the cloud u, let `wait` steps pass and average the next `window`. None if it blows up."""
+    """From the cloud u, wait, and then average a window of steps. None if the runs blow up."""
     samples, lam = Samples(model, u.shape[1], seed, purpose), model.lam
     v, totals = np.zeros_like(u), np.zeros(u.shape[1])
     piece = max(DRAWS_IN_A_PIECE // (u.size * model.batch + 1000), 1)

@@ -12,7 +12,10 @@ from sgdviz.engine.report import Readout, Report, number, percent, plus_minus
 from sgdviz.engine.study import Study, study
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.forecast import Moments
+from sgdviz.maths.linear import floor
+from sgdviz.maths.stability import limit_for_the_mean
 from sgdviz.maths.statistics import Estimate, coverage
+from sgdviz.maths.tuning import best_step
 from sgdviz.problems.linear import FAR, Samples, blown_up
 from sgdviz.topics.lms.outlook import Outlook
 from sgdviz.topics.lms.settings import LmsSettings
@@ -252,7 +255,8 @@ class Lms(Experiment[LmsSettings, Picture]):
         return Report(equation(self.settings), readouts, verdict, outlook.limits())
 
     def summary(self) -> dict[str, Any]:
-        measured, outlook, swept = self._measured(), self.outlook, self._sweep()
+        measured, outlook = self._measured(), self.outlook
+        best = best_step(outlook.model, outlook.rule)
         return {
             "excess_measured": measured and measured.mean,
             "excess_stderr": measured and measured.stderr,
@@ -262,10 +266,13 @@ class Lms(Experiment[LmsSettings, Picture]):
             "excess_now": (self.lam @ self.u**2).mean(),
             "excess_now_theory": outlook.moments(self.step).square @ self.lam,
             "step_limit": outlook.limit,
+            "typical_limit": outlook.typical_limit() if outlook.unstable else None,
+            "mean_limit": outlook.limit and limit_for_the_mean(outlook.model, outlook.rule),
             "coverage": self._coverage(),
             "averaging_from": outlook.settled,
             "theta": self._target() + self.axes @ self.u[:, 0],
-            "best_step": swept and swept.best_step,
+            "best_step": best,
+            "best_excess": best and floor(outlook.model, outlook.rule, best).value,
             "verdict": outlook.verdict(self.step, measured, self.settings.judge).text,
         }
 

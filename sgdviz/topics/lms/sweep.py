@@ -8,10 +8,10 @@ import numpy as np
 from sgdviz.engine.history import Table
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.forecast import Moments, forecast
-from sgdviz.maths.linear import Model, floor, pull_and_kick, small_step_floor
-from sgdviz.maths.rules import LMS, Rule
+from sgdviz.maths.linear import Model, floor, small_step_floor
+from sgdviz.maths.rules import Rule
 from sgdviz.maths.stability import error_bar_limit, step_limit
-from sgdviz.maths.tuning import lowest
+from sgdviz.maths.tuning import best_step, largest_step
 from sgdviz.problems.floors import measure_floor
 
 POINTS, CURVE_POINTS = 10, 80
@@ -31,22 +31,11 @@ class Sweep:
     tried: int = 0
 
 
-def _top(model: Model, rule: Rule) -> float:
-    """The limit, or for another ψ the step that pulls as hard as LMS does at its limit."""
-    limit = step_limit(model, rule)
-    if limit:
-        return limit
-    ratio = pull_and_kick(model, rule)[0][0] / (2 * model.lam[0])
-    return (step_limit(model, LMS) or 1.0) / (float(ratio) if 1e-6 < ratio < 1e6 else 1.0)
-
-
 def sweep(model: Model, rule: Rule, seed: int) -> Iterator[Sweep | None]:
     def floor_at(eta: float) -> float:
         return floor(model, rule, eta).value or np.inf
 
-    limit, top = step_limit(model, rule), _top(model, rule)
-    best = lowest(floor_at, 1e-6 * top, top) if model.drift else None
-    best = best if best and floor_at(best) < np.inf else None
+    limit, top, best = step_limit(model, rule), largest_step(model, rule), best_step(model, rule)
     bottom = min(top / 100, best / 8) if best else top / 100
     yield None
     # The curve needs most of its points where it turns upwards, just below the limit.

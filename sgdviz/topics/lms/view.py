@@ -33,7 +33,9 @@ class Weights(Plot):
             for name in ("step", "theta_theory", "sd_theory")
         )
         banded = bool(np.isfinite(sd).any())
-        self.set_title("Weights in their predicted bands" if banded else "Weights (no band applies)")
+        self.set_title(
+            "Weights in their predicted bands" if banded else "Weights (no band applies)"
+        )
         for i, parts in enumerate(zip(self.bands, self.targets, self.traces, strict=True)):
             band, target, trace = parts
             if i >= targets.shape[1]:
@@ -66,7 +68,9 @@ class Excess(Plot):
         lowest = np.nanmin([*small, *theory[theory > 0], np.inf])
         lowest = lowest if lowest < np.inf else 1e-3
         first = max(history["excess_mean"][0], lowest)
-        highest = np.nanmax([*theory, first]) if settles else first * (1e6 if frame.span > 100 else 1e12)
+        highest = (
+            np.nanmax([*theory, first]) if settles else first * (1e6 if frame.span > 100 else 1e12)
+        )
         low, high = decades(lowest / 3, min(highest, first * 1e12), most=14)
         self.time_axis(frame)
         self.frame(y=(low, min(high, 1.5 * 2 ** np.ceil(np.log2(max(highest, 10 * low))))))

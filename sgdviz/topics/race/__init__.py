@@ -1,0 +1,1 @@
+"""The fair race: equal floors first, and then the faster rule wins."""

@@ -1,0 +1,144 @@
+"""Each rule's step size, and what theory expects of the rule with it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import log
+
+import numpy as np
+
+from sgdviz.engine.report import number
+from sgdviz.engine.shared import Shared
+from sgdviz.engine.streams import generator
+from sgdviz.engine.study import Study, study
+from sgdviz.errors import InputError
+from sgdviz.maths.forecast import Forecast, Moments, forecast
+from sgdviz.maths.gains import gains, resting_point
+from sgdviz.maths.linear import Model, floor, pull_and_kick
+from sgdviz.maths.rules import Rule, Shifted
+from sgdviz.maths.stability import error_bar_limit, step_limit
+from sgdviz.maths.tuning import local_speed, step_for_floor
+from sgdviz.problems.floors import measure_floor
+from sgdviz.problems.linear import RULE_NAMES, make_rule
+from sgdviz.topics.race.settings import RaceSettings
+
+LABELS = {name: label for label, name in RULE_NAMES.items()}
+LEFT_OVER = 0.02  # the share of the floor that may be left of the transient when averaging begins
+MOST_BIAS = 0.8  # the share of the target that a bias may take up, leaving the rest for the step
+ROUNDS, NEAR_ENOUGH, SLOWEST = 4, 0.08, 600
+
+
+@dataclass(frozen=True)
+class Entrant(Shared):
+    name: str
+    rule: Rule
+    step_size: float
+    solved_by: str  # exact, formula, simulation, given, or none for a rule that is too biased
+    bias: float  # where the intercept comes to rest
+    floor: float | None  # predicted, with the bias's square
+    forecast: Forecast | None
+    settled: int | None  # where averaging begins
+    memory: float  # the steps over which the excess stays correlated
+    speed: float | None  # near θ*, against LMS
+    limit: float | None
+    bars_hold: bool
+
+    @property
+    def label(self) -> str:
+        return LABELS[self.name]
+
+
+def _centred(rule: Rule, bias: float) -> Rule:
+    return replace(rule, psi=Shifted(rule.psi, bias)) if bias else rule
+
+
+def _memory(model: Model, rule: Rule, eta: float) -> float:
+    pull = float(pull_and_kick(model, rule)[0].mean())
+    return (1 - rule.momentum) / (2 * eta * pull) if pull > 0 else 0.0
+
+
+def _enter(s: RaceSettings, name: str, rule: Rule, bias: float, eta: float, by: str) -> Entrant:
+    model, centred, start = s.model(), _centred(rule, bias), s.first_error()
+    start[-1] -= bias
+    ahead = forecast(model, centred, eta, Moments.at_point(start))
+    spread = floor(model, centred, eta).value
+    return Entrant(
+        name,
+        rule,
+        eta,
+        by,
+        bias,
+        spread and spread + bias**2,
+        None
+        if bias
+        else ahead,  # the bias builds up as the error narrows, which no formula follows
+        ahead.settling_time(LEFT_OVER) if ahead and spread else None,
+        _memory(model, centred, eta),
+        local_speed(model, centred),
+        step_limit(model, rule),
+        eta < error_bar_limit(model, rule),
+    )
+
+
+def by_formula(s: RaceSettings, name: str) -> Entrant:
+    model, rule = s.model(), make_rule(name, s.noise_std, s.psi)
+    bias = resting_point(rule.psi, s.noise, s.noise_std) if s.intercept and not rule.linear else 0.0
+    if bias is None:
+        raise InputError("This ψ never averages to zero, so the intercept would run away.", "psi")
+    if s.match == "step":
+        return _enter(s, name, rule, bias, s.step_size, "given")
+    # A rule that cannot reach the target still runs, with the spread that the others have.
+    hopeless = bias**2 > MOST_BIAS * s.target_excess
+    spread = s.target_excess - (0 if hopeless else bias**2)
+    eta = step_for_floor(model, _centred(rule, bias), spread)
+    if eta is None:
+        rises = rule.linear or gains(rule.psi, s.noise, s.noise_std, spread)[0] > 0
+        cause = "Raise target_excess" + (", or lower the drift." if s.drift else ".")
+        raise InputError(
+            f"No step size gives {LABELS[name]} a floor of {number(s.target_excess)}. "
+            + (cause if rises else "ψ has to rise with e, on average."),
+            "target_excess" if rises else "psi",
+        )
+    by = "exact" if rule.linear else "none" if hopeless else "formula"
+    return _enter(s, name, rule, bias, eta, by)
+
+
+def refinement(s: RaceSettings, entrant: Entrant) -> Study[float] | None:
+    """The simulation that corrects an approximate formula's step size, where one is needed."""
+    if entrant.solved_by != "formula":
+        return None
+    return study(_refine, s.model(), entrant.rule, entrant.bias, entrant.step_size, s.target_excess)
+
+
+def refined(s: RaceSettings, entrant: Entrant) -> Entrant:
+    work = refinement(s, entrant)
+    if work is None or work.latest is None:
+        return entrant
+    return _enter(s, entrant.name, entrant.rule, entrant.bias, work.latest, "simulation")
+
+
+def _refine(
+    model: Model, rule: Rule, bias: float, eta: float, target: float
+) -> Iterator[float | None]:
+    """Measure the floor on samples of its own, correct η, and repeat until the correction is small.
+
+    It gives nothing for a step so small that its floor is slow to measure. The formula holds there.
+    """
+    centred, weights, wanted = _centred(rule, bias), len(model.eigenvalues), target - bias**2
+    memory = _memory(model, centred, eta)
+    higher = floor(model, centred, 1.1 * eta).value
+    power = log(higher / wanted) / log(1.1) if higher else 2.0  # the floor grows like η to this
+    if memory > SLOWEST or power < 0.3:
+        return
+    runs = int(np.clip(3000 // (weights * model.batch), 100, 1200))
+    cloud = generator(0, "refine").normal(0, np.sqrt(wanted / model.lam.sum()), (weights, runs))
+    cloud[-1] += bias
+    wait, window = int(3 * memory) + 100, int(8 * memory) + 200
+    for attempt in range(ROUNDS):
+        found = yield from measure_floor(model, rule, eta, cloud, wait, window, attempt, "refine ")
+        if found is None:
+            return
+        ratio = float(np.clip((found.mean - bias**2) / wanted, 0.25, 4))
+        eta /= ratio ** (1 / power)
+        yield eta
+        if abs(ratio - 1) < NEAR_ENOUGH:
+            return

@@ -1,0 +1,268 @@
+"""Two to four rules on the same samples, timed to the same finish line."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.history import History, Table
+from sgdviz.engine.report import NOTHING, Readout, Report, Verdict, number, percent
+from sgdviz.engine.shared import Shared
+from sgdviz.engine.streams import generator
+from sgdviz.engine.study import Study
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.statistics import FEWEST_RUNS, Estimate
+from sgdviz.problems.linear import Samples, blown_up
+from sgdviz.topics.race.entrants import Entrant, by_formula, refined, refinement
+from sgdviz.topics.race.judging import Standing, decide, leaders, mismatch, stderr
+from sgdviz.topics.race.settings import RaceSettings
+from sgdviz.topics.race.shapes import shapes
+
+HALVES, LONGEST_END = 48, 100_000
+
+
+@dataclass(frozen=True)
+class Lane:
+    """One rule's line of the scoreboard."""
+
+    name: str
+    label: str
+    linear: bool
+    step_size: float
+    solved_by: str
+    bias: float
+    floor_theory: float | None
+    floor: Estimate | None
+    steps: int | None
+    steps_stderr: float | None
+
+
+@dataclass(frozen=True)
+class Picture:
+    lanes: tuple[Lane, ...]
+    history: Table  # excess and intercept have a column for each rule
+    theory: Table
+    shapes: Table
+    solving: bool
+
+
+class Groups(Shared):
+    """Weights (runs, groups) that average over all the runs, and then over each random half."""
+
+    def __init__(self, runs: int, seed: int) -> None:
+        half = np.tile((np.arange(runs) < runs // 2)[:, None], HALVES * (runs >= FEWEST_RUNS))
+        members = np.column_stack([np.ones(runs), generator(seed, "halves").permuted(half, axis=0)])
+        self.weights = members / members.sum(axis=0)
+
+
+class Race(Experiment[RaceSettings, Picture]):
+    pauses_at_end = True
+
+    def __init__(self, settings: RaceSettings) -> None:
+        super().__init__(settings)
+        model, count = settings.model(), len(settings.rules)
+        self.drafts = [by_formula(settings, name) for name in settings.rules]
+        self.work = [work for draft in self.drafts if (work := refinement(settings, draft))]
+        self._final: list[Entrant] | None = None
+        self.lam, self.samples = model.lam, Samples(model, settings.runs, settings.seed)
+        self.groups = Groups(settings.runs, settings.seed)
+        self.u = [np.repeat(settings.first_error()[:, None], settings.runs, axis=1)] * count
+        self.v = [np.zeros_like(self.u[0])] * count
+        excess = [self.lam @ u**2 for u in self.u]
+        self.scale = max(1.0, float(excess[0][0]), settings.target_excess)
+        self.totals = np.zeros((count, settings.runs))  # each run's excess, summed once settled
+        self.times = np.full((count, self.groups.weights.shape[1]), np.nan)
+        self.racing = list(range(count))  # the rules with a group that has yet to finish
+        self._time(excess)
+        self.history = History()
+        self.history.record(0, self._row())
+
+    def studies(self) -> list[Study[float]]:
+        return self.work
+
+    def ready(self) -> bool:
+        return all(work.done for work in self.work)
+
+    def entrants(self) -> list[Entrant]:
+        """With the formulas' step sizes until the simulations have refined them all."""
+        if self._final is None and self.ready():
+            self._final = [refined(self.settings, draft) for draft in self.drafts]
+        return self._final or self.drafts
+
+    def advance(self, steps: int) -> None:
+        entrants, lam = self.entrants(), self.lam
+        for t in range(self.step, self.step + steps):
+            moved = [
+                self.samples.step(t, entrant.rule, entrant.step_size, u, v)
+                for entrant, u, v in zip(entrants, self.u, self.v, strict=True)
+            ]
+            excess = [lam.dot(u * u) for u, _ in moved]
+            for entrant, costs in zip(entrants, excess, strict=True):
+                if blown_up(costs, self.scale):
+                    raise Diverged(_why_diverged(entrant))
+            self.u, self.v, self.step = [u for u, _ in moved], [v for _, v in moved], t + 1
+            for entrant, totals, costs in zip(entrants, self.totals, excess, strict=True):
+                if entrant.settled is not None and t >= entrant.settled:
+                    totals += costs
+            self._time(excess)
+            if self.history.due(self.step):
+                self.history.record(self.step, self._row())
+
+    def _time(self, excess: list[Array]) -> None:
+        line, runs = 2 * self.settings.target_excess, self.settings.runs
+        for index in tuple(self.racing):
+            # The halves are worth averaging only once the whole is near the line.
+            if excess[index].sum() < 8 * line * runs:
+                times = self.times[index]
+                times[np.isnan(times) & (excess[index] @ self.groups.weights <= line)] = self.step
+                if not np.isnan(times).any():
+                    self.racing.remove(index)
+
+    def end(self) -> int:
+        """Long enough to measure each floor to about 2 %.
+
+        The time axis is fixed before the steps are refined, so the drafts leave some slack.
+        """
+        patience = 7000 / max(self.settings.runs, 100)
+
+        def needed(entrants: list[Entrant]) -> float:
+            return max(
+                (one.settled or 0) + max(patience * one.memory if one.settled else 0, 400)
+                for one in entrants
+            )
+
+        return min(round(max(1.05 * needed(self.drafts), needed(self.entrants()))), LONGEST_END)
+
+    def _row(self) -> dict[str, Any]:
+        row = {"excess": [self.lam.dot(np.vecdot(u, u)) / u.shape[1] for u in self.u]}
+        return row | (
+            {"intercept": [u[-1].mean() for u in self.u]} if self.settings.intercept else {}
+        )
+
+    def _standings(self) -> list[Standing]:
+        standings = []
+        for entrant, totals, times in zip(self.entrants(), self.totals, self.times, strict=True):
+            window = 0 if entrant.settled is None else self.step - entrant.settled
+            floor = Estimate.of(totals / window) if window > 0 else None
+            standings.append(Standing(entrant, floor, times))
+        return standings
+
+    def _theory(self, steps: Array) -> Array:
+        """(steps, rules), with NaN for a rule that has no predicted curve."""
+        blank = np.full(len(steps), np.nan)
+        return np.column_stack(
+            [one.forecast.excess(steps) if one.forecast else blank for one in self.entrants()]
+        )
+
+    def _shapes(self) -> Table:
+        rules = tuple((draft.name, draft.rule) for draft in self.drafts)
+        return deepcopy(shapes(rules, self.settings.noise, self.settings.noise_std))
+
+    def snapshot(self, span: int) -> Picture:
+        lanes = tuple(
+            Lane(
+                one.entrant.name,
+                one.entrant.label,
+                one.entrant.rule.linear,
+                one.entrant.step_size,
+                one.entrant.solved_by,
+                one.entrant.bias,
+                one.entrant.floor,
+                one.floor,
+                one.steps,
+                stderr(one.times),
+            )
+            for one in self._standings()
+        )
+        steps = np.unique((span * np.linspace(0, 1, 200) ** 1.5).round())
+        theory = {"step": steps, "excess": self._theory(steps)}
+        history = self.history.table(self.step, self._row())
+        return Picture(lanes, history, theory, self._shapes(), not self.ready())
+
+    def report(self) -> Report:
+        s, standings = self.settings, self._standings()
+        first, second = leaders(standings)[:2]
+        lead, error = second.times[0] - first.times[0], stderr(second.times - first.times)
+        gap = mismatch(standings)
+        lead_text = f"{lead:,.0f}" + ("" if error is None else f" ± {error:,.0f}")
+        readouts = [
+            Readout(
+                "Floors differ by",
+                f"{number(1 + gap, 2)} times" if gap and gap > 1 else percent(gap, 0),
+                help="How far the highest measured floor is above the lowest. Up to 10 % is fair.",
+            ),
+            Readout(
+                "Lead, in steps",
+                NOTHING if np.isnan(lead) else lead_text,
+                help="The first rule's lead over the second, ± its standard error.",
+            ),
+        ]
+        readouts += [
+            Readout(
+                f"{one.label} near θ*",
+                NOTHING if one.speed is None else f"{number(one.speed, 2)}× LMS",
+                "theory",
+                "Its predicted speed close to θ*, at equal and small floors. For a plain ψ "
+                "rule this is σ² E[ψ′(w)]² / E[ψ(w)²].",
+            )
+            for one in self.entrants()
+            if one.name != "lms"
+        ]
+        verdict = decide(s, standings, self.step)[1]
+        if not self.ready():
+            detail = "The formula for some of these rules is not exact, so simulation corrects it."
+            verdict = Verdict("waiting", "Solving for the step sizes…", detail)
+        return Report(_equation(s), tuple(readouts[:5]), verdict)
+
+    def summary(self) -> dict[str, Any]:
+        standings, intercepts = self._standings(), self._row().get("intercept")
+        winner, verdict = decide(self.settings, standings, self.step)
+        rules = {
+            one.entrant.name: {
+                "step_size": one.entrant.step_size,
+                "solved_by": one.entrant.solved_by,
+                "excess_measured": one.floor and one.floor.mean,
+                "excess_stderr": one.floor and one.floor.stderr,
+                "excess_theory": one.entrant.floor,
+                "steps_to_target": one.steps,
+                "steps_stderr": stderr(one.times),
+                "local_speed": one.entrant.speed,
+                "bias_theory": one.entrant.bias if intercepts else None,
+                "bias_measured": intercepts[index] if intercepts else None,
+            }
+            for index, one in enumerate(standings)
+        }
+        return {
+            "winner": winner,
+            "rules": rules,
+            "floor_mismatch": mismatch(standings),
+            "verdict": verdict.text,
+        }
+
+    def tables(self) -> dict[str, Table]:
+        record = self.history.table(self.step, self._row())
+        history = {"step": record.pop("step")}
+        record["excess_theory"] = self._theory(history["step"])
+        for column, values in record.items():
+            names = (f"{column}_{name}" for name in self.settings.rules)
+            history |= dict(zip(names, values.T, strict=True))
+        return {"history": history, "psi": self._shapes()}
+
+
+def _equation(s: RaceSettings) -> str:
+    lines = [r"\theta \leftarrow \theta + \eta_k\,\psi_k(e)\,z"]
+    if "nlms" in s.rules:
+        lines.append(r"\text{NLMS: } \psi = e/(0.1 + z^{\top} z)")
+    if "momentum" in s.rules:
+        lines.append(r"\text{momentum: } +\,0.9\,\Delta\theta")
+    equal = r"\zeta_1(\eta_1) = \zeta_2(\eta_2)" if s.match == "floor" else r"\eta_1 = \eta_2"
+    return "\n".join([*lines, equal + r" = \cdots" * (len(s.rules) > 2)])
+
+
+def _why_diverged(entrant: Entrant) -> str:
+    text = f"The runs of {entrant.label} blew up at η = {number(entrant.step_size)}"
+    if entrant.limit is None:
+        return f"{text}. A ψ that falls, or grows faster than e does, can fail at any step size."
+    return f"{text}. Its mean-square limit is {number(entrant.limit)}."

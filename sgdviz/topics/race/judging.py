@@ -1,0 +1,122 @@
+"""Who won, if the race was fair and the lead is more than chance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sgdviz.engine.report import Verdict, number, percent
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.statistics import FEWEST_RUNS, Estimate
+from sgdviz.topics.race.entrants import Entrant
+from sgdviz.topics.race.settings import RaceSettings
+
+TIE, UNFAIR = "tie", "not fair yet"
+MATCH = 0.10  # the highest floor may be this much above the lowest
+SHARP = 0.04  # and each must be measured to this share of itself
+ERRORS = 3  # the standard errors that a lead has to exceed
+SHORTEST_AVERAGE = 100
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`times` holds the step at which all the runs' mean reached the line, and then the same for
+    each of several random halves of the runs. The halves scatter about the whole by its standard
+    error. Every rule has the same halves, so the error of a difference allows for shared samples.
+    """
+
+    entrant: Entrant
+    floor: Estimate | None
+    times: Array  # NaN until reached
+
+    @property
+    def steps(self) -> int | None:
+        return None if np.isnan(self.times[0]) else int(self.times[0])
+
+
+def stderr(times: Array) -> float | None:
+    gaps = times[1:] - times[0]
+    return float(np.sqrt((gaps**2).mean())) if len(gaps) and np.isfinite(gaps).all() else None
+
+
+def mismatch(standings: Sequence[Standing]) -> float | None:
+    """How far the highest measured floor is above the lowest, as a share."""
+    floors = [one.floor.mean for one in standings if one.floor and one.floor.mean > 0]
+    return max(floors) / min(floors) - 1 if len(floors) == len(standings) else None
+
+
+def leaders(standings: Sequence[Standing]) -> list[Standing]:
+    return sorted(standings, key=lambda one: np.inf if one.steps is None else one.steps)
+
+
+def decide(s: RaceSettings, standings: Sequence[Standing], step: int) -> tuple[str, Verdict]:
+    """The winner's name, `tie` or `not fair yet`, with the reason."""
+    if objection := _objection(s, standings, step):
+        return UNFAIR, objection
+    first, second = leaders(standings)[:2]
+    error = stderr(second.times - first.times)
+    if first.steps is None or second.steps is None or error is None:
+        detail = "The floors match, but two rules have yet to get clearly below the finish line."
+        return UNFAIR, Verdict("waiting", "Not fair yet: no finishers", detail)
+    if second.steps == 0:
+        return TIE, Verdict("caution", "Tie", "The start is already past the finish line.")
+    # A floor that is 1 % higher buys about 1 % of speed, so that much of a lead does not count.
+    assert first.floor and second.floor
+    bought = max(first.floor.mean / second.floor.mean - 1, 0) * first.steps
+    lead, needed = second.steps - first.steps, ERRORS * max(error, 0.5) + bought
+    names = first.entrant.label, second.entrant.label
+    if lead <= needed:
+        detail = (
+            f"The floors match, but {names[0]} leads {names[1]} by only {lead:,} steps. It takes "
+            f"over {needed:,.0f} to rule out chance."
+        )
+        return TIE, Verdict("caution", f"Tie: {names[0]} and {names[1]}", detail)
+    detail = (
+        f"The floors match, and it finishes {lead:,} ± {error:,.0f} steps ahead of {names[1]}: "
+        f"{second.steps / first.steps:.2f} times as fast."
+    )
+    return first.entrant.name, Verdict("yes", f"{names[0]} wins", detail)
+
+
+def _objection(s: RaceSettings, standings: Sequence[Standing], step: int) -> Verdict | None:
+    def unfair(why: str, detail: str) -> Verdict:
+        return Verdict("caution", f"Not fair yet: {why}", detail)
+
+    entrants = [one.entrant for one in standings]
+    for entrant in entrants:
+        if entrant.solved_by == "none":
+            return unfair(
+                f"{entrant.label} is biased",
+                f"E[ψ(w)] ≠ 0 puts its intercept at {number(entrant.bias)}. That costs "
+                f"{number(entrant.bias**2)} at any step size, too much for this target.",
+            )
+        if entrant.settled is None:
+            return unfair("no floor", f"{entrant.label} is not predicted to settle at this η.")
+        if not entrant.bars_hold:
+            detail = (
+                f"{entrant.label}'s step is so large that rare bursts spoil its standard error."
+            )
+            return unfair("error bars fail", detail)
+    if s.runs < FEWEST_RUNS:
+        return unfair("too few runs", f"Error bars need {FEWEST_RUNS} runs or more.")
+    begins = max(entrant.settled or 0 for entrant in entrants)
+    gap = mismatch(standings)
+    if gap is None or step < begins + SHORTEST_AVERAGE:
+        text = "Press play" if step == 0 else "Not fair yet: floors unmeasured"
+        return Verdict(
+            "waiting", text, f"The last rule to settle is measured from step {begins:,}."
+        )
+    floors = [one.floor for one in standings if one.floor]
+    blur = max((floor.stderr or 0) / floor.mean for floor in floors)
+    if gap > MATCH + 2 * ERRORS * blur:
+        low, *_, high = (entrants[i].label for i in np.argsort([floor.mean for floor in floors]))
+        detail = f"{high} settles {number(1 + gap, 2)} times as high as {low}."
+        advice = " Give them the same floor." if s.match == "step" else ""
+        return Verdict("no", "Not fair yet: floors differ", detail + advice)
+    if gap > MATCH or blur > SHARP:
+        detail = (
+            f"The floors are {percent(gap, 0)} apart, each known to {percent(blur)}. A verdict "
+            f"needs {percent(MATCH, 0)} and {percent(SHARP, 0)}: play on, or add runs."
+        )
+        return Verdict("waiting", "Not fair yet: floors unsure", detail)
+    return None
