@@ -1,0 +1,198 @@
+"""A network built unit by unit to match a target, or trained beside the one that was built."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from sgdviz.engine.experiment import Experiment
+from sgdviz.engine.history import Table, flatten
+from sgdviz.engine.report import Report
+from sgdviz.engine.study import Study, study
+from sgdviz.maths.fitting import errors, sawtooth_limit
+from sgdviz.maths.knots import even_knots
+from sgdviz.maths.shallow import Shallow, to_levels
+from sgdviz.maths.targets import Curve, Points
+from sgdviz.topics.approx import designs, verdicts
+from sgdviz.topics.approx.picture import Picture, picture
+from sgdviz.topics.approx.pupils import Pupils
+from sgdviz.topics.approx.settings import ApproxSettings
+from sgdviz.topics.approx.state import Progress, State
+
+ROWS = 1001  # of a formula's exported curves
+
+
+class Approx(Experiment[ApproxSettings, Picture]):
+    """A step adds one unit of a construction, or is one update of the trained networks."""
+
+    def __init__(self, settings: ApproxSettings) -> None:
+        super().__init__(settings)
+        self.trained = settings.method == "trained"
+        self._pupils: Pupils | None = None
+        self._cached = _Latest()
+
+    def pupils(self) -> Pupils:
+        """Made late, because a constructed start has to wait for its knots."""
+        pupils = self._pupils
+        if pupils is None:
+            start = self._optimum() if self.settings.start == "constructed" else None
+            pupils = Pupils(self.settings, start)
+            self._pupils = pupils if self.ready() else None
+        return pupils
+
+    def advance(self, steps: int) -> None:
+        stop = self.step + steps
+        if not self.trained:
+            self.step = min(stop, self.settings.units)
+        while self.trained and self.step < stop:
+            self.step = self.pupils().train(self.settings, self.step, stop)
+
+    def end(self) -> int:
+        return self.last() or verdicts.TRAINING_END
+
+    def last(self) -> int | None:
+        return None if self.trained else self.settings.units
+
+    def opening(self) -> int:
+        return self.last() or 0
+
+    def pace(self) -> float:
+        return 1000 if self.trained else 3
+
+    def ready(self) -> bool:
+        return not self.trained or self.settings.start == "random" or self._search().done
+
+    def _search(self) -> Study[Any]:
+        s = self.settings
+        return designs.search(s.target(), s.activation, s.units)
+
+    def _studies(self) -> dict[str, Study[Any]]:
+        s, wanted = self.settings, {}
+        if s.method != "even":
+            wanted["knots"] = self._search()
+        if s.tolerance:
+            sharpness = s.sharpness if s.activation == "sigmoid" else 1.0
+            construction = s.activation, sharpness, "even" if s.method == "even" else "optimal"
+            wanted["need"] = study(designs.units_needed, s.target(), *construction, s.tolerance)
+        if s.show == "error":
+            wanted["sweep"] = study(designs.sweep, s.target())
+        return wanted
+
+    def studies(self) -> Sequence[Study[Any]]:
+        return list(self._studies().values())
+
+    def _optimum(self) -> Shallow:
+        s = self.settings
+        knots = designs.optimal_so_far(s.target(), s.activation, s.units)
+        return designs.build(s.target(), s.activation, s.sharpness, tuple(knots))
+
+    def _whole(self) -> Shallow:
+        s = self.settings
+        if s.method in ("trained", "optimal"):
+            return self.pupils().network(0) if self.trained else self._optimum()
+        knots, levels, gains = (
+            (s.knots, s.levels, s.gains) if s.method == "manual" else ((), (), ())
+        )
+        knots = knots or tuple(even_knots(s.target(), s.activation, s.units))
+        return designs.build(s.target(), s.activation, s.sharpness, knots, levels, gains)
+
+    def _state(self) -> State:
+        s, studies = self.settings, self._studies()
+        found = {name: work.latest for name, work in studies.items()}
+        key = (s, self.step, self.ready(), *map(id, found.values()))
+        if self._cached.state is not None and self._cached.key == key:
+            return self._cached.state
+        whole, progress = self._whole(), None
+        if self.trained:
+            pupils = self.pupils()
+            moved = float(np.abs(whole.knots - pupils.first_knots).max())
+            progress = Progress(pupils.history.table(self.step, {"mse": pupils.mse()}), moved)
+        state = State(
+            s,
+            s.target(),
+            self.step,
+            whole,
+            self._optimum() if s.method in ("manual", "trained") else None,
+            "knots" in found and found["knots"] is None,
+            found.get("need"),
+            found.get("sweep"),
+            progress,
+        )
+        self._cached.key, self._cached.state = key, state
+        return state
+
+    def snapshot(self, span: int) -> Picture:
+        return picture(self._state(), self.pupils() if self.trained else None)
+
+    def report(self) -> Report:
+        return verdicts.report(self._state())
+
+    def summary(self) -> dict[str, Any]:
+        state, series = self._state(), self.settings.series()
+        network, target = state.network, state.target
+        knots, levels = to_levels(network, target.high)
+        summary: dict[str, Any] = {
+            "mse": state.errors.mse,
+            "max_error": state.errors.worst,
+            "knots": knots,
+            "levels": levels,
+            "weights": {"A": network.A, "B": network.B, "C": network.C, "C0": network.C0},
+            "mse_theory": state.law,
+            "max_error_outside": state.worst_outside,
+        }
+        if state.staircase:
+            summary["mse_steps"] = errors(target, state.staircase).mse
+        if state.optimum:
+            summary |= {"mse_optimal": state.optimum_mse, "score": verdicts.score(state)}
+        if state.progress:
+            summary["mse_median"] = np.median(state.progress.mse)
+            summary["mse_best"] = state.progress.mse.min()
+            summary["runs_matching"] = verdicts.matching_runs(state)
+            summary["knots_moved"] = state.progress.knots_moved
+        if state.sawtooth:
+            summary["mse_indicators"] = errors(target, state.sawtooth).mse
+            summary["mse_indicators_limit"] = sawtooth_limit(target)
+        if state.need:
+            summary |= {"units_needed": state.need.units, "impossible": state.need.impossible}
+        if state.sweep:
+            summary["slopes"] = designs.slopes(target, state.sweep)
+        if isinstance(target, Points):
+            summary |= series.summary() if series else {"points": len(target.x)}
+        return summary | {"verdict": self.report().verdict.text}
+
+    def tables(self) -> dict[str, Table]:
+        state = self._state()
+        network, target = state.network, state.target
+        x = np.linspace(target.low, target.high, ROWS)
+        fit = {"x": x, "target": target(x), "network": network(x)}
+        fit["residual"] = fit["target"] - fit["network"]
+        if isinstance(target, Curve):
+            fit["density"] = target.density(x)
+        rivals = {"steps": state.staircase, "indicators": state.sawtooth, "optimal": state.optimum}
+        fit |= {name: y(x) for name, y in rivals.items() if y}
+        if self.trained:
+            fit |= flatten({"run": self.pupils().outputs(x).T})
+        units = np.arange(1, len(network.A) + 1)
+        tables = {
+            "fit": fit,
+            "units": flatten({"x": x, "unit": network.contributions(x).T}),
+            "weights": {"unit": units, "A": network.A, "B": network.B, "C": network.C}
+            | {"knot": network.knots},
+        }
+        if isinstance(target, Points):
+            parts = np.array_split(target.x, len(target.x) // ROWS + 1)
+            y = np.concatenate([network(part) for part in parts])
+            tables["points"] = {"x": target.x.copy(), "y": target.y.copy(), "network": y}
+        if state.progress:
+            tables["history"] = flatten(state.progress.history)
+        return tables | ({"error": dict(state.sweep)} if state.sweep else {})
+
+
+class _Latest:
+    """The last state worked out, since a frame asks for it twice. Checkpoints leave it behind."""
+
+    key: tuple[Any, ...] = ()
+    state: State | None = None
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "_Latest":
+        return _Latest()

@@ -1,0 +1,148 @@
+"""The main plot: the network over its target, with grips to drag and a pen to draw with."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from sgdviz.engine.run import Frame
+from sgdviz.maths.arrays import Array
+from sgdviz.topics.approx import editing
+from sgdviz.topics.approx.picture import Line, Picture
+from sgdviz.topics.approx.settings import ApproxSettings
+from sgdviz.ui.geometry import fan
+from sgdviz.ui.plot import Plot, padded
+from sgdviz.ui.series import Series
+from sgdviz.ui.theme import Theme
+
+ApproxFrame = Frame[ApproxSettings, Picture]
+
+NAMES = {"step": "step", "sigmoid": "sigmoid", "relu": "ReLU"}
+MOST_GUIDES = 32
+
+
+def put(series: Series, line: Line | None) -> None:
+    series.set(*(line or ()))
+
+
+def counted(frame: ApproxFrame) -> str:
+    units = frame.settings.units
+    return f"{units} {NAMES[frame.settings.activation]}{'s' * (units > 1)}"
+
+
+class Fit(Plot):
+    def __init__(self, theme: Theme, edit: Callable[..., None]) -> None:
+        super().__init__(theme, "The network and its target", "x", "y")
+        self.edit = edit
+        self.outside = self.band("guide", "off the domain", 0.22)
+        self.density = self.band("fourth", "density f", 0.25)
+        self.guides = self.spans("line", weight="thin")
+        self.tube = self.band("second", "w ± ε", 0.2)
+        self.others = self.curve("measured", "other runs", "thin", opacity=0.35)
+        self.target = self.curve("truth", "target w", "medium")
+        self.thread = self.curve("ghost", weight="thin", opacity=0.6)
+        self.dots = self.points("truth", "data", size=0.36, opacity=0.75)
+        self.sawtooth = self.curve("third", "with indicators", "medium")
+        self.network = self.curve("measured", "network y")
+        self.rival = self.curve("theory", weight="medium")
+        self.knots = self.points("measured", "knots", "t1", 0.7)
+        self.knot_grips = self.points("measured", "knots", "t1", 1.15, hollow=True)
+        self.level_grips = self.points("measured", "levels", "o", 0.85, hollow=True)
+        self._frame: ApproxFrame | None = None
+        self._grips = np.empty((2, 0))  # the knots', and then the levels'
+        self._held: tuple[ApproxFrame, int] | None = None
+        self._pen: tuple[float, float] | None = None
+        self.dragged.connect(self._on_drag)
+        self.hovered.connect(self._on_hover)
+
+    def draw(self, frame: ApproxFrame) -> None:
+        self._frame, p, s = frame, frame.picture, frame.settings
+        trained, manual = s.method == "trained", s.method == "manual"
+        self.set_title(
+            f"{counted(frame)}, trained" if trained else f"{counted(frame)} on the target"
+        )
+        self.set_labels(*s.axis_labels())
+        room = min(s.tolerance, float(np.ptp(p.heights)))
+        bottom, top = padded(p.heights - room, p.heights + room, share=0.1)
+        self.frame(x=p.window, y=(bottom, top))
+        self._draw_target(frame, bottom, top)
+        self.network.label = "run 1" if trained and s.runs > 1 else "network y"
+        self.network.set(*p.network)
+        self.rival.label = "constructed" if trained else "its steps"
+        put(self.rival, p.optimum or p.staircase)
+        put(self.sawtooth, p.sawtooth)
+        put(self.others, fan(*p.others) if p.others else None)
+
+        foot, knots = bottom + 0.025 * (top - bottom), p.knots[: p.added]
+        self.guides.set(knots[: len(knots) * (s.units <= MOST_GUIDES and not trained)], bottom, top)
+        edges = np.clip(np.concatenate([p.domain[:1], p.knots, p.domain[1:]]), *p.domain)
+        level_x = edges[1:] if s.activation == "relu" else (edges[:-1] + edges[1:]) / 2
+        level_y = np.clip(p.levels, bottom, top)
+        feet = np.full(len(p.knots), foot)
+        self._grips = np.array([np.append(p.knots, level_x), np.append(feet, level_y)])
+        put(self.knots, None if manual else (knots, feet[: p.added]))
+        put(self.knot_grips, (p.knots, feet) if manual else None)
+        put(self.level_grips, (level_x, level_y) if manual else None)
+
+    def _draw_target(self, frame: ApproxFrame, bottom: float, top: float) -> None:
+        p, tolerance = frame.picture, frame.settings.tolerance
+        (x, w), (low, high) = p.target, p.domain
+        put(self.target, None if p.dots else p.target)
+        put(self.dots, p.target if p.dots else None)
+        put(self.thread, p.target if p.dots and len(x) <= 400 else None)
+        inside = (x >= low) & (x <= high)
+        self.tube.set(
+            *((x[inside], w[inside] - tolerance, w[inside] + tolerance) if tolerance else ())
+        )
+        if p.density:
+            self.density.set(p.density[0], bottom, bottom + 0.22 * (top - bottom) * p.density[1])
+        else:
+            self.density.clear()
+        if frame.settings.zoom_out:
+            places = [p.window[0], low, low, high, high, p.window[1]]
+            self.outside.set(places, bottom, [top, top, bottom, bottom, top, top])
+        else:
+            self.outside.clear()
+
+    def _grip_at(self, x: float, y: float) -> int | None:
+        """Knots can be dragged in any construction, which then becomes the user's own."""
+        if self._frame is None or self._frame.settings.method == "trained":
+            return None
+        s = self._frame.settings
+        grips: Array = self._grips if s.method == "manual" else self._grips[:, : s.units]
+        here = self.canvas.to_unit(np.array([x]), np.array([y]))
+        distance = np.hypot(*((self.canvas.to_unit(*grips) - here) * self.canvas.pixels()))
+        return int(distance.argmin()) if distance.min() <= self.theme.px(0.9) else None
+
+    def _on_hover(self, at: tuple[float, float] | None) -> None:
+        if self._frame is None or self._held:
+            return
+        shapes, grip = Qt.CursorShape, self._grip_at(*at) if at else None
+        shape = shapes.CrossCursor if self._frame.settings.data == "drawn" else shapes.ArrowCursor
+        if grip is not None:
+            shape = (
+                shapes.SizeHorCursor if grip < self._frame.settings.units else shapes.SizeVerCursor
+            )
+        self.canvas.viewport().setCursor(shape)
+
+    def _on_drag(self, x: float, y: float, event: Any) -> None:
+        if self._frame is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        if event.isStart():
+            start = self.canvas.data_at(event.buttonDownScenePos())
+            grip = self._grip_at(*start)
+            self._held = None if grip is None else (self._frame, grip)
+            self._pen = start if grip is None and self._frame.settings.data == "drawn" else None
+        if self._held:
+            frame, grip = self._held
+            s, p = frame.settings, frame.picture
+            if grip < s.units:
+                self.edit(**editing.drag_knot(s, p, grip, x))
+            else:
+                self.edit(**editing.drag_level(s, p, grip - s.units, y))
+        elif self._pen:
+            start, self._pen = self._pen, (x, y)
+            self.edit(sketch=lambda settings: editing.stroke(settings, start, (x, y)))
+        if event.isFinish():
+            self._held = self._pen = None

@@ -1,0 +1,120 @@
+"""Networks of the construction's width that must find their weights by gradient descent."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from sgdviz.engine.experiment import Diverged
+from sgdviz.engine.history import History
+from sgdviz.engine.shared import Shared
+from sgdviz.engine.streams import generator
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.network import Architecture, Network
+from sgdviz.maths.shallow import G, Shallow
+from sgdviz.maths.targets import Points, Target
+from sgdviz.problems.training import Examples, Recipe, Trainer
+from sgdviz.topics.approx.settings import ApproxSettings
+
+POOL, WATCHED = 8192, 512
+
+
+class _OneLayer(Network):
+    """Its hidden units may be steps. Their slope is 0, so no gradient gets through to A or B."""
+
+    def __init__(self, activation: str, rho: Array) -> None:
+        super().__init__(Architecture((1, rho.shape[1] // 3, 1), ("linear", "linear")), rho)
+        self.activation, self.sigma[2] = activation, G[activation]
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "_OneLayer":
+        return _OneLayer(self.activation, self.rho.copy())
+
+
+@dataclass(frozen=True, eq=False)
+class Syllabus(Shared):
+    """Samples of the target, with x scaled to [−1, 1] and w to mean 0 and variance 1."""
+
+    centre: float
+    reach: float
+    mean: float
+    sd: float
+    pool: Examples  # what batches are drawn from
+    watched: Examples  # where the learning curves are measured
+
+
+@lru_cache(maxsize=4)
+def _syllabus(target: Target) -> Syllabus:
+    centre, reach = (target.low + target.high) / 2, target.width / 2
+    sd = float(np.sqrt(target.variance)) if target.variance > target.negligible else 1.0
+
+    def examples(count: int, every_point: bool) -> Examples:
+        shares = (np.arange(count) + 0.5) / count
+        if isinstance(target, Points):
+            few = every_point or len(target.x) <= count
+            chosen = np.arange(len(target.x)) if few else (shares * len(target.x)).astype(int)
+            x, w = target.x[chosen], target.y[chosen]
+        else:
+            q = target.quadrature(np.linspace(target.low, target.high, 1025))
+            x = np.interp(shares, np.cumsum(q.mass) - q.mass / 2, q.x)
+            w = target(x)
+        return Examples((x[None] - centre) / reach, (w[None] - target.mean) / sd)
+
+    return Syllabus(centre, reach, target.mean, sd, examples(POOL, True), examples(WATCHED, False))
+
+
+def _random_start(settings: ApproxSettings, run: int) -> Array:
+    """Every knot starts inside the domain, so that no unit is wasted."""
+    rng, L = generator(settings.seed, "start", run), settings.units
+    A = rng.normal(0, 4 if settings.activation == "sigmoid" else 1, L)
+    return np.concatenate([A, rng.normal(0, L**-0.5, L), -A * rng.uniform(-1, 1, L), [0]])
+
+
+class Pupils:
+    def __init__(self, settings: ApproxSettings, start: Shallow | None) -> None:
+        self.syllabus, self.activation = _syllabus(settings.target()), settings.activation
+        keys = tuple(range(settings.runs))
+        rho = np.array([self._packed(start) if start else _random_start(settings, k) for k in keys])
+        self.trainer = Trainer(_OneLayer(self.activation, rho), settings.seed, keys, "numpy")
+        self.first_knots = self.network(0).knots
+        self.history = History(256)
+        self.history.record(0, {"mse": self.mse()})
+
+    def _packed(self, network: Shallow) -> Array:
+        s = self.syllabus
+        A, C = network.A * s.reach, network.C / s.sd
+        if self.activation != "sigmoid":  # then the size of A is free, and balance suits training
+            size = np.sqrt(np.abs(A * C)) + 0.01 if self.activation == "relu" else 1.0
+            A, C = size * np.sign(A), C * np.abs(A) / size if self.activation == "relu" else C
+        bias = -A * (network.knots - s.centre) / s.reach
+        return np.concatenate([A, C, bias, [(network.C0 - s.mean) / s.sd]])
+
+    def network(self, run: int) -> Shallow:
+        """That run's weights in the target's own units."""
+        s, W, b = self.syllabus, self.trainer.network.W, self.trainer.network.b
+        A, C = W[2][run, :, 0] / s.reach, s.sd * W[3][run, 0]
+        C0 = s.mean + s.sd * float(b[3][run, 0, 0])
+        return Shallow(self.activation, A, A * s.centre - b[2][run, :, 0], C, C0)
+
+    def outputs(self, x: Array) -> Array:
+        """Every run's y, one in each row."""
+        s = self.syllabus
+        return s.mean + s.sd * self.trainer.network.output((x[None] - s.centre) / s.reach)[:, 0]
+
+    def mse(self) -> Array:
+        watched = self.syllabus.watched
+        residual = self.trainer.network.output(watched.x) - watched.y
+        return self.syllabus.sd**2 * (residual**2).mean(axis=(1, 2))
+
+    def train(self, settings: ApproxSettings, step: int, stop: int) -> int:
+        """Train up to `stop` or the next record, whichever is first, and return the step reached."""
+        recipe = Recipe(settings.optimizer, settings.step_size, settings.batch_size)
+        steps = min(stop, self.history.next_due(step)) - step
+        taken = self.trainer.train(self.syllabus.pool, recipe, step, steps)
+        if not taken:
+            raise Diverged(
+                f"A run's weights blew up: η = {settings.step_size:g} is too large for this "
+                "network. The wider the layer, the smaller the step that it can bear."
+            )
+        if self.history.due(step + taken):
+            self.history.record(step + taken, {"mse": self.mse()})
+        return step + taken

@@ -1,0 +1,250 @@
+"""The equation, the readouts and the verdict for whichever question is being asked."""
+
+import numpy as np
+
+from sgdviz.engine.report import CLOSE, Readout, Report, Verdict, number, percent
+from sgdviz.maths.fitting import errors, sawtooth_limit
+from sgdviz.maths.targets import Points
+from sgdviz.topics.approx.designs import slopes
+from sgdviz.topics.approx.settings import MOST_UNITS
+from sgdviz.topics.approx.state import State
+
+TRAINING_END = 5000
+
+Answer = tuple[tuple[Readout, ...], Verdict]
+
+_SUM = r"y = C_0 + {\textstyle\sum_i}\, C_i\, g(A_i x - B_i)"
+_G = {
+    "step": r"g(z) = u(z),\ \text{the unit step}",
+    "sigmoid": r"g(z) = 1\,/\,(1 + e^{-z})",
+    "relu": r"g(z) = \max(z, 0)",
+}
+_TEETH = r"{\textstyle\sum_j}\, b_j (x - d_j)^{+}\, 1_{\{d_j \lt x \lt d_{j+1}\}}"
+
+
+def report(state: State) -> Report:
+    s = state.settings
+    if state.sawtooth:
+        question = _indicators
+    elif s.tolerance:
+        question = _tube
+    elif state.progress:
+        question = _training
+    elif s.show == "error":
+        question = _slopes
+    elif s.method == "manual":
+        question = _score
+    else:
+        question = _sharpness if state.staircase else _law
+    more, verdict = question(state)
+    if state.searching:
+        verdict = Verdict(
+            "waiting", "Placing the knots…", "The search for the optimum is going on."
+        )
+    elif not state.progress and state.step < s.units:
+        detail = "Each unit changes the output only from its own knot onwards."
+        detail = detail if (state.whole.A > 0).all() else "Play adds the rest, from left to right."
+        verdict = Verdict("waiting", f"{state.step} of {s.units} units added", detail)
+    over = "over the points" if isinstance(state.target, Points) else "under the density f"
+    readouts = (
+        Readout("MSE", _mse(state, state.errors.mse), help=f"The mean of (w − y)², {over}."),
+        Readout(
+            "Worst error",
+            number(state.errors.worst if state.errors.worst**2 > state.target.negligible else 0),
+            help="The largest |w − y| on the domain, whatever the density.",
+        ),
+        *more,
+    )
+    if s.zoom_out and (outside := state.worst_outside) is not None:
+        help = "The largest |w − y| on the parts shown beyond the domain."
+        readouts = (*readouts[:2], Readout("Worst outside", number(outside), help=help), *more)
+    equation = f"{_SUM}\n{_TEETH if state.sawtooth else _G[s.activation]}"
+    return Report(equation, readouts[:5], verdict)
+
+
+def _mse(state: State, mse: float | None) -> str:
+    return number(0 if mse is not None and mse <= state.target.negligible else mse)
+
+
+def _ratio(state: State, mse: float, other: float) -> float:
+    """Errors that are only rounding count as equal."""
+    least = state.target.negligible + 1e-300
+    return max(mse, least) / max(other, least)
+
+
+def _gap(ratio: float) -> str:
+    if ratio >= 2:
+        return f"{number(ratio, 2)} times"
+    return f"{percent(abs(ratio - 1), int(abs(ratio - 1) < CLOSE))} {'above' if ratio > 1 else 'below'}"
+
+
+def _law(state: State) -> Answer:
+    s, t, mse = state.settings, state.target, state.errors.mse
+    power = "⁴" if s.activation == "relu" else "²"
+    help = f"The MSE that P pieces tend to as P grows. It falls as 1/P{power}."
+    readouts = (Readout("Many-unit law", number(state.law), "theory", help),)
+    if mse <= t.negligible:
+        return (), Verdict("yes", "An exact fit", "Only rounding error is left.")
+    if s.data != "formula":
+        share = percent(1 - mse / t.variance)
+        explained = Readout("Variance explained", share, help="1 − MSE / the variance of w.")
+        detail = "The laws for the error need a smooth formula."
+        if isinstance(t, Points):
+            detail = (
+                "The errors are measured on the points that were fitted, so noise is fitted too."
+            )
+        return (explained,), Verdict("waiting", f"Explains {share} of the variance", detail)
+    if state.law is None:
+        needs = "w″" if s.activation == "relu" else "w′"
+        detail = (
+            f"The law needs {needs} to be finite, and w has a jump, a corner or too fine a detail."
+        )
+        return readouts, Verdict("caution", "No law for so rough a target", detail)
+    ratio = mse / state.law
+    text = f"{_gap(ratio)} the many-unit law"
+    if abs(ratio - 1) <= CLOSE:
+        detail = f"The law is a limit, so it is judged by percentage. The MSE falls as 1/P{power} in P pieces."
+        return readouts, Verdict("yes", text, detail)
+    return readouts, Verdict(
+        "no", text, "The law is a limit for many units, and these are too few."
+    )
+
+
+def _sharpness(state: State) -> Answer:
+    assert state.staircase
+    limit = errors(state.target, state.staircase).mse
+    help = "The MSE of steps with the same knots and levels, which the sigmoids tend to."
+    readouts = (Readout("MSE of its steps", _mse(state, limit), "theory", help),)
+    ratio = _ratio(state, state.errors.mse, limit)
+    text = f"{_gap(ratio)} its steps' MSE" if ratio < 1e6 else "Far from its steps' MSE"
+    if abs(ratio - 1) <= CLOSE:
+        return readouts, Verdict("yes", text, "Sigmoids this sharp are as good as steps.")
+    effect = "which helps here" if ratio < 1 else "and blur the target"
+    detail = (
+        f"The sigmoids round the stairs off, {effect}. Raise the sharpness to get the steps back."
+    )
+    return readouts, Verdict("caution", text, detail)
+
+
+def score(state: State) -> float | None:
+    """The optimum's MSE as a share of this network's."""
+    best = state.optimum_mse
+    return None if best is None else _ratio(state, best, state.errors.mse)
+
+
+def _score(state: State) -> Answer:
+    share, relu = score(state) or 0.0, state.settings.activation == "relu"
+    name = "Optimised" if relu else "Optimal"
+    readouts = (
+        Readout(
+            f"{name} MSE", _mse(state, state.optimum_mse), "theory", f"With {name.lower()} knots."
+        ),
+        Readout(
+            "Your score", percent(min(share, 99), 0), help=f"The {name.lower()} MSE over yours."
+        ),
+    )
+    if share > 1.005:
+        why = "Its search finds a local optimum." if relu else "Its knots were placed for steps."
+        return readouts, Verdict("yes", "You beat the construction", why)
+    if share >= 1 - CLOSE:
+        return readouts, Verdict(
+            "yes", "Within 10 % of the optimum" if share < 0.995 else "You found the optimum"
+        )
+    where = "bends most" if relu else "is steepest"
+    detail = f"Knots do most good where w {where} and f is large."
+    return readouts, Verdict("no", f"{_gap(1 / max(share, 1e-99))} the optimum's MSE", detail)
+
+
+def _tube(state: State) -> Answer:
+    s, need = state.settings, state.need
+    knots = "even" if s.method == "even" else "optimal"
+    text = "…" if need is None else "none can" if need.impossible else f"over {MOST_UNITS}"
+    help = f"The fewest units found that stay inside the tube, with {knots} knots."
+    count = str(need.units) if need and need.units else text
+    readouts = (Readout("Units needed", count, "theory", help),)
+    if need is None:
+        return readouts, Verdict("waiting", "Counting the units…")
+    if need.impossible:
+        return readouts, Verdict("no", "No number of units can do it", need.reason)
+    units = f"{need.units} unit{'s' * (need.units != 1)}"
+    detail = (
+        need.reason or f"With {knots} knots it takes {units} to stay within ε = {s.tolerance:g}."
+    )
+    if state.errors.worst > s.tolerance:
+        return readouts, Verdict("no", "Leaves the tube", detail)
+    where = "on the domain only" if s.zoom_out and (state.worst_outside or 0) > s.tolerance else ""
+    return readouts, Verdict("yes", f"Inside the tube {where}".strip(), detail)
+
+
+def _slopes(state: State) -> Answer:
+    table, method = state.sweep, "even" if state.settings.method == "even" else "optimal"
+    done = table is not None and not np.isnan(table["indicators"][-1])
+    found = slopes(state.target, table) if table is not None and done else {}
+    help = f"Of log MSE against log pieces, from 32 to 100 units, with {method} knots."
+    measured = {kind: found.get(f"{kind}_{method}") for kind in ("step", "relu")}
+    readouts = tuple(
+        Readout(f"Slope for {name}", number(measured[kind]), help=help)
+        for kind, name in (("step", "steps"), ("relu", "ReLUs"))
+    )
+    if table is None or not done:
+        return readouts, Verdict("waiting", "Building wider networks…")
+    if None in measured.values():
+        return readouts, Verdict(
+            "caution", "An exact fit has no slope", "Only rounding error is left."
+        )
+    if all(abs((measured[k] or 0) / law - 1) <= CLOSE for k, law in (("step", -2), ("relu", -4))):
+        detail = "Twice the pieces divide the MSE by 4 for steps, and by 16 for ReLUs."
+        return readouts, Verdict("yes", "The slopes are −2 and −4", detail)
+    smooth = not np.isnan(table[f"relu_{method}_theory"]).any()
+    why = "100 units are too few to reach them here" if smooth else "this target is not smooth"
+    return readouts, Verdict(
+        "no", "The slopes are not −2 and −4", f"Those are limits for a smooth w, and {why}."
+    )
+
+
+def _indicators(state: State) -> Answer:
+    assert state.sawtooth
+    mse, limit = errors(state.target, state.sawtooth).mse, sawtooth_limit(state.target)
+    readouts = (
+        Readout("With indicators", _mse(state, mse), "third", "The MSE of its best slopes bⱼ."),
+        Readout("Its limit ¼∫w²f", number(limit), "theory", "Where that goes as the units grow."),
+    )
+    if _ratio(state, mse, state.errors.mse) <= 1 + CLOSE:
+        detail = "The ReLUs are too few to do better. Add units, and only they will improve."
+        return readouts, Verdict("caution", "Indicators do no harm here", detail)
+    detail = "They pull the output back to 0 at every knot, and more units cannot mend that."
+    return readouts, Verdict("no", "With indicators it fails", detail)
+
+
+def matching_runs(state: State) -> int:
+    """How many trained runs are about as good as the construction, or better."""
+    assert state.progress
+    best = state.optimum_mse or 0.0
+    return sum(_ratio(state, mse, best) <= 1 + CLOSE for mse in state.progress.mse)
+
+
+def _training(state: State) -> Answer:
+    assert state.progress
+    s, median = state.settings, float(np.median(state.progress.mse))
+    ratio = _ratio(state, median, state.optimum_mse or 0.0)
+    readouts = (
+        Readout("Constructed MSE", _mse(state, state.optimum_mse), "theory", "With optimal knots."),
+        Readout(f"Median of {s.runs}", _mse(state, median), help="The trained runs' median MSE."),
+    )
+    if s.activation == "step":
+        detail = "A step is flat, so the gradient in A and B is 0: the heights learn, but no knot can move."
+        return readouts, Verdict("no", "Steps cannot be trained", detail)
+    count = (
+        f"{matching_runs(state)} of {s.runs} runs are within 10 % of the construction, or better."
+    )
+    if ratio <= 1 + CLOSE:
+        text = (
+            "Training beats the construction"
+            if ratio < 1 - CLOSE
+            else "Training matches the construction"
+        )
+        return readouts, Verdict("yes", text, count)
+    if state.step < TRAINING_END:
+        return readouts, Verdict("waiting", "It exists. Will training find it?", count)
+    detail = f"The median MSE is {_gap(ratio)} the construction's. {count}"
+    return readouts, Verdict("no", "Training has not found it", detail)
