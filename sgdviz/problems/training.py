@@ -1,5 +1,6 @@
 """Training dense networks on a table of points, for every tab that does so."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from types import ModuleType
@@ -23,7 +24,7 @@ LARGEST = 1e8  # a parameter beyond this has diverged
 Compute = Literal["numpy", "compiled"]
 
 
-def compute_setting(group: str) -> Any:
+def compute_setting(group: str, when: Callable[[Any], bool] | None = None) -> Any:
     return setting(
         "compiled" if compiled.installed() else "numpy",
         "Engine",
@@ -32,6 +33,7 @@ def compute_setting(group: str) -> Any:
         "replays exactly.",
         choices={"NumPy": "numpy", "Compiled": "compiled"},
         group=group,
+        when=when,
     )
 
 

@@ -1,0 +1,1 @@
+"""Deep against shallow: what can be represented, and what training finds."""

@@ -1,0 +1,112 @@
+"""The pictures of a construction: its output, its layers, and what it gets for its parameters."""
+
+import numpy as np
+
+from sgdviz.engine.run import Frame
+from sgdviz.topics.depth.construction import Built
+from sgdviz.topics.depth.settings import DepthSettings
+from sgdviz.ui.geometry import joined
+from sgdviz.ui.plot import Plot, decades
+from sgdviz.ui.theme import Theme
+
+BuiltFrame = Frame[DepthSettings, Built]
+X = np.linspace(0, 1, 101)
+
+
+def layers_in_words(layers: int) -> str:
+    return f"{layers} layer{'s' * (layers != 1)}"
+
+
+class Teeth(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Output", "x", "y")
+        self.before = self.curve("ghost", "one layer fewer", "thin", opacity=0.6)
+        # A long curve is given a thin pen. Four quarters keep a bold one for two layers more.
+        self.quarters = [self.curve("measured", "this network") for _ in range(4)]
+        self.frame((0, 1), (-0.04, 1.04))
+
+    def draw(self, frame: BuiltFrame) -> None:
+        built = frame.picture
+        self.set_title(f"Output of {layers_in_words(frame.step)} of two ReLUs")
+        self.before.set(*(built.before if built.before and frame.step <= 5 else ()))
+        x, y = built.deep
+        for i, quarter in enumerate(self.quarters):
+            part = slice(i * (len(x) - 1) // 4, (i + 1) * (len(x) - 1) // 4 + 1)
+            quarter.set(x[part], y[part])
+
+
+class Rival(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "One wide layer, same parameters", "x", "y")
+        self.wanted = self.curve("ghost", weight="thin", opacity=0.5)
+        self.shallow = self.curve("second", weight="medium")
+        self.note = self.text("second", (0, 0.5), boxed=True)
+        self.frame((0, 1), (-0.04, 1.04))
+
+    def draw(self, frame: BuiltFrame) -> None:
+        (x, y), pieces = frame.picture.deep, len(frame.picture.shallow[0]) - 1
+        self.wanted.set(x, y)
+        self.shallow.set(*frame.picture.shallow)
+        if pieces < len(x) - 1:
+            self.note.show(x[pieces] + 0.01, 0.5, f"out of units\nafter {pieces} pieces")
+        else:
+            self.note.clear()
+
+
+class Parabola(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Output", "x", "y")
+        self.teeth = self.curve("third", "tents taken away", "medium")
+        self.earlier = self.curve("ghost", "fewer layers", "thin")
+        self.deep = self.curve("measured", "network")
+        self.curve("truth", "x²", "medium", "dot").set(X, X**2)
+        self.frame((0, 1), (0, 1))
+
+    def draw(self, frame: BuiltFrame) -> None:
+        built = frame.picture
+        x, y = built.deep
+        self.set_title(f"x² from {layers_in_words(frame.step)} of three ReLUs")
+        self.teeth.set(*joined([np.column_stack(tooth) for tooth in built.teeth[:5]]))
+        # Each layer halves the pieces, so every earlier output passes through corners of this one.
+        strides = [2 ** (frame.step - layers) for layers in range(min(frame.step, 4))]
+        self.earlier.set(*joined([np.column_stack([x, y])[::stride] for stride in strides]))
+        self.deep.set(x, y)
+
+
+class Gap(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Error, magnified", "x", "y − x²")
+        self.gap = self.curve("measured", "network", "medium")
+        self.law = self.curve("theory", "exact law", "medium")
+
+    def draw(self, frame: BuiltFrame) -> None:
+        (x, y), law = frame.picture.deep, frame.picture.growth["max_error_theory"][frame.step]
+        at = np.linspace(0, 1, max(4 * (len(x) - 1), 256) + 1)
+        self.frame((0, 1), (0, 1.25 * law))
+        self.ticks(1, [(0, "0"), (law, f"1/{round(1 / law):,}")])
+        self.gap.set(at, np.interp(at, x, y) - at**2)
+        self.law.set([0, 1], law)
+
+
+class Growth(Plot):
+    """Points for the layers built so far, on the laws for all of them."""
+
+    def __init__(self, theme: Theme, title: str, y_label: str, law: str) -> None:
+        super().__init__(theme, title, "parameters", y_label, log_y=True)
+        self.law = self.curve("theory", law, "medium")
+        self.bound = self.curve("theory", "L + 1", "medium", "dot")
+        self.shallow = self.points("second", "one layer", "s", 0.65)
+        self.deep = self.points("measured", "deep", size=0.75)
+
+    def draw(self, frame: BuiltFrame) -> None:
+        growth = {name: column[1:] for name, column in frame.picture.growth.items()}
+        name = "pieces" if frame.settings.mode == "fold" else "max_error"
+        parameters, law, shallow = (
+            growth[n] for n in ("parameters", f"{name}_theory", f"shallow_{name}")
+        )
+        low, high = decades(min(*law, *shallow) / 1.3, max(*law, *shallow) * 1.3)
+        self.frame((0, 1.08 * parameters[-1]), (low, high))
+        self.law.set(parameters, law)
+        self.bound.set(*((parameters, growth["shallow_pieces_most"]) if name == "pieces" else ()))
+        self.shallow.set(growth["shallow_parameters"][: frame.step], shallow[: frame.step])
+        self.deep.set(parameters[: frame.step], growth[name][: frame.step])

@@ -1,0 +1,287 @@
+"""Networks of several depths, trained side by side from many seeds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.history import History, Table
+from sgdviz.engine.report import NOTHING, Readout, Report, Verdict, number, percent
+from sgdviz.engine.study import Study, study
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.depth import collapse, sawtooth
+from sgdviz.topics.depth.course import STEP_SIZES, Course, Trial, trial
+from sgdviz.topics.depth.ruling import FEWEST_SEEDS, Ruling, rule
+from sgdviz.topics.depth.settings import DepthSettings
+
+RECORDS = 25  # points on a learning curve within the course: each costs a pass over the test set
+STRAIGHT = 1e-9  # in standard deviations of the target
+
+LAYER = r"a^{(l)} = \sigma(W^{(l)} a^{(l-1)} + b^{(l)})"
+LINEAR = "W_2(W_1 x + b_1) + b_2\n= (W_2 W_1)\\,x + (W_2 b_1 + b_2)"
+
+
+@dataclass(frozen=True)
+class Entrant:
+    depth: int
+    widths: tuple[int, ...]
+    parameters: int
+    step_size: float | None  # None until its trial is over
+    trial: Array | None  # the median error at each of the step sizes tried
+    fits: Array  # (runs, points)
+    errors: Array  # (runs,)
+    curve: Array  # the median error at each recorded step
+
+
+@dataclass(frozen=True)
+class Standings:
+    entrants: tuple[Entrant, ...]
+    steps: Array
+    x: Array
+    target: tuple[Array, Array]
+    line: Array | None  # the best that linear layers can do, where they are in use
+    line_error: float
+    variance: float
+
+
+class Latest(dict[int, Array]):
+    """The fits at the newest step asked about. A checkpoint can do without them."""
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Latest":
+        return Latest()
+
+
+class Contest(Experiment[DepthSettings, Standings]):
+    pauses_at_end = True
+
+    def __init__(self, settings: DepthSettings) -> None:
+        super().__init__(settings)
+        s, architectures = settings, settings.architectures()
+        self.course = Course(s.function, s.seed, s.training_steps, s.batch_size, s.compute)
+        self.task = self.course.task
+        seeds = tuple(range(s.runs))
+        self.trainers = {d: self.course.enrol(a, seeds) for d, a in architectures.items()}
+        self.trials = {d: study(trial, self.course, a) for d, a in architectures.items() if s.tune}
+        self.exact = self._exact_parameters()
+        self.latest, self.interval = Latest(), s.training_steps // RECORDS
+        self.history = History(64)  # counted in intervals
+        self.history.record(0, self._row())
+
+    def _exact_parameters(self) -> int | None:
+        """The size of the folding network, if the target is its sawtooth and ReLUs are in use."""
+        task = self.task
+        teeth = int((task.curve == 1).sum())
+        if self.settings.activation != "relu" or teeth.bit_count() != 1:
+            return None
+        network = sawtooth(teeth.bit_length())
+        matches = np.allclose(network.output(task.x[None])[0, 0], task.y, rtol=0, atol=1e-9)
+        return network.architecture.parameters if matches else None
+
+    def _loading(self) -> list[Study[Any]]:
+        return next(iter(self.trainers.values())).studies()
+
+    def studies(self) -> list[Study[Any]]:
+        return [*self._loading(), *self.trials.values()]
+
+    def ready(self) -> bool:
+        return all(work.done for work in self.studies())
+
+    def _trial(self, depth: int) -> Trial:
+        return (self.trials[depth].latest if self.trials else None) or Trial(0.0)
+
+    def _step_size(self, depth: int) -> float | None:
+        return self._trial(depth).best if self.trials else self.settings.step_size
+
+    def advance(self, steps: int) -> None:
+        for work in self.studies():
+            work.finish()
+        goal = self.step + steps
+        while self.step < goal:
+            due = self.interval * self.history.next_due(self.step // self.interval)
+            self._train(min(goal, due) - self.step)
+            if self.step == due:
+                self.history.record(due // self.interval, self._row())
+
+    def _train(self, steps: int) -> None:
+        before = [(each, each.network.rho.copy(), each.memory) for each in self.trainers.values()]
+        for depth, trainer in self.trainers.items():
+            eta = np.full(self.settings.runs, self._step_size(depth))
+            taken = self.course.train(trainer, eta, self.step, steps)
+            if taken < steps:
+                for each, rho, memory in before:
+                    each.network.rho[...], each.memory = rho, memory
+                self._train(taken)
+                raise Diverged(f"A weight at depth {depth} grew without bound.")
+        self.step += steps
+
+    def end(self) -> int:
+        return self.course.steps
+
+    def pace(self) -> float:
+        return 300.0 if self.course.steps <= 3000 else float("inf")
+
+    def _fits(self) -> Array:
+        """(depths, runs, points)"""
+        if self.step not in self.latest:
+            fits = np.array([self.task.fits(each.network) for each in self.trainers.values()])
+            self.latest = Latest({self.step: fits})
+        return self.latest[self.step]
+
+    def _errors(self) -> dict[int, Array]:
+        return dict(zip(self.trainers, self.task.errors(self._fits()), strict=True))
+
+    def _row(self) -> dict[str, Array]:
+        return {"median": np.median(self.task.errors(self._fits()), axis=1)}
+
+    def _curves(self) -> tuple[Array, Array]:
+        record = self.history.table()
+        steps = record["step"] * self.interval
+        past = steps < self.step
+        medians = np.vstack([record["median"][past], self._row()["median"]])
+        return np.append(steps[past], self.step), medians
+
+    def snapshot(self, span: int) -> Standings:
+        task, fits, errors = self.task, self._fits().copy(), self._errors()
+        steps, medians = self._curves()
+        entrants = tuple(
+            Entrant(
+                depth,
+                trainer.network.architecture.sizes[1:-1],
+                trainer.network.architecture.parameters,
+                self._step_size(depth),
+                self._trial(depth).errors,
+                fits[i],
+                errors[depth],
+                medians[:, i],
+            )
+            for i, (depth, trainer) in enumerate(self.trainers.items())
+        )
+        line = task.line if self.settings.activation == "linear" else None
+        target = (task.fine, task.curve)
+        return Standings(entrants, steps, task.x, target, line, task.line_error, task.variance)
+
+    def _ruling(self) -> Ruling | None:
+        return rule(self._errors(), self.task.variance)
+
+    def _judged(self) -> bool:
+        return self.step >= self.course.steps and self.settings.runs >= FEWEST_SEEDS
+
+    def _bend(self) -> float | None:
+        """How far any linear stack's output is from the one layer that its weights multiply to."""
+        if self.settings.activation != "linear":
+            return None
+        task, layers = self.task, [collapse(each.network) for each in self.trainers.values()]
+        lines = np.array([(W @ (2 * task.x[None] - 1) + b)[:, 0] for W, b in layers])
+        return float(np.abs((self._fits() - task.mean) / task.sd - lines).max())
+
+    def _verdict(self, ruling: Ruling | None) -> Verdict:
+        s = self.settings
+        if not all(work.done for work in self._loading()):
+            detail = "The very first time, it has to be compiled. After that it loads in a moment."
+            return Verdict("waiting", "Loading the compiled engine…", detail)
+        if not self.ready():
+            done = percent(float(np.mean([self._trial(d).progress for d in self.trials])), 0)
+            detail = "Each depth tries six values on three seeds that the contest does not use."
+            return Verdict("waiting", f"Tuning step sizes… {done}", detail)
+        if (bend := self._bend()) is not None:
+            if bend > STRAIGHT:
+                return Verdict("no", "A fit is not a straight line", "Rounding errors have grown.")
+            detail = "Each network equals the one layer that its weights multiply out to."
+            return Verdict("yes", "Every fit is a straight line", detail)
+        if ruling is None:
+            return Verdict("caution", "Nothing to compare", "Choose two or more depths.")
+        if self.step < self.course.steps:
+            text = "Training…" if self.step else "Ready to train"
+            detail = f"Same samples, same steps. The verdict comes at step {self.course.steps:,}."
+            return Verdict("waiting", text, detail)
+        if not self._judged():
+            detail = f"One seed can be lucky. A verdict needs {FEWEST_SEEDS} or more at each depth."
+            return Verdict("caution", "Too few seeds to judge", detail)
+        if s.tune and s.equal == "parameters":
+            return ruling.verdict()
+        shallow, deep = (
+            self.trainers[d].network.architecture.parameters for d in (ruling.shallow, ruling.deep)
+        )
+        flaw = (
+            f"Depth {ruling.deep} has {deep:,} parameters, depth {ruling.shallow} only {shallow:,}."
+            if s.equal == "width"
+            else "One step size for all may suit one depth and ruin another."
+        )
+        outcome = {"deep": "deeper wins", "shallow": "shallower wins", "none": "no winner"}
+        return Verdict("caution", f"Unfair contest: {outcome[ruling.winner]}", flaw)
+
+    def report(self) -> Report:
+        ruling, errors = self._ruling(), self._errors()
+        about = "The median over the seeds of the mean squared error, on points not trained on."
+        shown = [ruling.shallow, ruling.deep] if ruling else list(errors)
+        readouts = [
+            Readout(f"Error, depth {d}", number(float(np.median(errors[d]))), role(d), about)
+            for d in shown
+        ]
+        linear = self.settings.activation == "linear"
+        if linear:
+            about = "The least error of any straight line, and so of any stack of linear layers."
+            readouts.append(Readout("Best line", number(self.task.line_error), "theory", about))
+        elif self.exact:
+            about = "A ReLU network this small has no error at all. See “Fold the tent”."
+            readouts.append(Readout("Exact fit needs", f"{self.exact} params", "theory", about))
+        elif ruling:
+            about = "The best shallow depth's median error over the best deep one's."
+            ratio = f"{number(ruling.ratio, 2)}×" if self.step else NOTHING
+            readouts.append(Readout("Shallow ÷ deep", ratio, "ink", about))
+        return Report(LINEAR if linear else LAYER, tuple(readouts), self._verdict(ruling))
+
+    def summary(self) -> dict[str, Any]:
+        ruling = self._ruling()
+        return {
+            "networks": [
+                {
+                    "depth": entrant.depth,
+                    "widths": entrant.widths,
+                    "parameters": entrant.parameters,
+                    "step_size": entrant.step_size,
+                    "mse_median": np.median(entrant.errors),
+                    "mse_best": entrant.errors.min(),
+                    "mse_worst": entrant.errors.max(),
+                }
+                for entrant in self.snapshot(self.step).entrants
+            ],
+            "winner": ruling.winner if ruling and self._judged() else None,
+            "best_shallow": ruling and ruling.shallow,
+            "best_deep": ruling and ruling.deep,
+            "ratio": ruling and ruling.ratio,
+            "p_value": ruling and ruling.p,
+            "target_variance": self.task.variance,
+            "line_mse": self.task.line_error,
+            "largest_bend": self._bend(),
+            "exact_parameters": self.exact,
+            "verdict": self._verdict(ruling).text,
+        }
+
+    def tables(self) -> dict[str, Table]:
+        now, task = self.snapshot(self.step), self.task
+        entrants, runs = now.entrants, self.settings.runs
+        fits = {
+            f"depth_{e.depth}_seed_{k}": fit for e in entrants for k, fit in enumerate(e.fits, 1)
+        }
+        tables = {
+            "history": {"step": now.steps} | {f"mse_median_{e.depth}": e.curve for e in entrants},
+            "errors": {
+                "depth": np.repeat([e.depth for e in entrants], runs),
+                "seed": np.tile(np.arange(1, runs + 1), len(entrants)),
+                "parameters": np.repeat([e.parameters for e in entrants], runs),
+                "mse": np.concatenate([e.errors for e in entrants]),
+            },
+            "fits": {"x": task.x.copy(), "target": task.y.copy(), "line": task.line.copy()} | fits,
+        }
+        if tried := {
+            f"mse_median_{e.depth}": e.trial.copy() for e in entrants if e.trial is not None
+        }:
+            tables["tuning"] = {"step_size": np.array(STEP_SIZES)} | tried
+        return tables
+
+
+def role(depth: int) -> str:
+    """Depths share a colour in pairs, so the shallow ones are blue."""
+    return ("measured", "second", "third", "fourth")[(depth - 1) // 2]

@@ -1,0 +1,130 @@
+"""The task and the training that every depth gets alike, and the trial that sets its step size."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from sgdviz.data.formula import parse
+from sgdviz.engine.shared import Shared
+from sgdviz.engine.streams import generator
+from sgdviz.errors import InputError
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.comparison import lively_start
+from sgdviz.maths.network import Architecture, Network
+from sgdviz.maths.singularities import survey
+from sgdviz.problems.training import Compute, Examples, Recipe, Trainer
+
+TRAINING_POINTS, TEST_POINTS = 1024, 256
+HALVINGS = 5
+STEP_SIZES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3)
+TRIAL_SEEDS = (1000, 1001, 1002)  # beyond any seed of the contest
+
+
+class Task(Shared):
+    """The target on two separate sets of points, one in each of many equal cells of [0, 1].
+
+    Networks see x scaled to [−1, 1], and w scaled to mean 0 and variance 1.
+    """
+
+    def __init__(self, function: str, seed: int) -> None:
+        self.fine = np.linspace(0, 1, 513)
+        x, self.x = (
+            (np.arange(n) + generator(seed, "points", n).random(n)) / n
+            for n in (TRAINING_POINTS, TEST_POINTS)
+        )
+        try:
+            w = parse(function)
+            self.curve, y, self.y = (w.finite_on(at) for at in (self.fine, x, self.x))
+        except InputError as error:
+            raise InputError(str(error), "function") from None
+        if (place := survey(w, 0.0, 1.0).failure) is not None:
+            raise InputError(f"{function} is not finite at x = {place:.6g}.", "function")
+        largest = max(np.abs(values).max() for values in (self.curve, y, self.y))
+        if largest > 1e12:
+            raise InputError("The target must stay within ±10¹² for x from 0 to 1.", "function")
+        self.mean, self.sd, self.variance = y.mean(), y.std(), float(self.y.var())
+        if min(self.sd, self.y.std()) < 1e-12 * max(largest, 1):
+            raise InputError("The target is constant, so there is nothing to learn.", "function")
+        self.examples = Examples(2 * x[None] - 1, (y[None] - self.mean) / self.sd)
+        self.line = np.polyval(np.polyfit(self.x, self.y, 1), self.x)
+        self.line_error = float(np.mean((self.line - self.y) ** 2))
+
+    def fits(self, network: Network) -> Array:
+        """Each run's output at the test points, in the target's units."""
+        return self.mean + self.sd * outputs(network, 2 * self.x[None] - 1)
+
+    def errors(self, fits: Array) -> Array:
+        return ((fits - self.y) ** 2).mean(axis=-1)
+
+
+def outputs(network: Network, x: Array) -> Array:
+    """(runs, points), a few runs at a time so that wide layers stay in the CPU's cache."""
+    architecture, rho = network.architecture, network.rho
+    few = max(64 // max(architecture.sizes), 1)
+    parts = [Network(architecture, rho[i : i + few]).output(x) for i in range(0, len(rho), few)]
+    return np.concatenate(parts)[:, 0]
+
+
+@lru_cache(maxsize=8)
+def task_of(function: str, seed: int) -> Task:
+    return Task(function, seed)
+
+
+@dataclass(frozen=True)
+class Course(Shared):
+    function: str
+    seed: int
+    steps: int
+    batch: int
+    compute: Compute
+
+    @property
+    def task(self) -> Task:
+        return task_of(self.function, self.seed)
+
+    def enrol(self, architecture: Architecture, seeds: tuple[int, ...]) -> Trainer:
+        rngs = [generator(self.seed, "start", k, len(architecture.sizes)) for k in seeds]
+        return Trainer(lively_start(architecture, rngs), self.seed, seeds, self.compute)
+
+    def train(self, trainer: Trainer, eta: Array, step: int, steps: int) -> int:
+        """Adam, with each run's η halved at 50, 60, 70, 80 and 90 % of the course.
+
+        Returns the steps taken, as `Trainer.train` does.
+        """
+        cuts = [self.steps * (HALVINGS + i) // (2 * HALVINGS) for i in range(HALVINGS)]
+        at, goal = step, step + steps
+        for halvings, cut in enumerate([*cuts, goal]):
+            if (wanted := min(cut, goal) - at) > 0:
+                recipe = Recipe("adam", tuple((eta / 2**halvings).tolist()), self.batch)
+                taken = trainer.train(self.task.examples, recipe, at, wanted)
+                at += taken
+                if taken < wanted:
+                    break
+        return at - step
+
+
+@dataclass(frozen=True)
+class Trial:
+    progress: float
+    errors: Array | None = None  # at the end: the median for each of STEP_SIZES
+
+    @property
+    def best(self) -> float | None:
+        return None if self.errors is None else STEP_SIZES[int(self.errors.argmin())]
+
+
+def trial(course: Course, architecture: Architecture) -> Iterator[Trial]:
+    """Run the whole course at each step size. It uses neither the contest's seeds nor its test."""
+    trainer = course.enrol(architecture, TRIAL_SEEDS * len(STEP_SIZES))
+    eta = np.repeat(STEP_SIZES, len(TRIAL_SEEDS))
+    work = len(eta) * (architecture.parameters + 50) * (course.batch + 16)
+    piece = max((4_000_000 if trainer.engine() == "compiled" else 1_000_000) // work, 1)
+    for step in range(0, course.steps, piece):
+        yield Trial(step / course.steps)
+        course.train(trainer, eta, step, min(piece, course.steps - step))
+    task = course.task
+    x, y = task.examples.x[:, ::4], task.examples.y[:, ::4]
+    errors = task.sd**2 * ((outputs(trainer.network, x) - y) ** 2).mean(axis=1)
+    yield Trial(1.0, np.median(errors.reshape(len(STEP_SIZES), -1), axis=1))

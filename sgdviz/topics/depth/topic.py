@@ -1,0 +1,38 @@
+"""The depth tab's presets."""
+
+from sgdviz.engine.experiment import Preset, Topic
+from sgdviz.topics.depth.construction import Construction
+from sgdviz.topics.depth.contest import Contest
+from sgdviz.topics.depth.settings import TARGETS, DepthSettings
+
+SMOOTH = {"function": TARGETS["One wave"]}
+
+
+def experiment(settings: DepthSettings) -> Contest | Construction:
+    return Contest(settings) if settings.mode == "train" else Construction(settings)
+
+
+TOPIC = Topic(
+    DepthSettings,
+    experiment,
+    (
+        Preset("An oscillating target", speed=300),
+        Preset("A smooth target", SMOOTH, speed=300),
+        Preset("Fold the tent", {"mode": "fold"}, speed=1),
+        Preset("Build x² from tents", {"mode": "square", "layers": 6}, speed=1),
+        Preset(
+            "It exists, but is not found", {"function": TARGETS["Sawtooth, 32 pieces"]}, speed=300
+        ),
+        Preset("Unfair: equal width", SMOOTH | {"equal": "width", "depths": [1, 6]}, speed=300),
+        Preset(
+            "Unfair: one step size",
+            {"function": TARGETS["Three waves"], "tune": False, "depths": [1, 6]},
+            speed=300,
+        ),
+        Preset(
+            "Linear layers stay linear",
+            SMOOTH | {"activation": "linear", "training_steps": 300},
+            speed=300,
+        ),
+    ),
+)
