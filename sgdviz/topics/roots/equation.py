@@ -17,7 +17,7 @@ from sgdviz.ui.theme import Theme
 
 BATCH, ONLINE = "second", "measured"  # each method's colour
 MOST_DOTS = 1000  # in each cloud
-TRAIL, RECENT = 160, 12  # recorded points at the two ends of an online path; the rest is a blot
+TRAIL, RECENT = 130, 12  # recorded points at the two ends of an online path; the rest is a blot
 
 RootsFrame = Frame[RootsSettings, Picture]
 Move = Callable[[tuple[float, ...]], None]
@@ -49,7 +49,7 @@ class Stage(Plot):
     def add_marks(self, moved: Callable[[float, float], None]) -> None:
         self.root = self.points("truth", symbol="+", size=1.2)
         self.root_name = self.text("truth", anchor=(-0.25, 1.2))
-        self.start_name = self.text(anchor=(-0.12, 1.2), boxed=True)
+        self.start_name = self.text(anchor=(-0.12, 1.2))
         self.start = self.handle("ink", moved)
         self._backdrop: tuple[Scenery | None, object] = (None, None)
 
@@ -91,6 +91,9 @@ class Line(Stage):
             if scenery:
                 theta, sampled = scenery.theta[0], _tame(scenery.sample_G[:, 0])
                 self.frame(y=padded(scenery.G, sampled, 0.0, share=0.03))
+                # The start's name goes on the side of the axis that the curves leave free.
+                above = np.interp(frame.settings.start[0], theta, scenery.G[0]) < 0
+                self.start_name.anchor = np.array([0.3, 1.35 if above else -0.2])
                 self.true.set(theta, _tame(scenery.G[0]))
                 self.first.set(theta, sampled[0])
                 self.samples.set(*fan(theta, sampled[1:]))
@@ -105,10 +108,10 @@ class Valley(Stage):
 
     def __init__(self, theme: Theme, move: Move) -> None:
         super().__init__(theme, "The root of G is the minimum of g", "θ", "g(θ) − g(θ*)")
-        self.cost = self.curve("truth", "true cost", "medium")
+        self.cost = self.curve("truth", "g", "medium")
         self.parabola = self.curve("theory", "½ g″(θ − θ*)²", "medium")
-        self.batch = self.points(BATCH, "batch runs", "s", 0.6, opacity=0.6)
-        self.online = self.points(ONLINE, "online runs", size=0.6, opacity=0.6)
+        self.batch = self.points(BATCH, "batch", "s", 0.6, opacity=0.6)
+        self.online = self.points(ONLINE, "online", size=0.6, opacity=0.6)
         self.add_marks(lambda x, y: move((x,)))
 
     def draw(self, frame: RootsFrame) -> None:
@@ -137,8 +140,8 @@ class Plane(Stage):
         super().__init__(theme, "", "θ₁", "θ₂", aspect="box")
         self.contours = self.curve("guide", weight="thin")
         self.field = self.curve("ghost", weight="thin", opacity=0.8)
-        self.zeros = self.curve("truth", "Gᵢ = 0", "medium")
-        self.sample_zeros = self.curve(BATCH, "Ĝᵢ = 0", "thin", opacity=0.45)
+        self.zeros = self.curve("truth", "zeros of G", "medium", opacity=0.65)
+        self.sample_zeros = self.curve(BATCH, "of Ĝ", "thin", opacity=0.45)
         self.cloud = self.points(ONLINE, size=0.24, opacity=0.3)
         self.trail = self.curve(ONLINE, weight="thin")
         self.batch = self.curve(BATCH, "batch", "bold")

@@ -74,7 +74,7 @@ class Roots(Experiment[RootsSettings, Picture]):
         reach = max(1.1 * np.abs(s.start - self.centre).max(), 3.5 * sd, 1e-3)
         reach *= 5 if outlook.root and not outlook.limit else 1  # room to watch the runs leave
         self.radius = float(2 ** (np.ceil(8 * np.log2(reach)) / 8))
-        self.paths, self.losses = History(512), History(128)
+        self.paths, self.losses = History(512), History(64)
         self._record()
 
     def ready(self) -> bool:
@@ -136,26 +136,15 @@ class Roots(Experiment[RootsSettings, Picture]):
             self.losses.record(self.step, self._loss_row())
 
     def _path_row(self) -> dict[str, Any]:
-        def sd(law: Array | None) -> Array:
-            variances = np.nan * self.centre if law is None else np.diag(law)
-            return np.sqrt(self.online.epsilon * np.abs(variances))
-
-        return {
-            "batch": self.batch.theta[:, :FOLLOWED],
-            "online": self.online.theta[:, :FOLLOWED],
-            "online_sd_best": sd(self.online.law),
-            "online_sd_small_step": sd(None if self.online.law is None else self.outlook.C),
-        }
+        batch, online = self.batch.theta[:, :FOLLOWED], self.online.theta[:, :FOLLOWED]
+        return {"batch": batch, "online": online, **self.online.sds}
 
     def _loss_row(self) -> dict[str, Any]:
-        outlook, online = self.outlook, self.online
-        small_step = None if online.law is None else outlook.C
         return {
             "batch": self.batch.loss().mean(),
-            "online": outlook.loss(online.theta).mean(),
-            "batch_theory": outlook.expected_loss(outlook.sigma, 1 / self.batch.n) or np.nan,
-            "online_best": outlook.expected_loss(online.law, online.epsilon) or np.nan,
-            "online_small_step": outlook.expected_loss(small_step, online.epsilon) or np.nan,
+            "online": self.outlook.loss(self.online.theta).mean(),
+            "batch_theory": self.batch.floor,
+            **self.online.floors,
         }
 
     def _clouds(self, against: str) -> tuple[Cloud, Cloud]:

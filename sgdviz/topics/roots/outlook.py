@@ -37,6 +37,9 @@ class Outlook(Shared):
         self.root, self.reason = (None, found) if isinstance(found, str) else (found, "")
         self.Q = gain_matrix(gain, size, self.root)
         self.has_cost = isinstance(problem, Minimisation)
+        self.least_cost = np.zeros(())
+        if self.root and isinstance(problem, Minimisation):
+            self.least_cost = problem.cost(self.root.theta)
         self.sigma: Array | None = None
         self.C: Array | None = None
         self.eigenvalues, self.limit = np.empty(0), 0.0  # of QJ, and on either method's step
@@ -76,8 +79,8 @@ class Outlook(Shared):
         if self.root is None:
             return np.full(theta.shape[1:], np.nan)
         if isinstance(self.problem, Minimisation):
-            return self.problem.cost(theta) - self.problem.cost(self.root.theta)
-        return ((theta.T - self.root.theta) ** 2).sum(axis=-1).T
+            return self.problem.cost(theta) - self.least_cost
+        return ((theta - self.root.theta[:, None]) ** 2).sum(axis=0)
 
     def expected_loss(self, covariance: Array | None, scale: float) -> float | None:
         """The mean `loss` of a cloud whose covariance is `scale` times this one."""

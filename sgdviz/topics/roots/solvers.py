@@ -61,6 +61,7 @@ class Batch:
         noise = np.maximum(noise, 1e-4 * noise.max())  # one component may have none
         self.tolerance = 1e-3 * np.sqrt(noise[:, None] / s.samples) + 1e-12
         self.close = 0.0 if covariance is None else np.sqrt(np.diag(covariance))[:, None] / 4
+        self.floor = outlook.expected_loss(outlook.sigma, 1 / s.samples) or np.nan
         self.moving = np.arange(s.runs)
         self.solved, self.lost = np.zeros((2, s.runs), bool)
         self.positive = np.zeros(self.theta.shape, bool)  # the signs of Ĝ
@@ -139,7 +140,13 @@ class Online:
         """Take a new step size, and begin the averages again."""
         law = self.outlook.online(epsilon)
         wait = self.outlook.settling(epsilon, self.theta, None if law is None else epsilon * law)
-        self.epsilon, self.since, self.law = epsilon, step, law
+        self.epsilon, self.since = epsilon, step
+        self.sds, self.floors = {}, {}  # predicted, by each choice of theory
+        for against in ("best", "small_step"):
+            C = self.outlook.online(epsilon, against)
+            variances = np.full(len(self.theta), np.nan) if C is None else np.abs(np.diag(C))
+            self.sds[f"online_sd_{against}"] = np.sqrt(epsilon * variances)
+            self.floors[f"online_{against}"] = self.outlook.expected_loss(C, epsilon) or np.nan
         self.settled = None if wait is None else step + wait
         size, runs = self.theta.shape
         self.count, self.sums, self.squares = 0, np.zeros(size), np.zeros((size, size, runs))

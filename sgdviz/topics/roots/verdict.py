@@ -1,11 +1,11 @@
 """Whether the two laws hold, or why that cannot be said."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import sqrt
 
 import numpy as np
 
-from sgdviz.engine.report import Verdict, judge, number, percent
+from sgdviz.engine.report import Mood, Verdict, judge, number, percent
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.statistics import FEWEST_RUNS, Estimate
 from sgdviz.topics.roots.outlook import SEARCHING, Outlook
@@ -62,35 +62,44 @@ def _obstacle(s: RootsSettings, batch: Batch, online: Online) -> Verdict | None:
     return None
 
 
-def _widened(measured: Estimate, least: float) -> Estimate:
-    return replace(measured, stderr=max(measured.stderr or 0, least))
-
-
-def _test(
-    spread: Spread, law: Array, measured: Estimate, predicted: float, kind: str, once: bool
-) -> tuple[str, str]:
-    """A mood and a phrase, from the cloud's size and then its place and shape.
+@dataclass(frozen=True)
+class Comparison:
+    """One method's measured spread against its law.
 
     If each run is measured only `once`, a cloud that is too small by chance also has too small an
-    error bar, so the Gaussian's own error bar is the least that is used.
+    error bar, so a Gaussian's own error bar is the least that is used.
     """
-    least = sqrt(2 / measured.runs) if once else 0.0
-    size = _widened(measured, least * predicted / sqrt(len(law)))
-    mood, gap = judge(size, predicted, kind).mood, size.mean - predicted
-    side = "above" if gap > 0 else "below"
-    if kind == "exact" and size.stderr:
-        phrase = f"{abs(gap) / size.stderr:.1f} standard errors {side} exact theory"
-    else:
-        phrase = f"{percent(abs(gap) / predicted, 0)} {side} the {kind} law"
-    if spread.bias @ spread.bias > np.trace(law) * (1 + 12 / measured.runs):
-        return "no", "the runs are not centred on θ*"
-    variances, axes = np.linalg.eigh(law)
-    if mood == "yes" and len(law) == 2 and variances[0] > 1e-9 * variances[1]:
-        angles = np.arange(4) * np.pi / 4
-        for direction in ((axes / np.sqrt(variances)) @ [np.cos(angles), np.sin(angles)]).T:
-            if judge(_widened(spread.along(direction), least), 1.0, kind).mood == "no":
-                return "no", "the right size, but the wrong shape"
-    return mood, phrase
+
+    spread: Spread
+    law: Array
+    kind: str
+    once: bool
+
+    def _judge(self, measured: Estimate, predicted: float, unknowns: int) -> tuple[Mood, str]:
+        least = self.once * predicted * sqrt(2 / (measured.runs * unknowns))
+        stderr, gap = max(measured.stderr or 0, least), measured.mean - predicted
+        mood = judge(replace(measured, stderr=stderr), predicted, self.kind).mood
+        side = "above" if gap > 0 else "below"
+        if self.kind == "exact" and stderr:
+            return mood, f"{abs(gap) / stderr:.1f} standard errors {side} exact theory"
+        return mood, f"{percent(abs(gap) / predicted)} {side} the {self.kind} law"
+
+    def of_size(self, measured: Estimate, predicted: float) -> tuple[Mood, str]:
+        if self.spread.bias @ self.spread.bias > np.trace(self.law) * (1 + 12 / measured.runs):
+            return "no", "the runs are not centred on θ*"
+        return self._judge(measured, predicted, len(self.law))
+
+    def of_covariance(self) -> tuple[Mood, str]:
+        """The total variance, and if that agrees, the variance in four directions."""
+        mood, phrase = self.of_size(self.spread.total(), float(np.trace(self.law)))
+        variances, axes = np.linalg.eigh(self.law)
+        if mood == "yes" and len(axes) == 2 and variances[0] > 1e-9 * variances[1]:
+            angles = np.arange(4) * np.pi / 4
+            for direction in ((axes / np.sqrt(variances)) @ [np.cos(angles), np.sin(angles)]).T:
+                one_mood, one_phrase = self._judge(self.spread.along(direction), 1.0, 1)
+                if one_mood == "no":
+                    return "no", f"in one direction, {one_phrase}"
+        return mood, phrase
 
 
 def _misshapen(errors: Array) -> str:
@@ -127,19 +136,20 @@ def verdict(s: RootsSettings, step: int, batch: Batch, online: Online) -> Verdic
     ):
         spread = method.spread()
         assert spread and law is not None
-        measured, predicted = spread.total(), float(np.trace(law))
-        if s.plots == "cost":
-            measured = method.excess() or measured
-            predicted = outlook.expected_loss(law, scale) or predicted
-        results.append(_test(spread, law, measured, predicted, kind, once=method is batch))
+        comparison = Comparison(spread, law, kind, once=method is batch)
+        excess, floor = method.excess(), outlook.expected_loss(law, scale)
+        if s.plots == "cost" and excess and floor:
+            results.append(comparison.of_size(excess, floor))
+        else:
+            results.append(comparison.of_covariance())
     moods, phrases = zip(*results, strict=True)
     detail = f"Batch: {phrases[0]}. Online: {phrases[1]}."
     if "no" in moods:
-        which = "batch" if moods[0] == "no" else "online"
-        text = "Both laws fail here" if moods[0] == moods[1] else f"The {which} law fails here"
+        which = "batch" if moods[0] == "no" else "online" if online_kind == "exact" else online_kind
+        text = "Both laws fail" if moods[0] == moods[1] else f"The {which} law fails"
         return Verdict("no", text, detail)
     if "waiting" in moods:
-        return Verdict("waiting", "Within the noise: add runs", detail)
+        return Verdict("waiting", "Close: more runs would tell", detail)
     if s.plots != "cost" and (shape := _misshapen(batch.errors()[:, batch.solved])):
         detail = (
             f"Both variances agree, but the batch errors are {shape}. The bell needs a larger n."

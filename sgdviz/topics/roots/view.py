@@ -51,10 +51,10 @@ class Errors(Plot):
             self.dots.set(*cloud.errors[:, :MOST_DOTS])
             self.law.label = f"95 % of {self.law_name}" if not exact else "exact 95 % ellipse"
             self.law.set(*(() if cloud.law is None else ellipse(np.zeros(2), cloud.law)))
-        (_, right), (bottom, top) = self.canvas.wanted
+        (_, right), (_, top) = self.canvas.wanted
         if size == 2:
             self.canvas.flush()
-            (_, right), (bottom, top) = self.canvas.shown
+            (_, right), (_, top) = self.canvas.shown
         counted = step and cloud.coverage is not None
         self.inside.show(right, top if counted else np.nan, f"{percent(cloud.coverage)} inside")
         if cloud.law is None:
@@ -98,9 +98,9 @@ class Losses(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "", "step", log_y=True)
         self.online = self.curve(ONLINE, "online", "medium")
+        self.online_floor = self.curve("theory", "its floor", "medium")
         self.batch = self.curve(BATCH, "batch", "medium")
-        self.online_floor = self.curve("theory", "online floor", "medium")
-        self.batch_floor = self.curve("theory", "batch floor, c/n", "bold", "dot")
+        self.batch_floor = self.curve("theory", "c/n", "bold", "dot")
 
     def draw(self, frame: RootsFrame) -> None:
         losses, steps = frame.picture.losses, frame.picture.losses["step"]
@@ -151,7 +151,7 @@ class RootsView(View):
             heights = {self.line: 13, self.track: 13}
             self.arrange((self.line, batch), (self.track, online), widths=(1, 1), heights=heights)
         elif wanted == "paths":
-            self.arrange(self.line, self.track, widths=(1, 1))
+            self.arrange(self.track, self.histograms)
         else:
             main = self.valley if frame.picture.has_cost else self.line
             self.arrange(main, self.losses, widths=(1, 1))

@@ -1,0 +1,97 @@
+"""The roots tab in the real window."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from sgdviz.topics.roots.typed import GALLERY
+
+QUICK = {"runs": 100, "samples": 20}
+
+
+def labels(plot):
+    return {series.label for series in plot.series()}
+
+
+def test_it_opens_on_g_among_its_sample_versions(open_tab):
+    tab = open_tab("roots")
+    assert {"true G", "Ĝ of each batch", "iterates"} <= labels(tab.view.line)
+    assert "steady 95 % band" in labels(tab.view.track)
+    assert [histogram.law.label for histogram in tab.view.histograms] == ["N(0, Σ)", "N(0, C)"]
+
+
+def test_the_batch_dots_slide_to_zero_and_the_histograms_fill(open_tab):
+    tab = open_tab("roots", problem="mean", step_size=0.2, **QUICK)
+    assert np.abs(tab.view.line.heads.data[1]).min() > 1
+    tab.run_to(200)
+    assert np.abs(tab.view.line.heads.data[1]).max() < 1e-3
+    for histogram in tab.view.histograms:
+        x, _, height = histogram.bars.data
+        assert np.trapezoid(height, x) == pytest.approx(1, abs=0.011)
+
+
+@pytest.mark.parametrize(
+    ("problem", "plot", "to"),
+    [("mean", "line", (-1.5, 0)), ("spiral", "plane", (2, 0.5)), ("custom", "line", (-1, 0))],
+)
+def test_dragging_the_start(open_tab, problem, plot, to):
+    tab = open_tab("roots", problem=problem, steps=10, **QUICK)
+    size = len(tab.settings.start)
+    tab.drag_plot(getattr(tab.view, plot), (*tab.settings.start, 0)[:2], (to[0] + 0.2, to[1]), to)
+    assert tab.settings.start == pytest.approx(to[:size], abs=0.03)
+    assert tab.frame.step == 0
+    drawn = getattr(tab.view, plot).canvas.wanted[0]
+    assert drawn[1] - drawn[0] == pytest.approx(2 * tab.frame.picture.radius)
+
+
+def test_typing_a_gain(open_tab):
+    tab = open_tab("roots", problem="spiral", **QUICK)
+    tab.type("gain", "[[1, 1], [0, 1]]")
+    assert "Unstable" in tab.page.strip.verdict.text()
+    assert "0.250 ± 2.11i" in tab.page.strip.detail.text()
+    assert not tab.view.plane.outline.present()
+    tab.type("gain", "[[1, 1]]")
+    assert "2×2" in tab.control("gain").message.text()
+    tab.type("gain", "Newton")
+    assert tab.settings.gain == "newton"
+    assert tab.view.plane.outline.present()
+
+
+def test_typing_an_h_draws_both_predictions(open_tab):
+    tab = open_tab("roots", **QUICK)
+    tab.choose("problem", "Your own H")
+    tab.type("formula", "x + 1 - theta1; x^2 - theta2")
+    assert tab.view.panels == [tab.view.plane, *tab.view.clouds]
+    assert np.ravel(tab.view.plane.root.data) == pytest.approx([1, 1])
+    assert all(cloud.law.present() for cloud in tab.view.clouds)
+    tab.type("formula", "x^2 + theta^2")
+    assert "no root" in tab.page.strip.detail.text()
+    assert not any(histogram.law.present() for histogram in tab.view.histograms)
+    tab.type("formula", "x - thet")
+    assert "Did you mean 'theta'" in tab.control("formula").message.text()
+    for name in GALLERY:
+        tab.choose("formula", name)
+        assert tab.frame.picture.online.law is not None
+
+
+@pytest.mark.parametrize("problem", ["quantile", "spiral", "logistic", "custom"])
+def test_every_set_of_plots_draws_without_restarting(open_tab, problem):
+    tab = open_tab("roots", problem=problem, steps=30, **QUICK)
+    for choice in ("Paths", "Cost", "Errors"):
+        tab.choose("plots", choice)
+        assert tab.frame.step == 30
+        assert all(plot.isVisible() and plot.series() for plot in tab.view.panels)
+
+
+def test_a_single_step_is_shown_in_numbers(open_tab):
+    tab = open_tab("roots", level=0.75, step_size=0.4, start=-5, **QUICK)
+    tab.key(Qt.Key.Key_Right)
+    assert "Ĝ = 0.7500, so θ goes from −5.000 to −4.925" in tab.view.working.text()
+    assert "H = 0.7500, so θ goes from −5.000 to −4.700" in tab.view.working.text()
+
+
+def test_predictions_can_be_hidden_on_plots_not_yet_shown(open_tab):
+    tab = open_tab("roots", **QUICK)
+    tab.page.conceal(True)
+    tab.choose("problem", "Spiral")
+    assert not any(series.theory for plot in tab.view.panels for series in plot.series())
