@@ -33,8 +33,8 @@ class Costs(Plot):
         super().__init__(theme, "Mean cost per point", "step", log_y=True)
         self.others = self.curve("measured", "", "thin", opacity=0.25)
         self.validation = self.curve("third", "validation", "medium", "dot")
-        self.test = self.curve("second", "held out", "thin")
-        self.train = self.curve("measured", "training", "medium")
+        self.test = self.curve("second", "held out", "medium")
+        self.train = self.curve("measured", "training")
         self.changes = self.spans("muted", weight="thin", dash="dot")
 
     def draw(self, frame: MineralsFrame) -> None:
@@ -77,7 +77,7 @@ class Restarts(Plot):
         self._order = np.argsort(history[-1], kind="stable")
         low, high = half_decades(history)
         costs, ranks = np.maximum(history[-1], low), np.argsort(self._order) + 1
-        self.frame((0, len(costs) + 1), (low / 1.3, high))
+        self.frame((-0.02 * len(costs), 1.02 * len(costs) + 1), (low / 1.3, high))
         self.ticks(0, None, whole=True)
         self.costs.set(ranks, costs)
         self.ring.label = f"restart {frame.settings.restarts()[run]}"

@@ -229,6 +229,9 @@ class Drawing(QWidget):
             self.box.selectAll()
             self.box.setFocus()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        event.setAccepted(self._editing is not None)  # or else the panel is enlarged
+
     def _commit(self) -> None:
         assert self._editing is not None and self.settings is not None
         l, unit, source = self._editing

@@ -10,6 +10,7 @@ from sgdviz.engine.experiment import Diverged, Experiment
 from sgdviz.engine.history import Table, flatten
 from sgdviz.engine.report import Report, Verdict, number
 from sgdviz.engine.study import Study
+from sgdviz.maths.losses import LOSSES
 from sgdviz.maths.scores import stuck
 from sgdviz.problems.training import LARGEST
 from sgdviz.topics.minerals import exports, words
@@ -62,7 +63,7 @@ class Minerals(Experiment[MineralsSettings, Picture]):
         return self._end if last is None else min(self._end, last)
 
     def pace(self) -> float:
-        return 5 if self.settings.optimizer == "lm" else 300
+        return 3 if self.settings.optimizer == "lm" else 300
 
     def last(self) -> int | None:
         return self.training.last()
@@ -99,7 +100,10 @@ class Minerals(Experiment[MineralsSettings, Picture]):
                 kind, a[l][0]
             ).sum()
         sites = best_sites(training, network).T.tolist() or [None, None]
-        wrong = coding.prediction(coding.read(network, samples.places[:, samples.wrong]))
+        wrong = samples.examples(coding, samples.wrong, balanced=False)
+        pull = LOSSES[self.settings.loss].delta(
+            network.output(wrong.x), wrong.y, network.sigma[network.L]
+        )
         share = vote(training)[1] if len(costs) > 1 else np.zeros(1)
         imported = training.ground.survey.summary() if training.ground.survey else {}
         return {
@@ -122,7 +126,7 @@ class Minerals(Experiment[MineralsSettings, Picture]):
             "gradient_evaluations": training.evaluations,
             "stopped": training.stopped(run),
             **idle,
-            "wrong_label_output": wrong.mean() if wrong.size else None,
+            "wrong_label_pull": np.abs(pull).mean() if pull.size else None,
             "best_cost": costs.min(),
             "median_cost": np.median(costs),
             "worst_cost": costs.max(),
@@ -130,6 +134,7 @@ class Minerals(Experiment[MineralsSettings, Picture]):
             "disputed_share": ((share > 0) & (share < 1)).mean(),
             "floor_measured": meter and meter.measured and meter.measured.mean,
             "floor_stderr": meter and meter.measured and meter.measured.stderr,
+            "floor_earlier": meter and meter.earlier and meter.earlier.mean,
             "floor_theory": meter and meter.theory,
             "promising_site": sites[0],
             "uncertain_site": sites[1],

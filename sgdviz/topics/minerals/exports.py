@@ -7,6 +7,7 @@ from sgdviz.data.files import csv_text
 from sgdviz.engine.history import Table
 from sgdviz.engine.result import plain
 from sgdviz.maths.arrays import Array
+from sgdviz.topics.minerals.boundary import boundary
 from sgdviz.topics.minerals.training import Training
 
 SIDE = 121
@@ -18,7 +19,8 @@ def _read(training: Training, run: int) -> tuple[Array, Array]:
 
 
 def contour(training: Training, run: int) -> list[Array]:
-    return training.ground.contour(training.coding.margin(_read(training, run)[1])[0])
+    margin = training.coding.margin(_read(training, run)[1])[0]
+    return boundary(training.ground, training.coding, training.one(run), margin, halvings=12)
 
 
 def grid(training: Training, run: int) -> Table:

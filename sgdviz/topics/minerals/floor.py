@@ -30,12 +30,13 @@ class FloorMeter:
 
     def __init__(self) -> None:
         self._history, self._blocks = History(256), 0
+        self.measured: Estimate | None = None
+        self.earlier: Estimate | None = None  # the last measurement before a live change
         self.begin(0)
 
     def begin(self, step: int) -> None:
         """Start afresh, as after a live change."""
-        self.since = step
-        self.measured: Estimate | None = None
+        self.since, self.earlier, self.measured = step, self.measured or self.earlier, None
         self.theory: float | None = None
         self._clear()
 

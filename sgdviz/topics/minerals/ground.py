@@ -23,6 +23,7 @@ class Ground(Shared):
     SIDE = 81  # nodes along each side of the map's grid
 
     def __init__(self, s: MineralsSettings) -> None:
+        self._grids: dict[int, Array] = {}
         self.truth, self.survey = MAPS.get(s.data), s.survey()
         self.names, self.threshold = ("x₁", "x₂", "grade"), RICH_ABOVE
         self.box, self.ratio = np.array([[-1.0, 1.0], [-1.0, 1.0]]), 1.0
@@ -86,12 +87,15 @@ class Ground(Shared):
 
     def grid(self, side: int) -> Array:
         """The nodes (2, side²) of a grid over the map, row by row from the bottom."""
-        return np.reshape(np.meshgrid(*np.linspace(*self.box.T, side).T), (2, -1))
+        if side not in self._grids:
+            nodes = np.meshgrid(*np.linspace(self.box[:, 0], self.box[:, 1], side).T)
+            self._grids[side] = np.reshape(nodes, (2, -1))
+        return self._grids[side]
 
     def contour(self, margin: Array) -> list[Array]:
         """The polylines, each (points, 2), on which values at a grid's nodes cross zero."""
         side = round(len(margin) ** 0.5)
-        x, y = np.linspace(*self.box.T, side).T
+        x, y = self.grid(side).reshape(2, side, side)
         return list(contour_generator(x, y, margin.reshape(side, side)).lines(0.0))  # type: ignore[arg-type]
 
     @cached_property

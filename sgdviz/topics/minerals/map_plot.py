@@ -16,7 +16,7 @@ from sgdviz.topics.minerals.settings import INPUTS, MineralsSettings
 from sgdviz.ui.geometry import joined
 from sgdviz.ui.overlays import Image
 from sgdviz.ui.plot import Plot
-from sgdviz.ui.series import Points
+from sgdviz.ui.series import Curve, Points
 from sgdviz.ui.theme import Theme
 
 MineralsFrame = Frame[MineralsSettings, Picture]
@@ -24,7 +24,7 @@ Place = tuple[float, float]
 Unit = tuple[int, int]  # its layer, counted from 1, and its index there
 
 RAMP = ("poor_area", "paper", "rich_area")
-CROWD = 700  # more dots than this are drawn small
+FEW, CROWD, LARGE, SMALL = 40, 700, 1.45, 0.62  # counts of dots, and their sizes beyond those
 BRUSH, ERASER, PINPOINT = 0.035, 0.05, 1e-9  # of the map's longer side
 
 
@@ -43,6 +43,13 @@ class Veil(Image):
         painter.fillRect(box.adjusted(side, side, -side, -side), QColor(self.colour))
 
 
+class Boundary(Curve):
+    """Stays in the legend when there is no boundary, so that the map does not jump."""
+
+    def present(self) -> bool:
+        return bool(self.data)
+
+
 def _lay(image: Image, grid: Array | None, box: Array, levels: Place = (0, 1)) -> None:
     if grid is None:
         image.clear()
@@ -58,19 +65,20 @@ class MapPlot(Plot):
         self._frame: MineralsFrame | None = None
         self._stroke: list[Place] = []
         self.field = self.image(theme.ramp(*RAMP))
-        self.fog = Veil(self, "guide", "no samples", 0.85)
-        self.disputed = Veil(self, "third", "disputed", 0.4)
-        self.others = self.curve("ink", "restarts", "thin", opacity=0.35)
         self.dots = {
-            (rich, held, crowded): self._dots(rich, held, crowded)
+            (rich, held, scale): self._dots(rich, held, scale)
             for held in (False, True)
             for rich in (True, False)
-            for crowded in (False, True)
+            for scale in (LARGE, 1, SMALL)
         }
-        self.truth = self.curve("truth", "true boundary", "medium", "dot")
-        self.contour = self.curve("ink", "0.5 contour")
-        self.wrong = self.points("no", "wrong label", size=1.5, hollow=True)
-        self.wrong.item.setZValue(self.others.item.zValue() + 0.5)
+        self.contour = Boundary(self.canvas, "ink", "0.5 contour")
+        self.truth = self.curve("truth", "truth", "medium", "dot")
+        self.fog = Veil(self, "guide", "unsampled", 0.75)
+        self.disputed = Veil(self, "third", "disputed", 0.4)
+        self.others = self.curve("ink", "", "thin", opacity=0.35)
+        self.wrong = self.points("no", "wrong label", size=1.8, hollow=True)
+        for depth, series in enumerate((self.fog, self.disputed, self.others, self.wrong), 1):
+            series.item.setZValue(depth / 5)  # last in the legend, but under the points
         self.sites = [
             self.points("yes", "most promising", "star", 1.9),
             self.points("ink", "most uncertain", "d", 1.4, hollow=True),
@@ -80,9 +88,9 @@ class MapPlot(Plot):
         self.clicked.connect(self._clicked)
         self.dragged.connect(self._dragged)
 
-    def _dots(self, rich: bool, held: bool, crowded: bool) -> Points:
+    def _dots(self, rich: bool, held: bool, scale: float) -> Points:
         name = "rich" if rich else "poor"
-        size = (0.68 if rich else 0.55) * (0.62 if crowded else 1) * (0.9 if held else 1)
+        size = (0.68 if rich else 0.55) * scale * (0.9 if held else 1)
         label = "held out" if held else name
         return self.points(name, label, "t1" if rich else "o", size, hollow=held)
 
@@ -108,11 +116,12 @@ class MapPlot(Plot):
         self.truth.set(*joined(land.truth))
         self.contour.label = f"{land.level:.6g} contour"
         self.contour.set(*joined(land.contour))
-        crowded = np.arange(len(dots.rich)) >= (dots.drawn if dots.total > CROWD else np.inf)
-        for (rich, held, small), series in self.dots.items():
-            series.set(
-                *dots.places[:, (dots.rich == rich) & (dots.held == held) & (crowded == small)]
-            )
+        scales = np.full(len(dots.rich), LARGE if dots.total - dots.drawn <= FEW else 1.0)
+        if dots.total > CROWD:
+            scales[dots.drawn :] = SMALL
+        for (rich, held, scale), series in self.dots.items():
+            which = (dots.rich == rich) & (dots.held == held) & (scales == scale)
+            series.set(*dots.places[:, which])
         if dots.total > len(dots.rich) and s.show_held_out:
             self.set_title(f"{self.title} ({len(dots.rich):,} of {dots.total:,} points)")
         self.wrong.set(*dots.places[:, dots.wrong])

@@ -8,6 +8,7 @@ from sgdviz.engine.history import Table
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.network import Layers, Network
 from sgdviz.maths.scores import Confusion, stuck
+from sgdviz.topics.minerals.boundary import boundary
 from sgdviz.topics.minerals.ground import TRAIN
 from sgdviz.topics.minerals.scoring import Score
 from sgdviz.topics.minerals.settings import MineralsSettings
@@ -83,8 +84,11 @@ def vote(training: Training) -> tuple[Array, Array]:
     """Every restart's margin on a coarse grid, and the share of restarts that say rich."""
     network, coding = training.network, training.coding
     units = len(network.rho) * sum(network.architecture.sizes[1:])
-    side = int(np.clip((8e5 / units) ** 0.5, 21, 61))
-    margins = coding.margin(coding.read(network, training.ground.grid(side)))
+    side = int(np.clip((5e5 / units) ** 0.5, 21, 51))
+    x = coding.inputs(training.ground.grid(side)).astype(np.float32)  # ample for a picture
+    parts = np.array_split(network.rho.astype(np.float32), len(network.rho) // 8 + 1)
+    z = [Network(network.architecture, rho).forward(x)[0][network.L] for rho in parts]
+    margins = coding.margin(np.concatenate(z))
     return margins, (margins > 0).mean(axis=0).reshape(side, side)
 
 
@@ -126,7 +130,7 @@ def paint(training: Training, s: MineralsSettings, train: Score, test: Score) ->
         ground.typical,
         prediction.reshape(side, side),
         (1.0 * (margin > 0) if s.discretise else shade).reshape(side, side),
-        ground.contour(margin),
+        boundary(ground, coding, network, margin, halvings=3),
         others,
         disputed,
         ground.true_boundary if s.show_truth else [],

@@ -75,7 +75,7 @@ class Samples(Shared):
     def remoteness(self) -> Array:
         """Each grid node's distance to the nearest sample, where 1 counts as far.
 
-        Far is 12 % of the map's side, or twice the usual gap between samples if that is more.
+        Far is 12 % of the map's side, or 1.5 times the usual gap between samples if that is more.
         """
         from scipy.spatial import KDTree
 
@@ -88,7 +88,7 @@ class Samples(Shared):
         gaps = tree.query(tree.data[:: tree.n // 500 + 1], 2)[0][:, 1]
         gap = float(np.median(gaps)) if tree.n > 1 else 0.0
         distance = tree.query(ground.on_paper(ground.grid(ground.SIDE)).T)[0]
-        return distance.reshape(ground.SIDE, ground.SIDE) / max(FAR, 2 * gap)
+        return distance.reshape(ground.SIDE, ground.SIDE) / max(FAR, 1.5 * gap)
 
 
 def objective(examples: Examples, settings: MineralsSettings) -> Objective:

@@ -15,7 +15,7 @@ from sgdviz.problems.training import Compute, compute_setting
 
 DATA, NETWORK, COST = "Data and split", "Network", "Cost and regularisation"
 STOP, RESTARTS, SHOW = "Stopping", "Restarts", "Show"
-MOST_LAYERS, MOST_UNITS, MOST_PARAMETERS, MOST_DRAWN = 8, 64, 100_000, 2000
+MOST_LAYERS, MOST_UNITS, MOST_PARAMETERS, MOST_DRAWN = 8, 64, 50_000, 2000
 MOST_LM_PARAMETERS, MOST_WORK = 500, 2 * 10**9
 BUILT_IN = (*MAPS, "higham", "blank")
 USUAL_STEP = {"sgd": 0.5, "gd": 2.0, "momentum": 0.05, "adam": 0.01}

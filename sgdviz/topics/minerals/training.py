@@ -71,6 +71,7 @@ class Training:
             part: samples.examples(self.coding, which, s.balance)
             for part, which in samples.watched.items()
         }
+        self._costs: dict[int, Array] = {}  # emptied whenever the weights change
         self.mu = np.full(s.runs, FIRST_DAMPING)
         self.stopping = Stopping(self.network.rho, self.cost(VALIDATION))
         if self.meter:
@@ -92,7 +93,9 @@ class Training:
         """Each run's mean cost on that part of the points."""
         if not self.watched[part].x.shape[1]:
             return np.full(self.s.runs, np.nan)
-        return objective(self.watched[part], self.s).cost(self.network)
+        if part not in self._costs:
+            self._costs[part] = objective(self.watched[part], self.s).cost(self.network)
+        return self._costs[part]
 
     def row(self) -> Row:
         costs: dict[str, Any] = {f"{name}_cost": self.cost(part) for part, name in PARTS.items()}
@@ -131,7 +134,7 @@ class Training:
         return True
 
     def _train(self, steps: int) -> int:
-        s, active = self.s, self.stopping.active
+        s, active, self._costs = self.s, self.stopping.active, {}
         if not self.points:
             return steps
         if s.optimizer == "lm":
@@ -153,3 +156,4 @@ class Training:
             self.stopping.stop(self.cost(TRAIN) <= s.stop_cost, "cost")
         if s.patience and len(self.samples.members[VALIDATION]):
             self.stopping.validate(self.network.rho, self.cost(VALIDATION), s.patience)
+            self._costs = {}

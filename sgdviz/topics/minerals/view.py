@@ -10,6 +10,7 @@ from sgdviz.topics.minerals.charts import Confusions, Costs, Floor, Restarts
 from sgdviz.topics.minerals.diagram import Diagram
 from sgdviz.topics.minerals.map_plot import MapPlot, MineralsFrame
 from sgdviz.topics.minerals.settings import DATA, NETWORK, RESTARTS, MineralsSettings
+from sgdviz.ui.importer import import_survey
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
@@ -92,7 +93,7 @@ class MineralsView(View):
         )
 
     def open_data(self, source: Path | str | None) -> None:
-        pass
+        import_survey(self, source)
 
     def _draw_map(self) -> None:
         if self._frame:

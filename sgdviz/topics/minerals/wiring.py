@@ -14,8 +14,8 @@ from sgdviz.topics.minerals.picture import Wiring
 from sgdviz.ui.theme import Theme
 
 Edge = tuple[int, int, int]  # the layer and unit that it feeds, and the index of its source
-MOST_EDGES = 64  # drawn between two layers, besides those of the unit last pointed at
-FEW_EDGES = 130  # in all. More are drawn with a hairline, which is far quicker.
+MOST_EDGES = 48  # drawn between two layers, besides those of the unit last pointed at
+FEW_EDGES = 100  # in all. More are drawn with a hairline, which is far quicker.
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,9 @@ class Plan:
     def _fit(self, units: int) -> tuple[float, int]:
         def side(files: int) -> float:
             rows = (units + files - 1) / files
-            return min(self.largest, 0.88 * self.height / rows, 0.58 * self.pitch / files)
+            return min(
+                self.largest, 0.88 * self.height / rows, (0.46 + 0.06 * files) * self.pitch / files
+            )
 
         files = 1 if side(1) >= self.largest / 4 else max((1, 2, 3), key=side)
         return max(side(files), 2.0), files
@@ -122,7 +124,7 @@ def paint_edges(
         for grade in np.unique(grades[grades != 0]).tolist():
             share = abs(grade) / 12
             width = max(thickest * share, 1) if few else 1
-            opacity = min(0.15 + 1.6 * share, 0.8) if few else min(0.1 + 1.1 * share, 1)
+            opacity = min(0.15 + 1.6 * share, 0.8) if few else 0.05 + 0.75 * share
             painter.setPen(edge_pen(theme, grade > 0, width, opacity))
             painter.drawLines([QLineF(*line) for line in lines[grades == grade].tolist()])
 

@@ -16,7 +16,7 @@ OVERFIT = 0.12  # a gap in accuracy that is worth a warning
 
 _RULES = {
     "sgd": r"\rho \leftarrow \rho - \eta\,\nabla_\rho C_i(\rho)",
-    "gd": r"\rho \leftarrow \rho - \eta\,\frac{1}{N} \sum_i \nabla_\rho C_i(\rho)",
+    "gd": r"\rho \leftarrow \rho - \eta\,\tfrac{1}{N} \Sigma_i \nabla_\rho C_i(\rho)",
     "momentum": r"v \leftarrow 0.9\,v + \nabla_\rho C_i(\rho)"
     "\n"
     r"\rho \leftarrow \rho - \eta\,v",
@@ -28,12 +28,12 @@ _RULES = {
 def equation(s: MineralsSettings) -> str:
     rule = _RULES[s.optimizer]
     if s.batch_size > 1 and s.optimizer != "gd":
-        rule = rule.replace(r"\nabla_\rho C_i(\rho)", r"\frac{1}{b} \sum_i \nabla_\rho C_i(\rho)")
+        rule = rule.replace(r"\nabla_\rho C_i(\rho)", r"\mathrm{mean}\,\nabla_\rho C_i(\rho)")
     squared = s.loss == "squared"
-    cost = r"\frac{1}{2} \|f - y\|^2" if squared else r"-y \ln f - (1 - y) \ln (1 - f)"
+    cost = r"\tfrac{1}{2} \|f - y\|^2" if squared else r"-y \ln f - (1 - y) \ln (1 - f)"
     penalty = r" + \lambda_1 \Sigma |W|" * bool(
         s.l1
-    ) + r" + \frac{1}{2} \lambda_2 \Sigma W^2" * bool(s.l2)
+    ) + r" + \tfrac{1}{2} \lambda_2 \Sigma W^2" * bool(s.l2)
     return "\n".join(filter(None, [rule, f"C_i = {cost}", penalty.strip()]))
 
 
@@ -157,10 +157,8 @@ def _restarts(training: Training, finished: bool) -> Verdict:
             f"All {runs} restarts end alike" if finished else f"All {runs} restarts are level",
             detail,
         )
-    detail = f"{spread} Near is within twice the lowest."
-    return Verdict(
-        "caution" if finished else "waiting", f"{good} of {runs} restarts near the best", detail
-    )
+    detail = f"{spread} “Near” is within twice the lowest."
+    return Verdict("caution" if finished else "waiting", f"{good} of {runs} near the best", detail)
 
 
 def _grade(test: Score, finished: bool) -> Verdict:
@@ -179,8 +177,8 @@ def _grade(test: Score, finished: bool) -> Verdict:
 
 def _not_better(finished: bool, detail: str) -> Verdict:
     if finished:
-        return Verdict("no", "Not clearly above the baseline", detail)
-    return Verdict("waiting", "Not above the baseline yet", detail)
+        return Verdict("no", "Not clearly above baseline", detail)
+    return Verdict("waiting", "Not above baseline yet", detail)
 
 
 def _classes(train: Score, test: Score, mostly_rich: bool, finished: bool) -> Verdict:
@@ -206,7 +204,7 @@ def _classes(train: Score, test: Score, mostly_rich: bool, finished: bool) -> Ve
         OVERFIT, CLEAR * np.sqrt(share * (1 - share) * (1 / fit.points + 1 / held.points))
     ):
         detail = f"It beats the baseline, but scores {100 * gap:.0f} points less on new ground."
-        return Verdict("caution", "Overfits the training points", detail)
+        return Verdict("caution", "Overfits", detail)
     if held.accuracy <= held.always(mostly_rich):
-        return Verdict("caution", "Better only in balanced accuracy", detail)
+        return Verdict("caution", "Better only when balanced", detail)
     return Verdict("yes", "Beats the baseline", detail)
