@@ -15,7 +15,7 @@ CORNERS = ((0, 0), (0, 1), (1, 0), (1, 1))
 
 
 def windows(x: Array, w: int) -> Array:
-    """A matrix with a column for each pixel: its w×w window in every channel, zero past the edge."""
+    """A column for each pixel: its w×w window in every channel, zero past the edge."""
     channels, rows, columns, images = x.shape
     r = w // 2
     padded = np.zeros((channels, rows + 2 * r, columns + 2 * r, images), x.dtype)

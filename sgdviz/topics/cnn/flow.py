@@ -74,8 +74,9 @@ class Flow(Sheet):
             widths = []
             for s, count in enumerate(channels):
                 pitch = max(first * 0.68**s, 4)
-                across = pitch * ceil(count / max(height // pitch, 1))
-                widths.append([max(across * share, NARROWEST * em) for share in kinds[s]])
+                columns = ceil(count / max(height // pitch, 1))
+                columns += count % columns > 0 and count % (columns + 1) == 0  # to fill the rows
+                widths.append([max(columns * pitch * share, NARROWEST * em) for share in kinds[s]])
             if sum(map(sum, widths)) <= room:
                 break
         stretch = min(room / sum(map(sum, widths)), 1.25)
@@ -83,7 +84,7 @@ class Flow(Sheet):
         self.stages, pitch = [], side
         for count, shares, wides in zip(channels, kinds, widths, strict=True):
             left += ARROW * em + spare / (stages + 1)
-            columns, pitch = _fit(count, stretch * wides[-2], height, pitch)
+            columns, pitch = _fit(count, stretch * wides[-2], height, 0.82 * pitch)
             self.stages.append([])
             for share, wide in zip(shares, wides, strict=True):
                 box = QRectF(left, top, stretch * wide, height)
@@ -227,7 +228,7 @@ def _fit(count: int, width: float, height: float, largest: float) -> tuple[int, 
 
 
 def _grid(box: QRectF, count: int, columns: int, pitch: int) -> Block:
-    rows, side = ceil(count / columns), pitch - max(round(pitch / 12), 2)
+    rows, side = ceil(count / columns), pitch - max(round(pitch / 12), 2 + (pitch > 24))
     centres = (
         (index % columns - (columns - 1) / 2, index // columns - (rows - 1) / 2)
         for index in range(count)

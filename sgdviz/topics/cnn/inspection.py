@@ -86,9 +86,9 @@ def through_stage(
     a, pool = ACTIVATIONS[activation].value(z), POOLINGS[pooling].value
     # Away from the edge, moving the image by a pixel moves `a` by a pixel and does nothing else.
     still, moved = a[:, 2:-2, 2:-2], a[:, 2:-2, 1:-3]
-    maps = (maps[0, ..., 0] for maps in (z, a, pool(a)))
+    z, a, pooled = (maps[0, ..., 0] for maps in (z, a, pool(a)))
     shifts = _change(still, moved), _change(pool(still), pool(moved))
-    return Stage(rgb, K, filtered[..., 0], *maps, *shifts)
+    return Stage(rgb, K, filtered[..., 0], z, a, pooled, *shifts)
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ class Inspection(Experiment[CnnSettings, InspectionPicture]):
         stage = self._stage()
         before, after = stage.shift_before, stage.shift_after
         if not before > ROUNDING:
-            detail = "Inside its rim, no pixel differs from the one beside it. Try another kernel or bias."
+            detail = "Away from the rim, no pixel differs from the one beside it."
             return Verdict("caution", "The map is flat", detail)
         detail = (
             f"Moving the photograph one pixel sideways changes the map by {percent(before)} "
@@ -153,7 +153,7 @@ class Inspection(Experiment[CnnSettings, InspectionPicture]):
                 "If fully connected",
                 f"{design.full_parameters:,}",
                 "theory",
-                f"The parameters of a full layer from 3×{side}×{side} inputs to {side}×{side} units.",
+                f"A full layer, from 3×{side}×{side} inputs to {side}×{side} units.",
             ),
             Readout(
                 "Sum above zero",
@@ -193,4 +193,5 @@ class Inspection(Experiment[CnnSettings, InspectionPicture]):
 
 def _by_pixel(**maps: Array) -> Table:
     row, column = np.indices(next(iter(maps.values())).shape) + 1
-    return {name: part.flatten() for name, part in {"row": row, "column": column, **maps}.items()}
+    columns: Table = {"row": row, "column": column, **maps}
+    return {name: part.flatten() for name, part in columns.items()}

@@ -1,4 +1,4 @@
-"""A classifier in training: the convolutional network, or the dense one that it is raced against."""
+"""A classifier in training: the convolutional network, or its dense rival."""
 
 from dataclasses import dataclass, replace
 

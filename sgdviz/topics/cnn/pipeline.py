@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
@@ -37,6 +38,7 @@ TINTS = np.array([(1, 0.25, 0.2), (0.25, 1, 0.35), (0.35, 0.55, 1)])  # pure blu
 ACTIVATION_NAMES = {"relu": "ReLU", "tanh": "tanh", "sigmoid": "sigmoid", "linear": "no activation"}
 
 
+@lru_cache(maxsize=128)
 def weight_text(value: float) -> str:
     """Short enough for a cell: a ninth is 1/9."""
     decimal, fraction = f"{value + 0:.4g}", Fraction(value).limit_denominator(16)
@@ -51,19 +53,16 @@ def _reach(values: Array) -> float:
 
 
 class WeightBox(QLineEdit):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.setModified(False)
-            self.hide()
-        else:
-            super().keyPressEvent(event)
+    """Escape gives up the edit, and does not reach the window's own shortcut."""
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            event.accept()  # before the window's own use of Escape
-            if event.type() == QEvent.Type.ShortcutOverride:
-                return True
-        return super().event(event)
+        if not (isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape):
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
+            self.setModified(False)
+            self.editingFinished.emit()
+        event.accept()
+        return True
 
 
 class Pipeline(Sheet):
@@ -75,8 +74,10 @@ class Pipeline(Sheet):
         self.edit = edit
         self.frame: InspectionFrame | None = None
         self._images: tuple[Stage, dict[str, QImage]] | None = None
+        self._laid_out: tuple[QSize, dict[str, QRectF]] = QSize(), {}
         self._editing = (0, 0, 0)
-        self.box = WeightBox(self, alignment=CENTRE, visible=False)
+        self.box = WeightBox(self, alignment=CENTRE)
+        self.box.hide()
         self.box.setStyleSheet("padding: 0;")
         describe(self.box, "Kernel weight", "A number or a fraction, such as −2 or 1/9")
         self.box.editingFinished.connect(self._commit)
@@ -86,6 +87,11 @@ class Pipeline(Sheet):
         self.update()
 
     def places(self) -> dict[str, QRectF]:
+        if self._laid_out[0] != self.size():
+            self._laid_out = self.size(), self._lay_out()
+        return self._laid_out[1]
+
+    def _lay_out(self) -> dict[str, QRectF]:
         em, width, height = self.em, self.width() - 4, self.height() - 1.5 * self.em - 3
         small = max(min((height - 0.8 * em) / 3, width / 9.2), 6)
         sign, arrow = 1.3 * em, 1.7 * em
@@ -237,7 +243,8 @@ class Pipeline(Sheet):
         self.pointed.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._commit()
+        if self.box.isVisible():
+            self._commit()
         if self.frame and (at := self._weight_at(event.position())):
             c, i, j = self._editing = at
             cell = cells(self.places()[f"kernel{c}"], 3, (i, i), (j, j))
@@ -250,7 +257,7 @@ class Pipeline(Sheet):
     def _commit(self) -> None:
         (c, i, j), text, changed = self._editing, self.box.text(), self.box.isModified()
         self.box.setModified(False)
-        self.setFocus()
+        self.box.clearFocus()
         self.box.hide()
 
         def kernel(settings: CnnSettings) -> Kernel:

@@ -14,7 +14,7 @@ from sgdviz.topics.cnn.images import HELD_OUT, MOST_TRAINING, TASKS, Strokes
 
 NETWORK, TRAINING, EACH = "Network", "Training", "Each kernel"
 COLOURS = ("red", "green", "blue")
-MOST_MULTIPLICATIONS = 800_000  # for one image
+MOST_MULTIPLICATIONS = 600_000  # for one image
 MOST_DRAWN = 600  # points in a drawing
 
 

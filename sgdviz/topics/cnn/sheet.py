@@ -1,11 +1,11 @@
 """A panel's body that is painted by hand: tiles of pixels, words and arrows."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.maths.arrays import Array
@@ -66,7 +66,7 @@ def cell_at(tile: QRectF, count: int, point: QPointF | None) -> tuple[int, int] 
     return min(int(inside.y()), count - 1), min(int(inside.x()), count - 1)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Swatch:
     """A square of colour in a legend."""
 
@@ -81,6 +81,20 @@ class Swatch:
         painter.drawRect(patch)
 
 
+@lru_cache(maxsize=512)
+def _fitting(theme: Theme, text: str, size: float, bold: bool, room: float) -> QFont:
+    font = theme.font(size, bold)
+    width = QFontMetricsF(font).size(0, text).width()
+    if width > room > 0:
+        font.setPixelSize(max(int(font.pixelSize() * room / width), 1))
+    return font
+
+
+@cache
+def _unclipped(align: Qt.AlignmentFlag) -> int:
+    return int(align | Qt.TextFlag.TextDontClip)
+
+
 class Sheet(QWidget):
     """Subclasses give `paint`, and draw with the methods here."""
 
@@ -89,6 +103,7 @@ class Sheet(QWidget):
     def __init__(self, theme: Theme, name: str, help: str) -> None:
         super().__init__()
         self.theme, self.em = theme, theme.em
+        self.colour = cache(theme.colour)
         self.pointer: QPointF | None = None
         self.setMouseTracking(True)
         self.setAccessibleName(name)
@@ -121,13 +136,9 @@ class Sheet(QWidget):
         align: Qt.AlignmentFlag = CENTRE,
     ) -> None:
         """Words too wide for their box are made smaller, never cut."""
-        font = self.theme.font(size, bold)
-        width = QFontMetricsF(font).size(0, text).width()
-        if width > box.width() > 0:
-            font.setPixelSize(max(int(font.pixelSize() * box.width() / width), 1))
-        self.painter.setFont(font)
-        self.painter.setPen(self.theme.colour(role))
-        self.painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)
+        self.painter.setFont(_fitting(self.theme, text, size, bold, box.width()))
+        self.painter.setPen(self.colour(role))
+        self.painter.drawText(box, _unclipped(align), text)
 
     def below(self, tile: QRectF, text: str, spread: float = 1.0, role: str = "muted") -> None:
         """A caption, which may be `spread` ems wider than its tile."""
@@ -136,7 +147,7 @@ class Sheet(QWidget):
         self.words(box.adjusted(-spread * self.em / 2, 0, spread * self.em / 2, 0), text, role)
 
     def outline(self, box: QRectF, role: str = "guide", width: float = 1.0) -> None:
-        pen = QPen(self.theme.colour(role), width)
+        pen = QPen(self.colour(role), width)
         pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
         self.painter.setPen(pen)
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -155,8 +166,8 @@ class Sheet(QWidget):
         _, rows, columns, _ = rgb.shape
         strip = picture(rgb.reshape(-1, columns, 3))
         for index, box in enumerate(boxes):
-            self.painter.drawImage(box, strip.copy(0, index * rows, columns, rows))
-        self.painter.setPen(self.theme.colour("guide"))
+            self.painter.drawImage(box, strip, QRectF(0, index * rows, columns, rows))
+        self.painter.setPen(self.colour("guide"))
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         self.painter.drawRects(boxes)
 
@@ -165,7 +176,7 @@ class Sheet(QWidget):
         tip, head = points[-1], 0.3 * self.em
         self.painter.save()
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.painter.setPen(QPen(self.theme.colour("ghost"), self.theme.stroke(1.4)))
+        self.painter.setPen(QPen(self.colour("ghost"), self.theme.stroke(1.4)))
         self.painter.drawPolyline(list(points))
         self.painter.drawPolyline([tip - QPointF(head, head), tip, tip - QPointF(head, -head)])
         self.painter.restore()

@@ -7,7 +7,7 @@ import numpy as np
 
 from sgdviz.engine.experiment import Diverged, Experiment
 from sgdviz.engine.history import History, Table
-from sgdviz.engine.report import Readout, Report, Verdict, percent
+from sgdviz.engine.report import Mood, Readout, Report, Verdict, percent
 from sgdviz.engine.streams import generator
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.convnet import ConvNet, Design, cost, decisions, probabilities
@@ -185,14 +185,14 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
         if self.step == 0:
             return Verdict("waiting", "Untrained: press Play", f"The kernels are random: {tally}.")
         if _lead(exam.right, self.commonest) <= 0:
-            mood = "no" if self.step >= self.end() else "waiting"
+            mood: Mood = "no" if self.step >= self.end() else "waiting"
             detail = f"{tally}. Always giving the commonest label gets {(~self.commonest).sum()}."
             return Verdict(mood, "No better than guessing", detail)
         if exam.rival_right is None:
             return Verdict("caution", "Learns; the rival diverged", f"{tally}.")
         detail = (
             f"{tally}, against {(~exam.rival_right).sum()} for a dense network with as many "
-            "parameters and the same batches. η is tuned for neither."
+            "parameters. It has the same batches and η, and no tuning."
         )
         lead = _lead(exam.right, exam.rival_right)
         if lead > 0:

@@ -164,7 +164,7 @@ def test_the_menu_of_kernels_follows_the_kernels():
         ({"channels": [4, 4, 4, 4]}, "1 to 3 numbers"),
         ({"channels": []}, "1 to 3 numbers"),
         ({"channels": [8, 0]}, "between 1 and 64"),
-        ({"channels": [64, 64, 64], "kernel": 7}, "limit is 800,000"),
+        ({"channels": [64, 64, 64], "kernel": 7}, "limit is 600,000"),
         ({"kernel": 4}, "odd"),
         ({"resolution": 100}, "16, 32, 64 or 128"),
         ({"red": [[1, 2], [3, 4]]}, "three rows of three"),

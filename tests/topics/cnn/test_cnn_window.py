@@ -124,7 +124,7 @@ def test_a_photograph_is_dropped_or_chosen_and_a_damaged_one_changes_nothing(ope
     "settings",
     [
         {"channels": [1]},
-        {"channels": [64, 32, 64]},
+        {"channels": [64, 32, 63]},
         {"data": "shapes", "channels": [64, 1, 64, 64], "kernel": 1},
         {"channels": [7, 3], "kernel": 7},
     ],
