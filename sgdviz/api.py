@@ -78,4 +78,4 @@ def show(
     application()
     from sgdviz.app.launch import launch
 
-    return launch(opening, path, play, present)
+    return launch(opening, None if path == catalog.LAB else path, play, present)

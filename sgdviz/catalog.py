@@ -103,6 +103,8 @@ def scene_in(document: dict[str, Any], path: Path) -> Scene:
 
 def file_named(what: str | PathLike[str]) -> Path | None:
     """The file that a command's WHAT names, or None if it is meant as a topic."""
+    if what == "lab":
+        return LAB
     path = Path(os.path.expanduser(what))  # noqa: PTH111  (Path's own raises on an unknown user)
     named = isinstance(what, str) and what.strip().lower() in ENTRIES
     return None if named or not (path.suffix or len(path.parts) > 1 or path.is_file()) else path

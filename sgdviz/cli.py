@@ -48,7 +48,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     if command == "":
-        add("what", nargs="?", metavar="WHAT", help="a topic, a scene file or a lesson file")
+        add("what", nargs="?", metavar="WHAT", help="a topic, a scene or lesson file, or lab")
         add("--play", action="store_true", help="start playing at once")
         add("--present", action="store_true", help="start in presenter mode")
         add("--version", action="version", version=f"sgdviz {__version__}")
@@ -192,7 +192,7 @@ def _topics(arguments: argparse.Namespace) -> int:
 
 
 def _lesson_path(what: str) -> Path:
-    return catalog.LAB if what == "lab" else catalog.file_named(what) or catalog.entry(what).lesson
+    return catalog.file_named(what) or catalog.entry(what).lesson
 
 
 def _check(arguments: argparse.Namespace) -> int:

@@ -54,7 +54,7 @@ class Slide:
             for part in (self.page.sidebar, self.page.transport, self.page.strip):
                 part.hide()
         for drawn in self.page.view.plots():
-            drawn.canvas.printing = 1.0
+            drawn.canvas.for_print()
         self._holder.show()
 
     def __enter__(self) -> Self:
@@ -100,5 +100,5 @@ class Slide:
 
     def paint(self, painter: QPainter) -> None:
         for plot in self.page.view.plots():
-            plot.canvas.use_vectors()
+            plot.canvas.for_print(vectors=True)
         self._holder.render(painter, QPoint())

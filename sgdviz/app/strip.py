@@ -43,6 +43,9 @@ class _Cell(QWidget):
         self.needed = (
             wanted if wanted < self.needed - self.theme.px(4) else max(self.needed, wanted)
         )
+        # With fixed sizes, new text does not lay the whole page out again.
+        for part, metrics in zip((self.name, self.value), self._metrics, strict=True):
+            part.setFixedSize(self.needed, metrics.height() + 1)
         self.setFixedWidth(self.needed)
 
 

@@ -1,7 +1,8 @@
 """The drawing area of a plot: its axes, its scales and the mouse.
 
-pyqtgraph's view always spans the unit square. The canvas maps data onto that square itself, so log
-axes, kept aspects and huge coordinates need nothing from the items.
+pyqtgraph supplies the axes, the mouse and the handles, in a view that always spans the unit square.
+The canvas maps data onto that square itself, and paints the series straight onto its background,
+which takes a third of the time that a graphics item for each would.
 """
 
 from html import escape
@@ -9,8 +10,9 @@ from typing import Any, Literal
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem
 
 from sgdviz.maths.arrays import Array
 from sgdviz.ui.theme import Theme
@@ -42,7 +44,8 @@ class Canvas(pg.GraphicsView):
         self.theme, self.log, self.aspect, self.has_axes = theme, log, aspect, axes
         self.series: list[Any] = []
         self.concealed = False  # whether predictions are hidden
-        self.printing = 0.0  # while exporting, device pixels in one of the screen's
+        self.printing = self.vectors = False
+        self._area = QRect(0, 0, 1, 1)  # of the box, in pixels
         self.ratio = 1.0  # how much longer a unit of x is drawn than a unit of y
         self.whole = [False, False]
         self.named: list[Ticks | None] = [None, None]
@@ -65,25 +68,24 @@ class Canvas(pg.GraphicsView):
             axis.setStyle(tickTextOffset=3, textFillLimits=[(0, 10)])
             axis.enableAutoSIPrefix(False)
             axis.setVisible(axes)
+            for item in (axis, axis.label):
+                item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._later = QTimer(self, singleShot=True, interval=0)
         self._later.timeout.connect(self.flush)
 
     @property
     def density(self) -> float:
-        """pyqtgraph measures pens in device pixels."""
-        return self.printing or float(self.devicePixelRatioF())
+        """Device pixels in one of the layout's."""
+        return 1.0 if self.printing else float(self.devicePixelRatioF())
 
-    def add(self, series: Any, item: Any) -> None:
-        item.setZValue(len(self.series))
-        item.setVisible(False)
-        self.series.append(series)
-        self.box.addItem(item, ignoreBounds=True)
-
-    def use_vectors(self) -> None:
-        """Draw markers as shapes, not as cached pixels."""
-        for series in self.series:
-            if isinstance(series.item, pg.ScatterPlotItem):
-                series.item.setExportMode(True, {"antialias": True})
+    def for_print(self, vectors: bool = False) -> None:
+        """Draw for a file, not the screen. With `vectors`, use no cached pixels."""
+        self.printing, self.vectors = True, vectors
+        for axis in self._axes:
+            for item in (axis, axis.label):
+                item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+        self._axes_stale = True
+        self.flush()
 
     def set_labels(self, *labels: str) -> None:
         if list(labels) != self._labels:
@@ -109,7 +111,12 @@ class Canvas(pg.GraphicsView):
 
     def to_unit(self, x: Array, y: Array) -> Array:
         scaled = np.array([self._scaled(0, x), self._scaled(1, y)])
-        return (np.clip(scaled, -1e200, 1e200) - self.shown[:, :1]) / np.diff(self.shown)
+        low, high = self.shown[:, :1], self.shown[:, 1:]
+        return (scaled.clip(-1e200, 1e200) - low) / (high - low)
+
+    def to_pixels(self, unit: Array) -> Array:
+        left, top, width, height = self._area.getRect()  # type: ignore[misc]
+        return unit * [[width], [-height]] + [[left], [top + height]]
 
     def from_unit(self, x: float, y: float) -> tuple[float, float]:
         scaled = self.shown[:, 0] + np.array([x, y]) * np.diff(self.shown)[:, 0]
@@ -141,14 +148,22 @@ class Canvas(pg.GraphicsView):
         relaid, self._axes_stale = self._axes_stale, False
         if relaid:
             self._lay_out()
+        due = [series for series in self.series if relaid or series.stale]
         with np.errstate(all="ignore"):
-            for series in self.series:
-                if relaid or series.stale:
-                    series.stale = False
-                    series.item.setVisible(present := series.present())
-                    if present:
-                        series.render()
+            for series in due:
+                series.refresh()
+        if due:
+            self.viewport().update(self.rect() if relaid else self._area)
         self.laid_out.emit()
+
+    def drawBackground(self, painter: QPainter, dirty: QRectF) -> None:
+        painter.fillRect(dirty.toAlignedRect(), self.theme.colour("paper"))
+        painter.save()
+        painter.setClipRect(self._area, Qt.ClipOperation.IntersectClip)
+        for series in sorted(self.series, key=lambda series: series.depth):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            series.drawing(painter)
+        painter.restore()
 
     def _ticks(self, index: int) -> Ticks:
         low, high = self.shown[index]
@@ -193,6 +208,7 @@ class Canvas(pg.GraphicsView):
         for axis, placed in zip(self._axes, ticks, strict=True):
             axis.setTicks([placed])
         self.graph.layout.activate()
+        self._area = self.box.mapRectToScene(self.box.rect()).toRect()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

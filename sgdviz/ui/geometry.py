@@ -27,12 +27,28 @@ def clipped(xy: Array) -> Array:
 
 def thinned(xy: Array, cells: Array) -> Array:
     """Without points that share a cell of a (2, 1) grid with both their neighbours."""
-    if xy.shape[1] < 300:
+    if xy.shape[1] < 120:
         return xy
     cell = np.floor(xy * cells)
     moves = (cell[:, 1:] != cell[:, :-1]).any(axis=0)
     ends = np.isnan(xy[:, 1:]).any(axis=0)
     return xy[:, np.append(True, moves) | np.append(ends, True)]
+
+
+def dashes(xy: Array, on: float, off: float) -> Array:
+    """Straight dashes (n, 4) along a polyline, in any units. None bridges a gap."""
+    known = np.isfinite(xy).all(axis=0)
+    piece, (x, y) = np.cumsum(~known)[known], xy[:, known]
+    if len(x) < 2:
+        return np.empty((0, 4))
+    joined_on = np.diff(piece) == 0
+    along = np.append(0, np.cumsum(np.where(joined_on, np.hypot(np.diff(x), np.diff(y)), 1.0)))
+    firsts, lasts = along[np.append(True, ~joined_on)], along[np.append(~joined_on, True)]
+    counts = np.ceil((lasts - firsts) / (on + off)).astype(int)
+    within = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    begins = np.repeat(firsts, counts) + within * (on + off)
+    ends = np.minimum(begins + on, np.repeat(lasts, counts))
+    return np.column_stack([np.interp(at, along, v) for at in (begins, ends) for v in (x, y)])
 
 
 def ink(xy: Array) -> float:

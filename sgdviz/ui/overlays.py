@@ -1,70 +1,93 @@
 """What a plot draws besides series: images, words and draggable handles."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from sgdviz.maths.arrays import Array
+from sgdviz.ui import strokes
 from sgdviz.ui.canvas import Canvas, Range
 from sgdviz.ui.series import Series
-
-
-class _Picture(pg.ImageItem):
-    smooth = True
-
-    def paint(self, painter: QPainter, *rest: Any) -> None:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
-        super().paint(painter, *rest)
+from sgdviz.ui.strokes import Drawing
 
 
 class Image(Series):
     def __init__(self, canvas: Canvas, colours: Array | None, smooth: bool) -> None:
-        super().__init__(canvas, _Picture(axisOrder="row-major"), "ink", "", False)
-        self.item.smooth = smooth
-        self.item.setLookupTable(colours)
+        super().__init__(canvas, "ink", "", False)
+        self.colours, self.smooth, self._image = colours, smooth, QImage()
 
     def show(self, values: Array, x: Range, y: Range, levels: Range = (0, 1)) -> None:
         """`values[i, j]` is at the i-th y and j-th x, and may be RGB(A). x and y are the edges."""
-        self.item.setImage(values, levels=levels, autoLevels=False)
+        with np.errstate(all="ignore"):
+            share = np.nan_to_num((values[::-1] - np.float64(levels[0])) / (levels[1] - levels[0]))
+        shades = (np.clip(share, 0, 1) * 255 + 0.5).astype(np.uint8)
+        if shades.ndim == 2:
+            shades = (
+                shades[..., None].repeat(3, 2) if self.colours is None else self.colours[shades]
+            )
+        shades = np.ascontiguousarray(shades, np.uint8)
+        rows, columns, channels = shades.shape
+        kind = QImage.Format.Format_RGBA8888 if channels == 4 else QImage.Format.Format_RGB888
+        quick = (
+            QImage.Format.Format_ARGB32_Premultiplied
+            if channels == 4
+            else QImage.Format.Format_RGB32
+        )
+        self._image = QImage(shades.data, columns, rows, columns * channels, kind).convertToFormat(
+            quick
+        )
         self.set(x, y)
-        self.stale = True
-        self.canvas.touch()
+        self.touch()
 
-    def render(self) -> None:
-        (left, right), (bottom, top) = self.canvas.to_unit(*self.data)
-        self.item.setRect(QRectF(left, bottom, right - left, top - bottom))
+    def render(self) -> Drawing:
+        (left, right), (bottom, top) = self.canvas.to_pixels(self.canvas.to_unit(*self.data))
+        box = QRectF(left, top, right - left, bottom - top)
+
+        def draw(painter: QPainter) -> None:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
+            painter.drawImage(box, self._image)
+
+        return draw
 
 
 class Text(Series):
     """Plain words beside a point. They slide to stay inside the plot, and vanish with the point."""
 
     def __init__(self, canvas: Canvas, role: str, anchor: tuple[float, float], boxed: bool) -> None:
-        theme = canvas.theme
-        fill = theme.colour("paper", 0.8) if boxed else None
-        super().__init__(canvas, pg.TextItem(color=theme.colour(role), fill=fill), role, "", None)
-        self.item.setFont(theme.font(0.92))
-        self.anchor, self.text = np.array(anchor), ""
+        super().__init__(canvas, role, "", None)
+        self.anchor, self.boxed, self.text = np.array(anchor), boxed, ""
+        self._font = canvas.theme.font(0.92)
 
     def show(self, x: float, y: float, text: str) -> None:
         if text != self.text:
-            self.text, self.stale = text, True
-            self.item.setPlainText(text)
-            self.canvas.touch()
+            self.text = text
+            self.touch()
         self.set(x, y)
 
-    def render(self) -> None:
-        at, box = self.canvas.to_unit(*self.data)[:, 0], self.item.textItem.boundingRect()
-        size = np.array([box.width(), box.height()]) / self.canvas.pixels()[:, 0]
+    def render(self) -> Drawing:
+        canvas, text, theme = self.canvas, self.text, self.canvas.theme
+        at, words = canvas.to_unit(*self.data)[:, 0], QFontMetricsF(self._font).size(0, text)
+        if not (text and (np.abs(at - 0.5) <= 0.52).all()):
+            return strokes.nothing
+        padded = np.array([words.width(), words.height()]) + 8
+        size = padded / canvas.pixels()[:, 0]
         left = np.clip(at[0] - self.anchor[0] * size[0], 0, max(1 - size[0], 0))
         top = np.clip(at[1] + self.anchor[1] * size[1], min(size[1], 1), 1)
-        inside = bool((np.abs(at - 0.5) <= 0.52).all())
-        self.item.setVisible(inside)
-        if inside:
-            self.item.setPos(left, top)
+        x, y = canvas.to_pixels(np.array([[left], [top]]))[:, 0]
+        box = QRectF(x + 4, y + 4, words.width() + 1, words.height())
+
+        def draw(painter: QPainter) -> None:
+            if self.boxed:
+                painter.fillRect(box.adjusted(-3, -1, 2, 1), theme.colour("paper", 0.8))
+            painter.setFont(self._font)
+            painter.setPen(theme.colour(self.role))
+            painter.drawText(box, 0, text)
+
+        return draw
 
 
 class Handle(Series):
@@ -89,23 +112,23 @@ class Handle(Series):
             hoverBrush=theme.colour(role),
         )
         item.setCursor(Qt.CursorShape.OpenHandCursor)
-        super().__init__(canvas, item, role, "", False)
-        self.moved = moved
+        item.hide()
+        canvas.box.addItem(item, ignoreBounds=True)
+        super().__init__(canvas, role, "", False)
+        self.moved, self._item = moved, item
         item.sigPositionChanged.connect(self._dragged)
-        item.sigPositionChangeFinished.connect(self._dropped)
+        item.sigPositionChangeFinished.connect(lambda: self.touch())
 
     @property
     def dragging(self) -> bool:
-        return bool(self.item.moving)
+        return bool(self._item.moving)
 
     def _dragged(self) -> None:
         if self.dragging:
-            self.moved(*self.canvas.from_unit(*np.clip(tuple(self.item.pos()), 0, 1)))
+            self.moved(*self.canvas.from_unit(*np.clip(tuple(self._item.pos()), 0, 1)))
 
-    def _dropped(self) -> None:
-        self.stale = True
-        self.canvas.touch()
-
-    def render(self) -> None:
-        if not self.dragging:
-            self.item.setPos(QPointF(*np.clip(self.canvas.to_unit(*self.data)[:, 0], -1, 2)))
+    def refresh(self) -> None:
+        self.stale = False
+        self._item.setVisible(self.present())
+        if self.present() and not self.dragging:
+            self._item.setPos(QPointF(*np.clip(self.canvas.to_unit(*self.data)[:, 0], -1, 2)))

@@ -158,7 +158,7 @@ class Plot(Panel):
         for curve in chief if pinned else ():
             if curve not in self._ghosts:
                 self._ghosts[curve] = self.curve("ghost", "pinned", curve.weight, curve.dash)
-                self._ghosts[curve].item.setZValue(curve.item.zValue() - 0.5)
+                self._ghosts[curve].depth = curve.depth - 0.5
             self._ghosts[curve].set(*curve.data)
 
     def name_ghost(self, label: str) -> None:

@@ -1,16 +1,18 @@
 """What a plot draws: curves, bands, points and error bars. Make them with `Plot`'s methods."""
 
+from math import ceil
 from typing import Any, Literal
 
 import numpy as np
 import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen
-from PySide6.QtWidgets import QGraphicsPathItem
+from PySide6.QtGui import QBrush, QPainter, QPen, QPixmap, QTransform
 
 from sgdviz.maths.arrays import Array
-from sgdviz.ui import geometry
+from sgdviz.ui import geometry, strokes
 from sgdviz.ui.canvas import Canvas
+from sgdviz.ui.strokes import Drawing
 
 Weight = Literal["thin", "medium", "bold"]
 Dash = Literal["solid", "dash", "dot"]
@@ -21,40 +23,49 @@ _MOST_THICK_INK, _MOST_THICK_POINTS = 25, 1500  # past these, a thick pen would 
 
 
 class Series:
-    """Holds data in the user's units, and draws it afresh when the axes change.
+    """Holds data in the user's units, and makes a new drawing when they or the axes change.
 
     It is in the legend while it has a label and data. NaN makes a gap.
     """
 
-    def __init__(
-        self, canvas: Canvas, item: Any, role: str, label: str, theory: bool | None
-    ) -> None:
-        self.canvas, self.item, self.role, self.label = canvas, item, role, label
+    def __init__(self, canvas: Canvas, role: str, label: str, theory: bool | None) -> None:
+        self.canvas, self.role, self.label = canvas, role, label
         self.theory = role == "theory" if theory is None else theory
         self.data: tuple[Array, ...] = ()
-        self.stale = False
-        canvas.add(self, item)
+        self.depth = float(len(canvas.series))  # higher is drawn later, and so on top
+        self.drawing: Drawing = strokes.nothing
+        self.stale = self._filled = False
+        canvas.series.append(self)
+
+    @property
+    def item(self) -> Any:  # SHIM
+        from types import SimpleNamespace
+
+        return SimpleNamespace(
+            zValue=lambda: self.depth, setZValue=lambda z: setattr(self, "depth", z)
+        )
 
     def set(self, *data: Any) -> None:
         arrays = tuple(np.array(column, float, ndmin=1) for column in np.broadcast_arrays(*data))
-        same = len(arrays) == len(self.data) and all(
-            np.array_equal(new, old, equal_nan=True)
-            for new, old in zip(arrays, self.data, strict=True)
-        )
-        if not same:
-            self.data, self.stale = arrays, True
-            self.canvas.touch()
+        if [array.tobytes() for array in arrays] != [array.tobytes() for array in self.data]:
+            self.data, self._filled = arrays, bool(arrays and np.isfinite(arrays[-1]).any())
+            self.touch()
+
+    def touch(self) -> None:
+        self.stale = True
+        self.canvas.touch()
 
     def clear(self) -> None:
         self.set()
 
     def present(self) -> bool:
         """Whether there is anything to see."""
-        if self.theory and self.canvas.concealed:
-            return False
-        return bool(self.data) and bool(np.isfinite(self.data[-1]).any())
+        return self._filled and not (self.theory and self.canvas.concealed)
 
-    def render(self) -> None:
+    def refresh(self) -> None:
+        self.stale, self.drawing = False, self.render() if self.present() else strokes.nothing
+
+    def render(self) -> Drawing:
         raise NotImplementedError
 
     def swatch(self, painter: QPainter, box: QRectF) -> None:
@@ -74,38 +85,33 @@ class Curve(Series):
         opacity: float = 1.0,
         theory: bool | None = None,
     ) -> None:
-        super().__init__(canvas, pg.PlotCurveItem(antialias=True), role, label, theory)
-        theme = canvas.theme
+        super().__init__(canvas, role, label, theory)
+        theme, thin = canvas.theme, weight == "thin"
         self.weight, self.dash = weight, dash or ("dash" if self.theory else "solid")
-        thin = weight == "thin" and not theme.presenting
-        self.pen = QPen(theme.colour(role, opacity), 1 if thin else theme.stroke(_WIDTHS[weight]))
-        self.pen.setCosmetic(True)
+        self.pen = QPen(theme.colour(role, opacity), theme.stroke(_WIDTHS[weight]))
+        self.pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         if self.dash != "solid":
             self.pen.setDashPattern([length * (2 if thin else 1) for length in _DASHES[self.dash]])
+        if self.dash != "solid" or opacity < 1:
             self.pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        # Separate segments are far quicker than one thick path, but would restart the dashes.
-        self.item.setSegmentedLineMode("on" if self.dash == "solid" and not thin else "off")
 
     def _points(self) -> tuple[Array, Array]:
         return self.data[0], self.data[1]
 
-    def render(self) -> None:
+    def render(self) -> Drawing:
         canvas, pen = self.canvas, QPen(self.pen)
         xy = geometry.clipped(canvas.to_unit(*self._points()))
-        if pen.widthF() > 1:
-            xy = geometry.thinned(xy, canvas.pixels() / 2.5)
-            tame = xy.shape[1] <= _MOST_THICK_POINTS and geometry.ink(xy) <= _MOST_THICK_INK
-            pen.setWidthF(pen.widthF() * canvas.density if tame else 1)
-        elif canvas.printing:
-            pen.setWidthF(canvas.density)
-        if self.dash != "solid" and geometry.ink(xy) > 8 * _MOST_THICK_INK:
-            pen.setStyle(Qt.PenStyle.SolidLine)
-        self.item.setData(x=xy[0], y=xy[1], connect="finite", pen=pen)
+        if canvas.vectors:
+            return strokes.path(canvas.to_pixels(xy), pen)
+        xy = geometry.thinned(xy, canvas.pixels() / (1.5 if self.weight == "thin" else 4))
+        ink = geometry.ink(xy)
+        if self.weight != "thin" and xy.shape[1] <= _MOST_THICK_POINTS and ink <= _MOST_THICK_INK:
+            return strokes.segments(canvas.to_pixels(xy), pen)
+        heavy = pen.widthF() * canvas.density >= 1.3 and ink <= 4 * _MOST_THICK_INK
+        return strokes.hairline(canvas.to_pixels(xy), pen, canvas.density, heavy)
 
     def swatch(self, painter: QPainter, box: QRectF) -> None:
-        pen = QPen(self.pen)
-        pen.setCosmetic(False)
-        painter.setPen(pen)
+        painter.setPen(self.pen)
         middle = box.center().y()
         painter.drawLine(QPointF(box.left() + 1, middle), QPointF(box.right(), middle))
 
@@ -129,16 +135,22 @@ class Band(Series):
     def __init__(
         self, canvas: Canvas, role: str, label: str, opacity: float, theory: bool | None
     ) -> None:
-        super().__init__(canvas, QGraphicsPathItem(), role, label, theory)
+        super().__init__(canvas, role, label, theory)
         self.brush = QBrush(canvas.theme.colour(role, opacity))
-        self.item.setBrush(self.brush)
-        self.item.setPen(QPen(Qt.PenStyle.NoPen))
 
-    def render(self) -> None:
-        x, low, high = (column[~np.isnan(self.data).any(axis=0)] for column in self.data)
-        xy = self.canvas.to_unit(np.append(x, x[::-1]), np.append(low, high[::-1]))
-        xy = geometry.thinned(np.clip(xy, -1, 2), self.canvas.pixels() / 2.5)
-        self.item.setPath(pg.arrayToQPath(*xy) if len(x) else QPainterPath())
+    def render(self) -> Drawing:
+        canvas = self.canvas
+        x, low, high = np.array(self.data)[:, ~np.isnan(self.data).any(axis=0)]
+        xy = canvas.to_unit(np.append(x, x[::-1]), np.append(low, high[::-1]))
+        xy = geometry.thinned(np.clip(xy, -1, 2), canvas.pixels() / 2.5)
+        outline = pg.arrayToQPath(*canvas.to_pixels(xy))
+
+        def draw(painter: QPainter) -> None:
+            # A pale edge needs no smoothing, and fills several times faster without.
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, canvas.printing)
+            painter.fillPath(outline, self.brush)
+
+        return draw
 
     def swatch(self, painter: QPainter, box: QRectF) -> None:
         painter.fillRect(box.adjusted(1, box.height() / 4, 0, -box.height() / 4), self.brush)
@@ -158,26 +170,46 @@ class Points(Series):
         opacity: float,
         theory: bool | None,
     ) -> None:
+        super().__init__(canvas, role, label, theory)
         theme = canvas.theme
         self.symbol, self.diameter = symbol, size * theme.em
         self.brush = QBrush(theme.colour("paper" if hollow else role, opacity))
-        rimmed = hollow or (opacity == 1 and size >= 0.5)
-        self.pen = QPen(theme.colour(role if hollow else "paper", float(rimmed)))
-        self.pen.setWidthF(theme.stroke(1.4 if hollow else 0.7))
-        self.pen.setCosmetic(True)
-        item = pg.ScatterPlotItem(symbol=symbol, size=self.diameter, pen=self.pen, brush=self.brush)
-        item.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        item.mouseClickEvent = lambda event: event.ignore()
-        super().__init__(canvas, item, role, label, theory)
+        self.pen = QPen(
+            theme.colour(role if hollow else "paper"), theme.stroke(1.4 if hollow else 0.7)
+        )
+        if not (hollow or (opacity == 1 and size >= 0.5)):
+            self.pen.setStyle(Qt.PenStyle.NoPen)
+        self._markers: dict[float, QPixmap] = {}
 
-    def render(self) -> None:
-        xy = self.canvas.to_unit(*self.data)
-        x, y = xy[:, (np.abs(xy - 0.5) <= 0.5 + geometry.MARGIN).all(axis=0)]
-        self.item.setData(x=x, y=y)
+    def _mark(self, painter: QPainter, x: float, y: float, size: float) -> None:
+        painter.setPen(self.pen)
+        painter.setBrush(self.brush)
+        painter.drawPath(QTransform(size, 0, 0, size, x, y).map(Symbols[self.symbol]))
+
+    def _marker(self, density: float) -> QPixmap:
+        if density not in self._markers:
+            side = 2 * ceil((self.diameter + self.pen.widthF() + 1) * density / 2)
+            marker = self._markers[density] = QPixmap(side, side)
+            marker.fill(Qt.GlobalColor.transparent)
+            with QPainter(marker) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.scale(density, density)
+                self._mark(painter, side / density / 2, side / density / 2, self.diameter)
+        return self._markers[density]
+
+    def render(self) -> Drawing:
+        canvas = self.canvas
+        xy = canvas.to_unit(*self.data)
+        xy = canvas.to_pixels(xy[:, (np.abs(xy - 0.5) <= 0.5 + geometry.MARGIN).all(axis=0)])
+        if not canvas.vectors:
+            return strokes.stamps(xy, self._marker(canvas.density), canvas.density)
+
+        def draw(painter: QPainter) -> None:
+            for x, y in xy.T.tolist():
+                self._mark(painter, x, y, self.diameter)
+
+        return draw
 
     def swatch(self, painter: QPainter, box: QRectF) -> None:
-        painter.translate(box.center())
         size = min(max(self.diameter, box.height() / 3), box.height() * 0.8)
-        pg.graphicsItems.ScatterPlotItem.drawSymbol(
-            painter, self.symbol, size, self.pen, self.brush
-        )
+        self._mark(painter, box.center().x(), box.center().y(), size)
