@@ -28,7 +28,10 @@ from sgdviz.app.launch import Housekeeper
 from sgdviz.app.shell import Shell
 
 Key, Mod, Button = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton
-KEYS = [(getattr(Key, f"Key_{name}"), Mod.NoModifier) for name in ["Space", "Space", "Space", "Space", "Right", "Left", "Up", "Down", "Tab", "Return", "Delete", "R", "N", "P", "E", "B", "L", "Plus", "Plus", "Minus", "Escape", "Escape", "PageDown", "PageDown", "PageUp", "F5", "Question"]] + [(key, Mod.ControlModifier) for key in (Key.Key_Z, Key.Key_Z, Key.Key_Y, Key.Key_D)]  # fmt: skip
+NAMES = """Space Space Space Space Right Left Up Down Tab Return Delete R N P E B L Plus Plus Minus
+Escape Escape PageDown PageDown PageUp F5 Question"""
+KEYS = [(getattr(Key, f"Key_{name}"), Mod.NoModifier) for name in NAMES.split()]
+KEYS += [(key, Mod.ControlModifier) for key in (Key.Key_Z, Key.Key_Z, Key.Key_Y, Key.Key_D)]
 TEXTS = [
     *[
         "",

@@ -34,7 +34,7 @@ def long_run():
         while not player.idle:
             wait(0.002)
         print(
-            f"scrub to {step:,}: a picture in {first:.2f} s, exact in {perf_counter() - began:.2f} s"
+            f"scrub to {step:,}: a picture in {first:.2f} s, all in {perf_counter() - began:.2f} s"
         )
     close(window)
 

@@ -1,4 +1,6 @@
-"""The window beside a bare one: `python -m tests.benchmarks.window [launch|frames|stalls] [TOPIC…]`.
+"""The window beside a bare one.
+
+    python -m tests.benchmarks.window [launch|frames|stalls] [TOPIC…]
 
 Run it on a 1920×1080 screen, real or virtual.
 """

@@ -9,7 +9,15 @@ from sgdviz.data.files import csv_text, replacing
 from sgdviz.engine.scene import save_scene
 from sgdviz.engine.script import as_python
 
-TYPED = 'topic = "lms"\nstep = 30\n[settings]\nruns = 5\nrule = "sign"\n[[changes]]\nstep = 10\nnoise_std = 1\n'
+TYPED = """topic = "lms"
+step = 30
+[settings]
+runs = 5
+rule = "sign"
+[[changes]]
+step = 10
+noise_std = 1
+"""
 
 
 def opened(tmp_path, content):
