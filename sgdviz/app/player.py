@@ -14,7 +14,7 @@ from sgdviz.engine.scene import MOST_STEPS, Scene
 
 FRAME = 0.016
 # Seconds of work in one request. Painting waits for the interpreter while the worker has it.
-PACED, FLAT_OUT, TRAVELLING = 0.012, 0.02, 0.06
+PACED, TRAVELLING = 0.012, 0.06
 ONE_GESTURE = 0.6  # edits of the same settings this close together are undone together
 SLOW = 3  # at this many steps a second or fewer, the user is following single steps
 
@@ -38,7 +38,7 @@ class Player(QObject):
         self._worker, self.session = worker, Session()  # the session is the worker's alone
         self._commands = [Command(lambda session: session.load(scene))]
         self._in_flight = self._studying = self._stepping = self._continued = False
-        self._credit, self._asked, self._paid = 0.0, 0.0, 0.0
+        self._credit = self._asked = self._received = self._paid = 0.0
         self._gesture: tuple[tuple[str, ...], float] = ((), 0.0)
         self._replaceable: Command | None = None
         self._pace: float | None = None
@@ -186,13 +186,14 @@ class Player(QObject):
             owed = self._credit + (now - self._paid + 1e-9) * self.speed
             steps = int(min(owed, MOST_STEPS, 1 + self.speed / 4))
             self._credit, self._paid = min(owed - steps, 1.0), now
-        seconds = FLAT_OUT if steps == MOST_STEPS else PACED
+        # Where drawing is slow, the work may take as long, so that the run still gets somewhere.
+        seconds = min(max(now - self._received, PACED), TRAVELLING) if steps > 1 else PACED
         seconds = TRAVELLING if self.travelling and not self._commands else seconds
         commands, self._commands, self._in_flight, self._asked = self._commands, [], True, now
         self._worker.submit(lambda: self.session.serve(commands, steps, seconds), self._receive)
 
     def _receive(self, reply: Reply) -> None:
-        self._in_flight = False
+        self._in_flight, self._received = False, perf_counter()
         self.travelling, self._studying = reply.travelling, reply.studying
         if reply.frame is None or (reply.stopped and self.up_to_date):
             self.playing = False

@@ -16,8 +16,8 @@ def bowl(centre: Array, curvature: Array, reach: float, rings: int = 12) -> tupl
     """Contours of (θ − centre)ᵀ curvature (θ − centre), evenly spaced out to about `reach`."""
     flattest, steepest = np.linalg.eigvalsh(curvature)
     spacing = reach * max(np.sqrt(flattest), np.sqrt(steepest) / 1.5) / rings * 1.5
-    shape = np.linalg.inv(curvature)
-    return joined([ellipse(centre, shape, (k * spacing) ** 2).T for k in range(1, rings + 1)])
+    ring = ellipse(np.zeros(2), np.linalg.inv(curvature), spacing**2).T
+    return joined([centre + k * ring for k in range(1, rings + 1)])
 
 
 class Inset(QFrame):

@@ -92,7 +92,7 @@ def frames(topics):
     for topic in topics:
         window = open_window(topic)
         player, paints = window.player, Paints(window)
-        player.set_speed(max(player.speed, 100))  # so that every frame has a step to show
+        player.set_speed(max(player.speed, 60))  # so that every frame has a step to show
         player.changed.connect(lambda p=player: p.active and not p.playing and p.play())
         player.play()
         wait(1)
