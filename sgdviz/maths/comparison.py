@@ -27,8 +27,14 @@ def widths_within(budget: int, depth: int) -> tuple[int, ...]:
     return shared_out(units)
 
 
+def _spread(z: Array) -> Array:
+    """Each unit's standard deviation. In a very narrow network z can be constant: that gives 1."""
+    sd = z.std(axis=2, keepdims=True)
+    return np.where(sd > 1e-6, sd, 1)
+
+
 def lively_start(architecture: Architecture, rngs: Sequence[Generator]) -> Network:
-    """A random start for each generator, in which no unit is dead or saturated at any depth.
+    """A random start for each generator, whose signal neither fades nor swells with depth.
 
     The weights are Gaussian. Layer by layer, each unit's are scaled to give its z a standard
     deviation of 1 over −1 ≤ x ≤ 1, and its bias makes z cross zero at a random x. Zero biases would
@@ -41,13 +47,13 @@ def lively_start(architecture: Architecture, rngs: Sequence[Generator]) -> Netwo
     for l in range(2, network.L):
         W, b = network.W[l], network.b[l]
         place, places = np.split(places, [W.shape[1]], axis=1)
-        W /= np.maximum((W @ a).std(axis=2, keepdims=True), 1e-3)
+        W /= _spread(W @ a)
         # Weights that interpolate z between the two probes on either side of each place.
         near = np.maximum(1 - np.abs(place[..., None] - PROBES) / (PROBES[0, 1] - PROBES[0, 0]), 0)
         b[...] = -(near * (W @ a)).sum(axis=2, keepdims=True)
         a = network.sigma[l].value(W @ a + b)
     W, b = network.W[network.L], network.b[network.L]
-    W *= 0.3 / np.maximum((W @ a).std(axis=2, keepdims=True), 1e-3)
+    W *= 0.3 / _spread(W @ a)
     b[...] = -(W @ a).mean(axis=2, keepdims=True)
     return network
 

@@ -16,7 +16,7 @@ from sgdviz.topics.depth.ruling import FEWEST_SEEDS, Ruling, rule
 from sgdviz.topics.depth.settings import DepthSettings
 
 RECORDS = 25  # points on a learning curve within the course: each costs a pass over the test set
-STRAIGHT = 1e-9  # in standard deviations of the target
+STRAIGHT = 1e-9  # as a share of the size of the outputs
 
 LAYER = r"a^{(l)} = \sigma(W^{(l)} a^{(l-1)} + b^{(l)})"
 LINEAR = "W_2(W_1 x + b_1) + b_2\n= (W_2 W_1)\\,x + (W_2 b_1 + b_2)"
@@ -28,7 +28,7 @@ class Entrant:
     widths: tuple[int, ...]
     parameters: int
     step_size: float | None  # None until its trial is over
-    trial: Array | None  # the median error at each of the step sizes tried
+    trial: Array | None  # the typical error at each of the step sizes tried
     fits: Array  # (runs, points)
     errors: Array  # (runs,)
     curve: Array  # the median error at each recorded step
@@ -173,7 +173,8 @@ class Contest(Experiment[DepthSettings, Standings]):
             return None
         task, layers = self.task, [collapse(each.network) for each in self.trainers.values()]
         lines = np.array([(W @ (2 * task.x[None] - 1) + b)[:, 0] for W, b in layers])
-        return float(np.abs((self._fits() - task.mean) / task.sd - lines).max())
+        gap = np.abs(self._fits() - task.mean - task.sd * lines).max()
+        return float(gap / max(np.abs(self._fits()).max(), task.sd))
 
     def _verdict(self, ruling: Ruling | None) -> Verdict:
         s = self.settings
@@ -275,9 +276,7 @@ class Contest(Experiment[DepthSettings, Standings]):
             },
             "fits": {"x": task.x.copy(), "target": task.y.copy(), "line": task.line.copy()} | fits,
         }
-        if tried := {
-            f"mse_median_{e.depth}": e.trial.copy() for e in entrants if e.trial is not None
-        }:
+        if tried := {f"mse_{e.depth}": e.trial.copy() for e in entrants if e.trial is not None}:
             tables["tuning"] = {"step_size": np.array(STEP_SIZES)} | tried
         return tables
 

@@ -108,7 +108,7 @@ class Course(Shared):
 @dataclass(frozen=True)
 class Trial:
     progress: float
-    errors: Array | None = None  # at the end: the median for each of STEP_SIZES
+    errors: Array | None = None  # at the end: the geometric mean for each of STEP_SIZES
 
     @property
     def best(self) -> float | None:
@@ -127,4 +127,6 @@ def trial(course: Course, architecture: Architecture) -> Iterator[Trial]:
     task = course.task
     x, y = task.examples.x[:, ::4], task.examples.y[:, ::4]
     errors = task.sd**2 * ((outputs(trainer.network, x) - y) ** 2).mean(axis=1)
-    yield Trial(1.0, np.median(errors.reshape(len(STEP_SIZES), -1), axis=1))
+    # Unlike a median of three, this notices a step size at which one seed in three fails.
+    logs = np.log(np.maximum(errors, 1e-300)).reshape(len(STEP_SIZES), -1)
+    yield Trial(1.0, np.exp(logs.mean(axis=1)))

@@ -12,8 +12,8 @@ from sgdviz.maths.network import Architecture
 from sgdviz.problems.training import Compute, compute_setting
 
 FAIRNESS, TRAINING, SHOW = "Fairness", "Training", "Show"
-MOST_PARAMETERS = 80_000  # in all the networks together
-MOST_WORK = 8_000_000  # those parameters times the batch size
+MOST_PARAMETERS = 60_000  # in all the networks together
+MOST_WORK = 2_500_000  # those parameters times the batch size
 
 
 def sawtooth_formula(folds: int) -> str:
@@ -112,7 +112,7 @@ class DepthSettings(Settings):
         True,
         "Tune η for each depth",
         "Each depth tries six step sizes on three seeds of its own, for the full number of steps, "
-        "and keeps the one with the least median error.",
+        "and keeps the one whose errors have the least geometric mean.",
         group=FAIRNESS,
         when=training,
     )
@@ -143,7 +143,7 @@ class DepthSettings(Settings):
         "Batch size",
         "The samples averaged in each step. A seed sees the same ones at every depth.",
         low=1,
-        high=256,
+        high=128,
         log=True,
         group=TRAINING,
         when=training,

@@ -80,9 +80,9 @@ class Fits(Plot):
         seeds: dict[str, list[Array]] = {name: [] for name in SERIES}
         middles: dict[str, list[Array]] = {name: [] for name in SERIES}
         floors, lines = [], []
-        for depth, name in self.names.items():
+        for depth, text in self.names.items():
             if depth not in frame.settings.depths:
-                name.clear()
+                text.clear()
         for curve in self.targets[len(entrants) :]:
             curve.clear()
         for (left, bottom, entrant), curve in zip(self._cells, self.targets, strict=False):
@@ -158,8 +158,10 @@ class Spread(Plot):
 class ByDepth(Plot):
     """An error curve for each depth. Of two depths that share a colour, the deeper is dotted."""
 
-    def __init__(self, theme: Theme, title: str, x_label: str, log_x: bool = False) -> None:
-        super().__init__(theme, title, x_label, "median MSE", log_x=log_x, log_y=True)
+    def __init__(
+        self, theme: Theme, title: str, x_label: str, y_label: str, log_x: bool = False
+    ) -> None:
+        super().__init__(theme, title, x_label, y_label, log_x=log_x, log_y=True)
         self.curves: dict[int, Curve] = {
             d: self.curve(role(d), str(d), "medium", "solid" if d % 2 else "dot") for d in DEPTHS
         }
@@ -172,7 +174,7 @@ class ByDepth(Plot):
 
 class Learning(ByDepth):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "Learning, by depth", "step")
+        super().__init__(theme, "Learning, by depth", "step", "median MSE")
 
     def draw(self, frame: ContestFrame) -> None:
         standings = frame.picture
@@ -182,7 +184,7 @@ class Learning(ByDepth):
 
 class Tuning(ByDepth):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "Tuning η, by depth", "step size η", log_x=True)
+        super().__init__(theme, "Tuning η, by depth", "step size η", "trial MSE", log_x=True)
         self.chosen = {name: self.points(name, size=0.75, hollow=True) for name in SERIES}
 
     def draw(self, frame: ContestFrame) -> None:

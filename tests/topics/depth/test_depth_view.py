@@ -1,0 +1,51 @@
+import numpy as np
+from PySide6.QtWidgets import QAbstractButton
+
+QUICK = {"training_steps": 50, "budget": 60, "depths": [1, 3], "compute": "numpy"}
+
+
+def test_play_runs_the_contest_to_its_verdict_and_shows_every_seed(open_tab):
+    tab = open_tab("depth", **QUICK)
+    view = tab.view
+    assert view.tuning in view.panels
+    assert [s.label for s in view.tuning.series() if s.label] == ["1", "3"]
+    tab.click(tab.page.transport.play)
+    tab.until(lambda: tab.frame.step == 50 and not tab.player.playing)
+    assert view.learning in view.panels
+    assert tab.frame.report.verdict.mood != "waiting"
+    for entrant, name in zip(tab.frame.picture.entrants, ("measured", "second"), strict=True):
+        np.testing.assert_array_equal(view.spread.seeds[name].data[1], entrant.errors)
+        x = view.fits.seeds[name].data[0]
+        assert np.isfinite(x).sum() == entrant.fits.size
+        assert f"{entrant.parameters} params" in view.fits.names[entrant.depth].text
+    assert view.spread.reading(0, 1).startswith("Layers 1-19-1, 58 parameters")
+
+
+def test_typing_depths_and_a_bad_target(open_tab):
+    tab = open_tab("depth", **QUICK)
+    tab.type("depths", "4, 2")
+    assert [entrant.depth for entrant in tab.frame.picture.entrants] == [2, 4]
+    assert not tab.view.fits.names[1].present()
+    tab.type("function", "1/x")
+    assert tab.settings.function == "sin(8 pi x)"
+
+
+def test_folding_layer_by_layer_and_then_training_on_the_result(open_tab):
+    tab = open_tab("depth", **QUICK)
+    tab.choose("mode", "Fold the tent")
+    assert (tab.frame.step, tab.player.speed) == (5, 1)
+    for step in (0, 1, 3):
+        tab.run_to(step)
+        drawn = np.concatenate([quarter.data[0] for quarter in tab.view.teeth.quarters])
+        assert len(set(drawn)) == 2**step + 1
+    buttons = tab.page.findChildren(QAbstractButton)
+    tab.click(next(button for button in buttons if button.text() == "Will training find it?"))
+    assert tab.view.panels[0] is tab.view.fits
+    assert tab.frame.report.readouts[-1].text == "31 params"
+
+
+def test_the_drawn_error_of_the_square_touches_its_law(open_tab):
+    tab = open_tab("depth", mode="square", layers=8)
+    for step in (0, 2, 8):
+        tab.run_to(step)
+        assert tab.view.gap.gap.data[1].max() == tab.view.gap.law.data[1][0] == 4.0 ** -(step + 1)
