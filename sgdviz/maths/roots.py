@@ -12,6 +12,8 @@ import numpy as np
 
 from sgdviz.maths.arrays import Array
 
+ROUNDING = 1e-13  # a real part this small beside the largest eigenvalue counts as 0
+
 
 @dataclass(frozen=True)
 class Root:
@@ -61,7 +63,7 @@ def step_limit(A: Array) -> float:
     It is 0 unless every λ has a negative real part.
     """
     lam = np.linalg.eigvals(A)
-    if lam.real.max() >= -1e-9 * np.abs(lam).max():
+    if lam.real.max() >= -ROUNDING * np.abs(lam).max():
         return 0.0
     return float((-2 * lam.real / np.abs(lam) ** 2).min())
 

@@ -28,7 +28,8 @@ def _tame(values: Array) -> Array:
 
 
 def _contours(scenery: Scenery, surfaces: Array, levels: Array) -> tuple[Array, Array]:
-    makers = [contour_generator(*scenery.theta, _tame(surface)) for surface in surfaces]
+    x, y = scenery.theta
+    makers = [contour_generator(x, y, _tame(surface)) for surface in surfaces]
     return joined([np.asarray(p) for maker in makers for at in levels for p in maker.lines(at)])
 
 
@@ -36,7 +37,7 @@ def _arrows(at: Array, vectors: Array, longest: float) -> tuple[Array, Array]:
     """Arrows centred on points (2, n). Lengths go as the square root, so that small ones show."""
     middle, along = at[0] + 1j * at[1], _tame(vectors[0]) + 1j * _tame(vectors[1])
     size = np.nan_to_num(np.abs(along)) + 1e-300
-    along = along / size * longest * np.sqrt(np.minimum(size / np.quantile(size, 0.8), 1))
+    along = along / size * longest * np.sqrt(np.minimum(size / np.quantile(size, 0.6), 1))
     tip, barb, gap = middle + along / 2, 0.3 * along, np.full(len(middle), np.nan * 1j)
     left, right = tip - barb * np.exp(0.5j), tip - barb * np.exp(-0.5j)
     points = np.column_stack([tip - along, tip, left, gap, tip, right, gap]).ravel()
@@ -90,7 +91,9 @@ class Line(Stage):
                 curve.clear()
             if scenery:
                 theta, sampled = scenery.theta[0], _tame(scenery.sample_G[:, 0])
-                self.frame(y=padded(scenery.G, sampled, 0.0, share=0.03))
+                low, high = padded(scenery.G, sampled, share=0.02)
+                room = 0.15 * (high - low)  # for the names beside the axis
+                self.frame(y=(min(low, -room), max(high, room)))
                 # The start's name goes on the side of the axis that the curves leave free.
                 above = np.interp(frame.settings.start[0], theta, scenery.G[0]) < 0
                 self.start_name.anchor = np.array([0.3, 1.35 if above else -0.2])
@@ -137,7 +140,7 @@ class Plane(Stage):
     """Two unknowns: the field, the curves on which its components vanish, and both methods."""
 
     def __init__(self, theme: Theme, move: Move) -> None:
-        super().__init__(theme, "", "θ₁", "θ₂", aspect="box")
+        super().__init__(theme, "", "θ₁", "θ₂", aspect="expand")
         self.contours = self.curve("guide", weight="thin")
         self.field = self.curve("ghost", weight="thin", opacity=0.8)
         self.zeros = self.curve("truth", "zeros of G", "medium", opacity=0.65)
@@ -180,12 +183,12 @@ class Plane(Stage):
         if scenery is None:
             return
         if on_cost and scenery.cost is not None:
-            levels = scenery.cost.max() * (np.arange(1, 13) / 13) ** 2
+            levels = scenery.cost.max() * (np.arange(1, 17) / 17) ** 2
             self.contours.set(*_contours(scenery, scenery.cost[None], levels))
             return
         at, G = (grid[:, 1::3, 1::3].reshape(2, -1) for grid in (scenery.theta, scenery.G))
         pull = G if picture.gain is None else picture.gain @ _tame(G)
-        self.field.set(*_arrows(at, pull, 0.12 * radius))
+        self.field.set(*_arrows(at, pull, 0.14 * radius))
         self.zeros.set(*_contours(scenery, scenery.G, np.zeros(1)))
-        sampled = scenery.sample_G[:5].reshape(-1, *scenery.G.shape[1:])
+        sampled = scenery.sample_G.reshape(-1, *scenery.G.shape[1:])
         self.sample_zeros.set(*_contours(scenery, sampled, np.zeros(1)))

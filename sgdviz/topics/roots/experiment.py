@@ -16,9 +16,10 @@ from sgdviz.maths.law_grids import COARSE
 from sgdviz.maths.root_problems import Custom
 from sgdviz.maths.roots import Root
 from sgdviz.problems.linear import blown_up
+from sgdviz.topics.roots.batches import FOLLOWED, followed_batches
 from sgdviz.topics.roots.cloud import Cloud
 from sgdviz.topics.roots.outlook import SEARCHING, Outlook, find_root
-from sgdviz.topics.roots.scenery import FOLLOWED, Scenery, paint
+from sgdviz.topics.roots.scenery import Scenery, paint
 from sgdviz.topics.roots.settings import RootsSettings
 from sgdviz.topics.roots.solvers import Batch, Online
 from sgdviz.topics.roots.verdict import verdict, why_diverged
@@ -77,25 +78,29 @@ class Roots(Experiment[RootsSettings, Picture]):
         self.paths, self.losses = History(512), History(64)
         self._record()
 
-    def ready(self) -> bool:
-        """Also takes up the result of the search for θ*, which comes before the first step."""
+    def _searched(self) -> bool:
+        """Whether the search for θ* is over. Its result is taken up here, before the first step."""
         if self.search and self.search.done:
             found, self.search = self.search.finish(), None
             self._set_up(found)
         return self.search is None
 
+    def ready(self) -> bool:
+        return self._searched() and self.batch.batches.done
+
     def _wait_for_root(self) -> None:
         if self.search:
             self.search.finish()
-            self.ready()
+            self._searched()
 
     def _scenery(self) -> Study[Scenery]:
         s, centre = self.settings, tuple(self.centre.tolist())
-        return study(paint, self.problem, centre, self.radius, s.runs, s.samples, s.seed)
+        batches = min(s.runs, FOLLOWED)
+        return study(paint, self.problem, centre, self.radius, batches, s.samples, s.seed)
 
     def studies(self) -> Sequence[Study[Any]]:
-        self.ready()
-        return (self.search or self._scenery(),)
+        self._searched()
+        return (self.search or self._scenery(), self.batch.batches)
 
     def apply(self, settings: RootsSettings) -> None:
         self._wait_for_root()
@@ -104,27 +109,27 @@ class Roots(Experiment[RootsSettings, Picture]):
 
     def advance(self, steps: int) -> None:
         self._wait_for_root()
-        if self.outlook.Q is None:
+        if (Q := self.outlook.Q) is None:
             return
         online, centre, scale = self.online, self.centre[:, None], max(self.radius, 1) ** 2
         for t in range(self.step, self.step + steps):
-            theta = online.proposal(t)
+            theta = online.proposal(t, Q)
             distance = ((theta - centre) ** 2).sum(axis=0)
             if blown_up(distance, scale):
                 undefined = online.theta[:, np.isnan(distance)]
                 where = undefined[:, 0] if undefined.size else None
                 raise Diverged(why_diverged(self.outlook, online.epsilon, where))
             online.accept(t, theta)
-            self.batch.advance(t)
+            self.batch.advance(t, Q)
             self.step = t + 1
             self._record()
 
     def last(self) -> int | None:
         """Newton's gain cannot take a step without J."""
-        return 0 if self.ready() and self.outlook.Q is None else None
+        return 0 if self._searched() and self.outlook.Q is None else None
 
     def end(self) -> int:
-        self.ready()
+        self._searched()
         since, settled = self.online.since, self.online.settled
         wait = max(2 * (settled - since) if settled else 0, self.batch.deadline - since)
         return since + min(max(wait, SHORTEST_END), LONGEST_END)
@@ -157,15 +162,16 @@ class Roots(Experiment[RootsSettings, Picture]):
         )
 
     def snapshot(self, span: int) -> Picture:
-        scenery = self._scenery().latest if self.ready() else None
-        x, theta = self.batch.batches.x[:, :FOLLOWED], self.batch.theta[:, :FOLLOWED]
+        scenery = self._scenery().latest if self._searched() else None
+        s, theta = self.settings, self.batch.theta[:, :FOLLOWED]
+        x = followed_batches(self.problem, s.samples, s.seed)[:, : s.runs]
         return Picture(
             self.outlook.root,
             self.outlook.Q,
             self.centre,
             self.radius,
             scenery,
-            *self._clouds(self.settings.judge),
+            *self._clouds(s.judge),
             self.problem.sample_G(x, theta),
             self.paths.table(self.step, self._path_row()),
             self.losses.table(self.step, self._loss_row()),
@@ -174,7 +180,7 @@ class Roots(Experiment[RootsSettings, Picture]):
         )
 
     def report(self) -> Report:
-        self.ready()
+        self._searched()
         s, limit = self.settings, self.outlook.limit
         mark = Limit(limit, f"stability limit {number(limit)}")
         return Report(
@@ -185,7 +191,7 @@ class Roots(Experiment[RootsSettings, Picture]):
         )
 
     def summary(self) -> dict[str, Any]:
-        self.ready()
+        self._searched()
         s, outlook, root = self.settings, self.outlook, self.outlook.root
         summary: dict[str, Any] = {
             "root": root and root.theta,
@@ -216,7 +222,7 @@ class Roots(Experiment[RootsSettings, Picture]):
         }
 
     def tables(self) -> dict[str, Table]:
-        scenery = self._scenery().latest if self.ready() else None
+        scenery = self._scenery().latest if self._searched() else None
         paths = self.paths.table(self.step, self._path_row())
         for name in ("batch", "online"):
             runs = np.moveaxis(paths.pop(name), -1, 0)

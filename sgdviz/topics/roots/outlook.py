@@ -34,7 +34,8 @@ class Outlook(Shared):
 
     def __init__(self, problem: Problem, found: Root | str, gain: Gain, size: int) -> None:
         self.problem = problem
-        self.root, self.reason = (None, found) if isinstance(found, str) else (found, "")
+        self.root = found if isinstance(found, Root) else None
+        self.reason = found if isinstance(found, str) else ""
         self.Q = gain_matrix(gain, size, self.root)
         self.has_cost = isinstance(problem, Minimisation)
         self.least_cost = np.zeros(())

@@ -7,12 +7,13 @@ import numpy as np
 
 from sgdviz.engine.history import Table
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.root_problems import Minimisation, Problem
-from sgdviz.topics.roots.solvers import draw_batches
+from sgdviz.maths.law_grids import COARSE
+from sgdviz.maths.root_problems import Custom, Minimisation, Problem
+from sgdviz.topics.roots.batches import FOLLOWED, PIECE, followed_batches
 
-FOLLOWED = 8  # the runs that are drawn one by one
-ALONG_LINE, ALONG_SIDE = 401, 37  # grid points, for one unknown and for two
-PIECE = 200_000  # values of H in one piece of work
+# By the number of unknowns: the grid's reach in radii, its points a side, and the batches drawn.
+# A plane reaches further, since it is seldom square on the screen.
+_GRIDS = {1: (1.0, 401, FOLLOWED), 2: (1.5, 46, 5)}
 
 
 @dataclass(frozen=True)
@@ -33,16 +34,23 @@ class Scenery:
 
 
 def paint(
-    problem: Problem, centre: tuple[float, ...], radius: float, runs: int, samples: int, seed: int
+    problem: Problem,
+    centre: tuple[float, ...],
+    radius: float,
+    batches: int,
+    samples: int,
+    seed: int,
 ) -> Iterator[Scenery | None]:
     size = len(centre)
-    side = radius * np.linspace(-1, 1, ALONG_LINE if size == 1 else ALONG_SIDE)
+    reach, count, most = _GRIDS[size]
+    side = radius * np.linspace(-reach, reach, count)
     theta = np.array(np.meshgrid(*(middle + side for middle in centre)))
     points = theta.reshape(size, -1)
-    x = draw_batches(problem, runs, samples, seed).x[:, :FOLLOWED, None].copy()
-    pieces = min(-(-points.shape[1] * x[0].size // PIECE), points.shape[1])
+    x = followed_batches(problem, samples, seed)[:, : min(batches, most), None]
+    work = x[0].size + (COARSE if isinstance(problem, Custom) else 0)  # for each point
+    at_once = max(PIECE // work, 1)
     true, sampled = [], []
-    for part in np.array_split(points, max(pieces, 4 * size), axis=1):
+    for part in np.split(points, range(at_once, points.shape[1], at_once), axis=1):
         true.append(problem.G(part))
         sampled.append(problem.sample_G(x, part[:, None]))
         yield None

@@ -10,7 +10,7 @@ from sgdviz.maths.root_problems import Logistic, Mean, Problem, Quantile, Spiral
 from sgdviz.problems.linear import NOISE_NAMES, Noise
 from sgdviz.topics.roots.typed import GALLERY, parts, typed_problem
 
-MOST_HELD = 5_000_000  # samples in all the batches together
+MOST_HELD, MOST_HELD_IF_DEAR = 5_000_000, 2_000_000  # samples in all the batches together
 RUNS, DATA, SHOW = "Runs and start", "Data", "Show"
 
 Gain = Literal["identity", "newton"] | float | tuple[tuple[float, ...], ...]
@@ -74,7 +74,7 @@ class RootsSettings(Settings):
         "Batch samples n",
         "The samples that each run's batch holds.",
         low=1,
-        high=100_000,
+        high=20_000,
         slider=(2, 2000),
         log=True,
     )
@@ -102,7 +102,7 @@ class RootsSettings(Settings):
         "Runs",
         "Independent runs of each method, each with its own samples.",
         low=1,
-        high=20_000,
+        high=10_000,
         slider=(1, 5000),
         log=True,
         group=RUNS,
@@ -196,10 +196,11 @@ class RootsSettings(Settings):
             raise InputError(f"start has {len(self.start)} numbers, but {unknowns}.", "start")
         if isinstance(self.gain, tuple) and [len(row) for row in self.gain] != [size] * size:
             raise InputError(f"gain must be a {size}×{size} matrix: {unknowns}.", "gain")
-        if self.runs * self.samples > MOST_HELD:
+        most = MOST_HELD_IF_DEAR if self.problem in ("logistic", "custom") else MOST_HELD
+        if self.runs * self.samples > most:
             raise InputError(
                 f"runs × samples is {self.runs * self.samples:,}, and the limit is "
-                f"{MOST_HELD:,}. Lower one of them."
+                f"{most:,}. Lower one of them."
             )
         return self
 

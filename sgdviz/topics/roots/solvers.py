@@ -1,33 +1,19 @@
 """The two methods, each as many runs at once. θ is (unknowns, runs)."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.random import Generator
 
-from sgdviz.engine.shared import Shared
-from sgdviz.engine.streams import Stream, generator
+from sgdviz.engine.streams import Stream
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.root_problems import Mean, Problem, Spiral
 from sgdviz.maths.statistics import Estimate
+from sgdviz.topics.roots.batches import all_batches, sample_G
 from sgdviz.topics.roots.outlook import Outlook
 from sgdviz.topics.roots.settings import RootsSettings
 
 COST_EVERY = 16  # steps; neighbouring steps say almost the same, and a cost can be dear
 PATIENCE = 3  # predicted settling times, after which a batch iteration stops
-
-
-@dataclass(frozen=True)
-class Batches(Shared):
-    x: Array  # (components, runs, samples)
-
-
-@lru_cache(maxsize=2)
-def draw_batches(problem: Problem, runs: int, samples: int, seed: int) -> Batches:
-    x = problem.draw(generator(seed, "batches"), (runs, samples))
-    # Where H is linear in x, a batch's mean gives the same Ĝ as all its samples.
-    return Batches(x.mean(axis=-1, keepdims=True) if isinstance(problem, Mean | Spiral) else x)
 
 
 @dataclass(frozen=True)
@@ -52,7 +38,7 @@ class Batch:
 
     def __init__(self, s: RootsSettings, outlook: Outlook) -> None:
         self.outlook, self.eta, self.n = outlook, s.batch_step, s.samples
-        self.batches = draw_batches(outlook.problem, s.runs, s.samples, s.seed)
+        self.batches = all_batches(outlook.problem, s.runs, s.samples, s.seed)
         self.theta = np.repeat(np.array(s.start)[:, None], s.runs, axis=1)
         covariance = None if outlook.sigma is None else outlook.sigma / s.samples
         self.settling = outlook.settling(self.eta, self.theta[:, :1], covariance)
@@ -77,18 +63,17 @@ class Batch:
     def has_roots(self) -> bool:
         return self.finished and bool(self.solved.any())
 
-    def advance(self, t: int) -> None:
+    def advance(self, t: int, Q: Array) -> None:
         if self.finished:
             return
-        runs, x = self.moving, self.batches.x
-        x, theta = x if len(runs) == x.shape[1] else x[:, runs], self.theta[:, runs]
-        G = self.outlook.problem.sample_G(x, theta)
+        runs, theta = self.moving, self.theta[:, self.moving]
+        G = sample_G(self.outlook.problem, self.batches.finish(), runs, theta)
         if runs[0] == 0:
             self.latest = (t, theta[:, 0].copy(), G[:, 0].copy())
         self.turned[runs[((G > 0) != self.positive[:, runs]).any(axis=0)]] = t
         self.positive[:, runs] = G > 0
         solved = (np.abs(G) <= self.tolerance).all(axis=0)
-        move = self.eta * self.outlook.Q @ G
+        move = self.eta * Q @ G
         if last := t + 1 >= self.deadline:
             # A Ĝ that jumps may never be 0. Its root is the jump that the run keeps crossing.
             crossing = self.turned[runs] > t - self.deadline // PATIENCE
@@ -152,9 +137,9 @@ class Online:
         self.count, self.sums, self.squares = 0, np.zeros(size), np.zeros((size, size, runs))
         self.costs_taken, self.costs = 0, np.zeros(runs)
 
-    def proposal(self, t: int) -> Array:
+    def proposal(self, t: int, Q: Array) -> Array:
         H = self.outlook.problem.H(self.stream.at(t), self.theta)
-        return self.theta + np.dot(self.epsilon * self.outlook.Q, H)
+        return self.theta + np.dot(self.epsilon * Q, H)
 
     def accept(self, t: int, theta: Array) -> None:
         self.before, self.theta = self.theta[:, 0].copy(), theta

@@ -24,7 +24,10 @@ TOPIC = Topic(
             {"problem": "mean", "step_size": 0.2, "plots": "paths"},
             [{"step": 400, "step_size": 0.02}],
         ),
-        Preset("A root is a minimum", {"samples": 40, "step_size": 0.1, "plots": "cost"}),
+        Preset(
+            "A root is a minimum",
+            {"samples": 400, "step_size": 0.1, "batch_step": 0.5, "plots": "cost"},
+        ),
         Preset("A spiral: no cost behind it", _SPIRAL),
         Preset("Newton's gain", _SPIRAL | {"gain": "newton"}),
         Preset("An unstable gain", _SPIRAL | {"gain": [[1, 1], [0, 1]], "start": [0.8, -0.3]}),

@@ -7,6 +7,7 @@ import numpy as np
 
 from sgdviz.engine.report import Mood, Verdict, judge, number, percent
 from sgdviz.maths.arrays import Array
+from sgdviz.maths.roots import ROUNDING
 from sgdviz.maths.statistics import FEWEST_RUNS, Estimate
 from sgdviz.topics.roots.outlook import SEARCHING, Outlook
 from sgdviz.topics.roots.settings import RootsSettings
@@ -19,7 +20,7 @@ MOST_UNSOLVED = 0.02
 
 def bad_gain(outlook: Outlook) -> str:
     worst = outlook.eigenvalues[outlook.eigenvalues.real.argmax()]
-    real = worst.real if abs(worst.real) > 1e-9 * abs(worst) else 0
+    real = worst.real if abs(worst.real) > ROUNDING * np.abs(outlook.eigenvalues).max() else 0
     value = number(real) + (f" ± {number(abs(worst.imag))}i" if worst.imag else "")
     return (
         f"QJ has the eigenvalue {value}. Every real part must be negative, so no step size helps."
@@ -116,10 +117,9 @@ def verdict(s: RootsSettings, step: int, batch: Batch, online: Online) -> Verdic
         return obstacle
     outlook = online.outlook
     if not batch.finished or online.count < SHORTEST_AVERAGE:
-        detail = (
-            f"{percent(batch.solved.mean(), 0)} of the batches are solved. "
-            f"Online averaging begins at step {online.settled:,}, once the start is forgotten."
-        )
+        detail = f"Online averaging begins at step {online.settled:,}, once the start is forgotten."
+        if step:
+            detail = f"{percent(batch.solved.mean(), 0)} of the batches are solved. {detail}"
         return Verdict("waiting", "Settling" if step else "Press play", detail)
     if (unsolved := 1 - batch.solved.mean()) > MOST_UNSOLVED:
         detail = "Their Ĝ may have no root, which a larger n cures, or η may be too big for them."

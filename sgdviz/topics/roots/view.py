@@ -8,6 +8,7 @@ from sgdviz.maths.statistics import BAND, ellipse
 from sgdviz.topics.roots.cloud import REACH, Cloud
 from sgdviz.topics.roots.equation import BATCH, MOST_DOTS, ONLINE, Line, Plane, RootsFrame, Valley
 from sgdviz.ui.geometry import fan
+from sgdviz.ui.panel import Panel
 from sgdviz.ui.plot import Plot, decades, padded
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
@@ -47,7 +48,8 @@ class Errors(Plot):
             at = sd[0] * np.linspace(-REACH, REACH, 81)
             self.law.set(*(() if cloud.law is None else (at, normal_density(at, sd[0]))))
         else:
-            self.frame(*((-0.85 * REACH * each, 0.85 * REACH * each) for each in sd))
+            wide, tall = 0.85 * REACH * sd
+            self.frame((-wide, wide), (-tall, tall))
             self.dots.set(*cloud.errors[:, :MOST_DOTS])
             self.law.label = f"95 % of {self.law_name}" if not exact else "exact 95 % ellipse"
             self.law.set(*(() if cloud.law is None else ellipse(np.zeros(2), cloud.law)))
@@ -74,7 +76,7 @@ class Paths(Plot):
         self.predicted = self.band("theory", "steady 95 % band", 0.25)
         self.others = self.curve(ONLINE, weight="thin", opacity=0.25)
         self.online = self.curve(ONLINE, "online", "thin")
-        self.batch = self.curve(BATCH, "one batch", "medium")
+        self.batch = self.curve(BATCH, "batch", "medium")
         self.root = self.curve("truth", "θ*", "thin", "dot")
 
     def draw(self, frame: RootsFrame) -> None:
@@ -83,7 +85,7 @@ class Paths(Plot):
         half = BAND * paths[f"online_sd_{frame.settings.judge}"][:, i]
         reach = min(2 * np.nanmax(np.append(half, 0)), 4 * picture.radius) or picture.radius
         if len(picture.centre) == 2:
-            reach = max(reach, 0.5 * picture.radius)
+            reach = max(reach, 0.75 * picture.radius)
         self.time_axis(frame)
         self.frame(y=padded(frame.settings.start[i], centre - reach, centre + reach, share=0.02))
         half = np.append(half, half[-1])
@@ -144,11 +146,11 @@ class RootsView(View):
     def _lay_out(self, frame: RootsFrame) -> None:
         wanted = frame.settings.plots
         if len(frame.settings.start) == 2:
-            side = {"errors": self.clouds, "paths": self.tracks, "cost": [self.losses]}[wanted]
-            self.arrange(self.plane, side)
+            side = self.clouds if wanted == "errors" else self.tracks
+            self.arrange(self.plane, self.losses if wanted == "cost" else side)
         elif wanted == "errors":
             batch, online = self.histograms
-            heights = {self.line: 13, self.track: 13}
+            heights: dict[Panel, int] = {self.line: 13, self.track: 13}
             self.arrange((self.line, batch), (self.track, online), widths=(1, 1), heights=heights)
         elif wanted == "paths":
             self.arrange(self.track, self.histograms)

@@ -68,7 +68,7 @@ def _variances(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout,
         Readout(f"Theory {tr}Σ", total(outlook.sigma), "theory", "Σ = J⁻¹SJ⁻ᵀ, for any gain."),
         Readout(
             "Online: var / ε",
-            plus_minus(live and live.total()),
+            plus_minus(live.total() if live else None),
             help=f"The variance of θ divided by ε, {_AVERAGED}{summed}",
         ),
         Readout(

@@ -10,7 +10,8 @@ from sgdviz import catalog
 from sgdviz.engine.result import Result
 from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.roots.cloud import bar_edges
-from sgdviz.topics.roots.solvers import Spread, draw_batches
+from sgdviz.topics.roots.solvers import Spread
+from sgdviz.topics.roots.typed import GALLERY
 from sgdviz.topics.roots.verdict import Comparison
 
 ENTRY = catalog.entry("roots")
@@ -49,9 +50,8 @@ def test_on_the_spiral_both_exact_laws_hold_for_any_gain_and_data(law, gain):
 def batch_and_data(**settings):
     run = start(runs=6, **settings)
     run.run_to(run.experiment.batch.deadline)
-    s = run.settings
     assert run.experiment.batch.solved.all()
-    return run.experiment.batch.theta, draw_batches(s.equation(), 6, s.samples, s.seed).x
+    return run.experiment.batch.theta, run.experiment.batch.batches.finish()
 
 
 def test_the_batch_iteration_finds_the_sample_quantile():
@@ -96,6 +96,26 @@ def test_a_typed_problem_answers_while_it_searches_and_replays_after():
     assert first.summary["root"][0] > 0
 
 
+@pytest.mark.parametrize("formula", GALLERY.values())
+def test_every_formula_in_the_gallery_has_both_laws(formula):
+    summary = sgdviz.run("roots", 0, problem="custom", formula=formula, **QUICK).summary
+    assert np.trace(summary["batch_cov_theory"]) > 0 < np.trace(summary["online_cov_theory"])
+    assert summary["averaging_from"] > 0
+
+
+def test_the_dots_lie_on_the_curves_of_their_own_batches():
+    run = start(problem="custom", runs=300, samples=500)
+    assert not run.experiment.ready()
+    run.run_to(3)
+    picture, x = run.frame().picture, run.experiment.batch.batches.finish()
+    assert len(np.unique(x[0, :, 0])) == 300
+    for k, curve in enumerate(picture.scenery.sample_G[:, 0]):
+        theta = picture.batch.theta[0, k]
+        height = np.tanh(x[0, k] - theta).mean()
+        assert picture.heights[0, k] == pytest.approx(height)
+        assert np.interp(theta, picture.scenery.theta[0], curve) == pytest.approx(height, abs=1e-4)
+
+
 def test_a_live_change_begins_the_average_again():
     common = {"problem": "mean", "step_size": 0.5, "changes": [{"step": 100, "step_size": 0.1}]}
     assert sgdviz.run("roots", 105, **common).summary["online_cov_measured"] is None
@@ -121,6 +141,7 @@ def test_a_far_start_is_forgotten_before_averaging_begins():
         ({"problem": "mean", "gain": -1, "step_size": 0.5}, 99, "The gain drives the runs away"),
         ({"problem": "spiral", "gain": [[1, 1], [0, 1]]}, 5, "0.250 ± 2.11i"),
         ({"problem": "spiral", "gain": [[1, 1], [1, 1]]}, 5, "Unstable: this gain"),
+        ({"problem": "spiral", "gain": [[1, 0], [0, 1e-11]]}, 5, "Not expected to settle"),
         ({"problem": "mean", "gain": 0}, 5, "eigenvalue 0."),
         ({"problem": "spiral", "step_size": 1}, 99, "past the limit of 0.333"),
         ({"problem": "mean", "batch_step": 3}, 99, "batch step too big"),
@@ -183,7 +204,7 @@ def test_runs_on_a_lattice_do_not_make_a_comb(spacing):
         ({"problem": "spiral", "gain": [[1, 0], [0]]}, "2×2"),
         ({"gain": [[float("nan")]]}, "gain"),
         ({"start": [1, 2]}, "start has 2 numbers"),
-        ({"runs": 20_000, "samples": 1000}, "runs × samples"),
+        ({"runs": 10_000, "samples": 1000}, "runs × samples"),
         ({"problem": 3}, "problem"),
         ({"problem": "custom", "formula": "x - 1"}, "must use θ"),
         ({"problem": "custom", "formula": "1 - θ"}, "must use the sample x"),

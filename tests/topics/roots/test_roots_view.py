@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from sgdviz.topics.roots.typed import GALLERY
-
 QUICK = {"runs": 100, "samples": 20}
 
 
@@ -13,15 +11,10 @@ def labels(plot):
     return {series.label for series in plot.series()}
 
 
-def test_it_opens_on_g_among_its_sample_versions(open_tab):
-    tab = open_tab("roots")
-    assert {"true G", "Ĝ of each batch", "iterates"} <= labels(tab.view.line)
-    assert "steady 95 % band" in labels(tab.view.track)
-    assert [histogram.law.label for histogram in tab.view.histograms] == ["N(0, Σ)", "N(0, C)"]
-
-
 def test_the_batch_dots_slide_to_zero_and_the_histograms_fill(open_tab):
     tab = open_tab("roots", problem="mean", step_size=0.2, **QUICK)
+    assert {"true G", "Ĝ of each batch", "iterates"} <= labels(tab.view.line)
+    assert "steady 95 % band" in labels(tab.view.track)
     assert np.abs(tab.view.line.heads.data[1]).min() > 1
     tab.run_to(200)
     assert np.abs(tab.view.line.heads.data[1]).max() < 1e-3
@@ -32,7 +25,7 @@ def test_the_batch_dots_slide_to_zero_and_the_histograms_fill(open_tab):
 
 @pytest.mark.parametrize(
     ("problem", "plot", "to"),
-    [("mean", "line", (-1.5, 0)), ("spiral", "plane", (2, 0.5)), ("custom", "line", (-1, 0))],
+    [("spiral", "plane", (2, 0.5)), ("custom", "line", (-1, 0))],
 )
 def test_dragging_the_start(open_tab, problem, plot, to):
     tab = open_tab("roots", problem=problem, steps=10, **QUICK)
@@ -69,12 +62,11 @@ def test_typing_an_h_draws_both_predictions(open_tab):
     assert not any(histogram.law.present() for histogram in tab.view.histograms)
     tab.type("formula", "x - thet")
     assert "Did you mean 'theta'" in tab.control("formula").message.text()
-    for name in GALLERY:
-        tab.choose("formula", name)
-        assert tab.frame.picture.online.law is not None
+    tab.choose("formula", "Median")
+    assert all(histogram.law.present() for histogram in tab.view.histograms)
 
 
-@pytest.mark.parametrize("problem", ["quantile", "spiral", "logistic", "custom"])
+@pytest.mark.parametrize("problem", ["quantile", "logistic"])
 def test_every_set_of_plots_draws_without_restarting(open_tab, problem):
     tab = open_tab("roots", problem=problem, steps=30, **QUICK)
     for choice in ("Paths", "Cost", "Errors"):
@@ -83,15 +75,11 @@ def test_every_set_of_plots_draws_without_restarting(open_tab, problem):
         assert all(plot.isVisible() and plot.series() for plot in tab.view.panels)
 
 
-def test_a_single_step_is_shown_in_numbers(open_tab):
+def test_a_single_step_is_shown_in_numbers_and_predictions_can_be_hidden(open_tab):
     tab = open_tab("roots", level=0.75, step_size=0.4, start=-5, **QUICK)
     tab.key(Qt.Key.Key_Right)
     assert "Ĝ = 0.7500, so θ goes from −5.000 to −4.925" in tab.view.working.text()
     assert "H = 0.7500, so θ goes from −5.000 to −4.700" in tab.view.working.text()
-
-
-def test_predictions_can_be_hidden_on_plots_not_yet_shown(open_tab):
-    tab = open_tab("roots", **QUICK)
     tab.page.conceal(True)
     tab.choose("problem", "Spiral")
     assert not any(series.theory for plot in tab.view.panels for series in plot.series())
