@@ -30,7 +30,9 @@ def install(extras: str) -> bool:
     if not any(BIN.glob("pip*")):
         venv.create(HOME, with_pip=True)
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--editable", f".[{extras}]"], cwd=ROOT, stdout=sys.stderr):
+    if subprocess.call(
+        [*pip, "--editable", f".[{extras}]".removesuffix("[]")], cwd=ROOT, stdout=sys.stderr
+    ):
         return False
     stamp.write_text(wanted)
     return True
@@ -41,18 +43,19 @@ def main(arguments: list[str]) -> int:
         sys.exit("sgdviz needs Python 3.11 or newer.")
     task, folder = arguments[:1], ROOT
     if task == ["test"]:
-        extras = "fast,test"
+        extras = ["test"]
         commands = [
             [PYTHON, "-m", "pytest", "-q", "-n", "auto", "--maxprocesses=4", *arguments[1:]]
         ]
     elif task == ["lint"]:
-        extras = "fast,lint"
+        extras = ["lint"]
         tools = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
         commands = [[str(BIN / tool), *options] for tool, *options in tools]
     else:
-        extras, folder = "fast", Path.cwd()
+        extras, folder = [], Path.cwd()
         commands = [[PYTHON, "-m", "sgdviz", *arguments]]
-    if not install(extras):
+    # Numba can lag behind a new Python, and everything works without it.
+    if not any(install(",".join(wanted)) for wanted in (["fast", *extras], extras)):
         sys.exit("The installation failed: see pip's message above.")
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the child to handle
     return next(filter(None, (subprocess.call(command, cwd=folder) for command in commands)), 0)

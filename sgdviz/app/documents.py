@@ -81,7 +81,9 @@ class Documents:
             raise InputError("Open one file at a time.")
         if files and files[0].suffix.lower() == ".toml":
             self.open(files[0])
-        elif files or (content and content.text().strip()):
-            self.open_data(files[0] if files else content and content.text())
+        elif files:
+            self.open_data(files[0])
+        elif content and content.text().strip():
+            self.open_data(content.text())
         else:
             raise InputError("There is nothing to paste. Copy a table's cells first.")

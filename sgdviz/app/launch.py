@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QGuiApplication
 
 from sgdviz.app.shell import Shell
 from sgdviz.app.system import application, made_here
@@ -13,7 +14,7 @@ from sgdviz.app.window import Window
 from sgdviz.engine.scene import Scene
 from sgdviz.lessons.lesson import Lesson
 
-_open: list[Window] = []
+_open: set[Window] = set()  # keeps a window alive after `show` has returned
 
 
 class Housekeeper(QObject):
@@ -25,6 +26,7 @@ class Housekeeper(QObject):
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
+        self._window = window
         self._before = (gc.isenabled(), sys.getswitchinterval())
         gc.disable()
         sys.setswitchinterval(0.0005)
@@ -36,7 +38,9 @@ class Housekeeper(QObject):
     def _collect(self) -> None:
         young, middle, old = gc.get_count()
         if young > 700:
-            gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
+            # A full collection takes several frames, so it waits for a pause.
+            at_rest = self._window.player.idle and not QGuiApplication.mouseButtons()
+            gc.collect(2 if old > 10 and at_rest else 1 if middle > 10 else 0)
 
     def _restore(self) -> None:
         self._timer.stop()
@@ -52,8 +56,8 @@ def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, presen
     first = opening.pages[0].scene if isinstance(opening, Lesson) else opening
     window = Shell(first, size)
     Housekeeper(window)
-    _open.append(window)
-    window.closing.connect(lambda: window in _open and _open.remove(window))
+    _open.add(window)
+    window.closing.connect(lambda: _open.discard(window))
     app.aboutToQuit.connect(window.close)
     if isinstance(opening, Lesson):
         window.teacher.open(opening, path)

@@ -50,13 +50,15 @@ class Page(QFrame):
         self._card: QWidget | None = None
         self._side = column(self.presets, self.equation, self.form, None, gap=theme.px(0.6))
         self._side.setContentsMargins(*[theme.px(0.8)] * 4)
-        inside = QWidget(objectName="inside")  # type: ignore[call-overload]
+        inside = QWidget()
+        inside.setObjectName("inside")
         inside.setLayout(self._side)
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setWidget(inside)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.sidebar = QFrame(objectName="sidebar")  # type: ignore[call-overload]
+        self.sidebar = QFrame()
+        self.sidebar.setObjectName("sidebar")
         self.sidebar.setLayout(column(self.scroller))
         self.sidebar.setFixedWidth(theme.px(19))
         stage = column(self.transport, self.banner, self.view, self.strip, gap=0)

@@ -85,7 +85,7 @@ class Shell(Window):
         self.blank.setGeometry(self.rect())
         self.blank.setVisible(not self.blank.isVisible())
         self.blank.raise_()
-        self.centralWidget().setFocus()
+        self.drop_focus()
 
     def toggle_ghost(self) -> None:
         ghost = None if self.page.ghost else self.player.frame
@@ -103,7 +103,7 @@ class Shell(Window):
         elif self.presenting:
             self.set_presenting(False)
         else:
-            self.centralWidget().setFocus()
+            self.drop_focus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -78,7 +78,6 @@ class Window(QMainWindow):
         whole.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(whole)
         self.select(self.current)
-        whole.setFocus()
         self.rebuilt.emit()
 
     def restyle(self) -> None:
@@ -102,7 +101,7 @@ class Window(QMainWindow):
             if self.ghosts.get(name):
                 self.pages[name].haunt(self.ghosts[name])
         self.current = name
-        self.centralWidget().setFocus()
+        self.drop_focus()
         self._stack.setCurrentWidget(self.page)
         self.bar.mark(name)
         for other, player in self.players.items():
@@ -110,6 +109,11 @@ class Window(QMainWindow):
         if problem:
             self.complain(problem)
         self.switched.emit()
+
+    def drop_focus(self) -> None:
+        """Take the focus off any control, so that the keys are the window's."""
+        if whole := self.centralWidget():
+            whole.setFocus()
 
     def complain(self, error: Exception) -> None:
         if not isinstance(error, InputError):

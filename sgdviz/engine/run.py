@@ -56,6 +56,7 @@ class Run:
         with np.errstate(all="ignore"):
             experiment = self.topic.experiment(scene.settings)
         self.experiment: Experiment[Any, Any] = experiment
+        self._arrived = experiment  # at a step with a change: the state before that change
         self._name, self._initial = scene.topic, scene.settings
         self._set_log(scene.changes)
         self._checkpoints = Checkpoints(experiment, self._spacing)

@@ -1,6 +1,7 @@
 """Random draws that depend on the seed, their purpose and the step, and on nothing else."""
 
 from collections.abc import Callable
+from math import prod
 from typing import Any
 from zlib import crc32
 
@@ -32,7 +33,7 @@ class Stream:
         self, seed: int, purpose: str, shape: tuple[int, ...], draw: Draw = normal
     ) -> None:
         self.seed, self.purpose, self.shape, self.draw = seed, purpose, shape, draw
-        self.length = int(np.clip(2**16 // max(np.prod(shape), 1), 1, 1024))
+        self.length = min(max(2**16 // max(prod(shape), 1), 1), 1024)
         self._index, self._block = -1, np.empty(0)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Stream":

@@ -115,8 +115,9 @@ class Canvas(pg.GraphicsView):
         return (scaled.clip(-1e200, 1e200) - low) / (high - low)
 
     def to_pixels(self, unit: Array) -> Array:
-        left, top, width, height = self._area.getRect()  # type: ignore[misc]
-        return unit * [[width], [-height]] + [[left], [top + height]]
+        area = self._area
+        size = np.array([[area.width()], [-area.height()]])
+        return unit * size + np.array([[area.x()], [area.y() + area.height()]])
 
     def from_unit(self, x: float, y: float) -> tuple[float, float]:
         scaled = self.shown[:, 0] + np.array([x, y]) * np.diff(self.shown)[:, 0]

@@ -135,7 +135,7 @@ class NumberControl(Control):
         self.slider.place(self.position(value))
 
     def mark(self, limit: Limit | None) -> None:
-        self.slider.decorate(limit and self.position(limit.value))
+        self.slider.decorate(self.position(limit.value) if limit else None)
         self.limit.setText(limit.label if limit else "")
         self.limit.setVisible(limit is not None)
 
