@@ -9,7 +9,7 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.shallow import Sawtooth, Shallow
 from sgdviz.maths.targets import Curve, Target
 
-MOST_EVALUATIONS = 20_000
+MOST_PLACES = 20_000  # at more points than this, sigmoids are interpolated from a fine grid
 
 
 def pieces(activation: str, units: int) -> int:
@@ -109,9 +109,11 @@ def errors(target: Target, y: Shallow | Sawtooth) -> Errors:
     """∫ (w − y)² f, and the largest |w − y| on the whole domain."""
 
     def output(x: Array) -> Array:
-        if len(x) <= MOST_EVALUATIONS:
+        """Between its knots a network of steps or ReLUs is straight, which saves much work."""
+        straight = y.bends().shape[1] == 1
+        if isinstance(y, Sawtooth) or (len(y.knots) < 30 if straight else len(x) <= MOST_PLACES):
             return y(x)
-        places = outline(y, target.low, target.high, target.hair, 4096)
+        places = outline(y, target.low, target.high, target.hair, 2 if straight else 4096)
         return np.interp(x, places, y(places))
 
     bends = y.bends()

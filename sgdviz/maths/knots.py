@@ -108,7 +108,23 @@ def _step_knots(target: Target, units: int) -> Search:
         tidy = target.gaps[np.clip(np.searchsorted(target.places, d) - 1, 0, len(target.gaps) - 1)]
     else:
         tidy = _snapped(d, target.features.jumps, 1e-6 * target.width)
-    yield tidy if (np.diff(tidy) > 0).all() else d
+    d = tidy if (np.diff(tidy) > 0).all() else d
+    yield d
+    if isinstance(target, Points):
+        yield from _one_at_a_time(target, d)
+
+
+def _one_at_a_time(target: Points, d: Array) -> Search:
+    """Noise makes the cost jagged, so each knot also tries every gap between its neighbours."""
+    edges = np.concatenate([[target.low], d, [target.high]])
+    for i in [*range(1, len(d) + 1)] * 2:
+        left, right = edges[i - 1 : i], edges[i + 1 : i + 2]
+        first, last = np.searchsorted(target.gaps, [left[0], right[0]])
+        places = np.append(edges[i], target.gaps[first:last])
+        cost = _costs(target, left, places)[0] + _costs(target, places, right)[:, 0]
+        edges[i] = places[cost.argmin()]
+        yield None
+    yield edges[1:-1]
 
 
 def _snapped(d: Array, places: Array, reach: float) -> Array:

@@ -87,6 +87,13 @@ def to_network(activation: str, d: Array, b: Array, A: Array, high: float) -> Sh
     return Shallow(activation, A, A * d, C, float(b[0] - C[A < 0].sum()))
 
 
+def piecewise(activation: str, d: Array, b: Array, high: float, x: Array) -> Array:
+    """The staircase or the broken line itself, made with no network."""
+    if activation == "relu":
+        return np.interp(x, np.append(d, high), b)
+    return b[np.searchsorted(d, x)]
+
+
 @dataclass(frozen=True, eq=False)
 class Sawtooth:
     """Σ bⱼ (x − dⱼ)⁺ 1{dⱼ < x < dⱼ₊₁}: ReLUs that indicators cut off at the next knot."""

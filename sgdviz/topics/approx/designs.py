@@ -130,7 +130,8 @@ def _obstacle(target: Target, activation: str, tolerance: float) -> str:
         return ""
     gap, place = gaps.max(), places[gaps.argmax()]
     who = "Any function" if isinstance(target, Points) else "A continuous network"
-    return f"{what} {number(gap)} at x = {place:.6g}. {who} misses one side by {number(gap / 2)} or more."
+    fact = f"{what} {number(gap)} at x = {place:.6g}."
+    return f"{fact} {who} misses one side by {number(gap / 2)} or more."
 
 
 def units_needed(

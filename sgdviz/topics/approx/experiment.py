@@ -106,7 +106,8 @@ class Approx(Experiment[ApproxSettings, Picture]):
         if self.trained:
             pupils = self.pupils()
             moved = float(np.abs(whole.knots - pupils.first_knots).max())
-            progress = Progress(pupils.history.table(self.step, {"mse": pupils.mse()}), moved)
+            history = pupils.history.table(self.step, {"mse": pupils.mse()})
+            progress = Progress(history, pupils.mse_of(self._optimum()), moved)
         state = State(
             s,
             s.target(),
@@ -142,6 +143,8 @@ class Approx(Experiment[ApproxSettings, Picture]):
         }
         if state.staircase:
             summary["mse_steps"] = errors(target, state.staircase).mse
+        if not self.trained:
+            summary["reduction_gap"] = state.reduction_gap
         if state.optimum:
             summary |= {"mse_optimal": state.optimum_mse, "score": verdicts.score(state)}
         if state.progress:

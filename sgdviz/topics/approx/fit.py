@@ -15,6 +15,7 @@ from sgdviz.ui.geometry import fan
 from sgdviz.ui.plot import Plot, padded
 from sgdviz.ui.series import Series
 from sgdviz.ui.theme import Theme
+from sgdviz.ui.ticks import linear_ticks
 
 ApproxFrame = Frame[ApproxSettings, Picture]
 
@@ -29,6 +30,15 @@ def put(series: Series, line: Line | None) -> None:
 def counted(frame: ApproxFrame) -> str:
     units = frame.settings.units
     return f"{units} {NAMES[frame.settings.activation]}{'s' * (units > 1)}"
+
+
+def across(plot: Plot, frame: ApproxFrame, ends: tuple[float, float], y_label: str = "") -> None:
+    """Set a plot's x axis to the target's. Years take no thousands separator."""
+    name = frame.settings.axis_labels()[0]
+    plot.set_labels(name, y_label)
+    plot.frame(x=ends)
+    years = linear_ticks(*ends, 5, True) if name.lower() == "year" else None
+    plot.ticks(0, years and [(year, text.replace(",", "")) for year, text in years])
 
 
 class Fit(Plot):
@@ -62,10 +72,10 @@ class Fit(Plot):
         self.set_title(
             f"{counted(frame)}, trained" if trained else f"{counted(frame)} on the target"
         )
-        self.set_labels(*s.axis_labels())
+        across(self, frame, p.window, s.axis_labels()[1])
         room = min(s.tolerance, float(np.ptp(p.heights)))
         bottom, top = padded(p.heights - room, p.heights + room, share=0.1)
-        self.frame(x=p.window, y=(bottom, top))
+        self.frame(y=(bottom, top))
         self._draw_target(frame, bottom, top)
         self.network.label = "run 1" if trained and s.runs > 1 else "network y"
         self.network.set(*p.network)
@@ -74,7 +84,7 @@ class Fit(Plot):
         put(self.sawtooth, p.sawtooth)
         put(self.others, fan(*p.others) if p.others else None)
 
-        foot, knots = bottom + 0.025 * (top - bottom), p.knots[: p.added]
+        foot, knots = bottom + 0.035 * (top - bottom), p.knots[: p.added]
         self.guides.set(knots[: len(knots) * (s.units <= MOST_GUIDES and not trained)], bottom, top)
         edges = np.clip(np.concatenate([p.domain[:1], p.knots, p.domain[1:]]), *p.domain)
         level_x = edges[1:] if s.activation == "relu" else (edges[:-1] + edges[1:]) / 2

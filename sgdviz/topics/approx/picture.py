@@ -41,7 +41,7 @@ class Picture:
     folded_C: Array  # Ĉ₀ to Ĉ_L, in the order of the knots
     mse: float
     worst: float  # of the whole network
-    optimum_mse: float | None
+    optimum_mse: float | None  # in training, measured as the history is
     negligible: float
     needed: int | None
     sweep: Table | None
@@ -55,7 +55,8 @@ def picture(state: State, pupils: Pupils | None) -> Picture:
     even = np.linspace(left, right, POINTS + 1)
 
     def trace(y: Shallow | Sawtooth) -> Line:
-        x = outline(y, left, right, t.hair, POINTS + 1)
+        curved = isinstance(y, Shallow) and y.activation == "sigmoid"
+        x = outline(y, left, right, t.hair, POINTS + 1 if curved else POINTS // 8)
         return x, y(x)
 
     x, y = trace(state.network)
@@ -69,7 +70,7 @@ def picture(state: State, pupils: Pupils | None) -> Picture:
         sharp = np.concatenate([t.edges, t.features.jumps - t.hair, t.features.jumps + t.hair])
         places = np.union1d(even, sharp)
         target = places, np.where(np.isfinite(w := t.w(places)), w, np.nan)
-        places = np.union1d(x[(x >= t.low) & (x <= t.high)], sharp)
+        places = np.union1d(outline(state.network, t.low, t.high, t.hair, POINTS + 1), sharp)
         places = places[~np.isin(places, np.append(whole.knots, t.features.jumps))]
         residual = places, t(places) - state.network(places)
         f = t.density(t.edges)
@@ -78,7 +79,7 @@ def picture(state: State, pupils: Pupils | None) -> Picture:
     around = whole.knots[:, None] + [-t.hair, t.hair]
     ends = np.tile([left, right], (len(whole.A), 1))
     unit_x = np.sort(np.clip(np.hstack([ends, around, whole.bends(detail=4)]), left, right))
-    heights = [*t.range, *([0.0] if state.sawtooth else [])]
+    heights = [0.0, *(1.5 * h for h in t.range)] if state.sawtooth else list(t.range)
     if settings.data == "drawn":
         heights = [min(*heights, -1), max(*heights, 1)]
     if settings.zoom_out:
@@ -104,7 +105,7 @@ def picture(state: State, pupils: Pupils | None) -> Picture:
         np.append(hat.C0, hat.C),
         state.errors.mse,
         errors(t, whole).worst,
-        state.optimum_mse,
+        state.progress.rival_mse if state.progress else None,
         t.negligible,
         state.need.units if state.need else None,
         state.sweep,

@@ -76,15 +76,17 @@ class Pupils:
         rho = np.array([self._packed(start) if start else _random_start(settings, k) for k in keys])
         self.trainer = Trainer(_OneLayer(self.activation, rho), settings.seed, keys, "numpy")
         self.first_knots = self.network(0).knots
-        self.history = History(256)
+        self.history = History(128)
         self.history.record(0, {"mse": self.mse()})
 
     def _packed(self, network: Shallow) -> Array:
         s = self.syllabus
         A, C = network.A * s.reach, network.C / s.sd
-        if self.activation != "sigmoid":  # then the size of A is free, and balance suits training
-            size = np.sqrt(np.abs(A * C)) + 0.01 if self.activation == "relu" else 1.0
-            A, C = size * np.sign(A), C * np.abs(A) / size if self.activation == "relu" else C
+        if self.activation == "relu":  # only the product AC matters, and equal sizes train best
+            balanced = np.sqrt(np.abs(A * C)) + 0.01
+            A, C = balanced, A * C / balanced
+        elif self.activation == "step":  # the size of A does not matter at all
+            A = np.ones_like(A)
         bias = -A * (network.knots - s.centre) / s.reach
         return np.concatenate([A, C, bias, [(network.C0 - s.mean) / s.sd]])
 
@@ -105,8 +107,14 @@ class Pupils:
         residual = self.trainer.network.output(watched.x) - watched.y
         return self.syllabus.sd**2 * (residual**2).mean(axis=(1, 2))
 
+    def mse_of(self, network: Shallow) -> float:
+        """Any network's MSE, measured as the runs' is."""
+        s = self.syllabus
+        x, w = s.centre + s.reach * s.watched.x[0], s.mean + s.sd * s.watched.y[0]
+        return float(np.mean((w - network(x)) ** 2))
+
     def train(self, settings: ApproxSettings, step: int, stop: int) -> int:
-        """Train up to `stop` or the next record, whichever is first, and return the step reached."""
+        """Train up to `stop` or the next record, whichever is first. Returns the step reached."""
         recipe = Recipe(settings.optimizer, settings.step_size, settings.batch_size)
         steps = min(stop, self.history.next_due(step)) - step
         taken = self.trainer.train(self.syllabus.pool, recipe, step, steps)

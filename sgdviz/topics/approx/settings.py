@@ -43,7 +43,7 @@ class ApproxSettings(SeriesSettings):
         choices={
             "A formula": "formula",
             "Drawn by you": "drawn",
-            "Nile floods": "nile",
+            "Flow of the Nile": "nile",
             "Sunspots": "sunspots",
         },
         control="menu",
@@ -87,7 +87,7 @@ class ApproxSettings(SeriesSettings):
         "The Aᵢ of every constructed sigmoid. As it grows, they become steps.",
         low=1e-9,
         high=1e9,
-        slider=(1, 10_000),
+        slider=(0.1, 10_000),
         log=True,
         when=lambda settings: settings.activation == "sigmoid",
     )
@@ -103,7 +103,7 @@ class ApproxSettings(SeriesSettings):
     density: str = setting(
         "1",
         "Density f(x)",
-        "How much the error counts at each x. It is scaled to integrate to 1. Points count equally.",
+        "How much the error counts at each x. It is scaled to integrate to 1.",
         choices={
             "Uniform": "1",
             "Bell on the left": "exp(-40*(x - 0.25)^2)",

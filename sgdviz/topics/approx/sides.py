@@ -5,7 +5,7 @@ import numpy as np
 from sgdviz.engine.report import number
 from sgdviz.maths.arrays import Array
 from sgdviz.topics.approx.designs import CURVES
-from sgdviz.topics.approx.fit import ApproxFrame, put
+from sgdviz.topics.approx.fit import ApproxFrame, across, put
 from sgdviz.topics.approx.picture import Line
 from sgdviz.topics.approx.settings import MOST_UNITS
 from sgdviz.ui.geometry import fan
@@ -31,10 +31,10 @@ class Units(Plot):
     def draw(self, frame: ApproxFrame) -> None:
         p = frame.picture
         (x, y), added = p.units, p.added
-        self.set_labels(frame.settings.axis_labels()[0])
+        across(self, frame, p.window)
         # A constant far above the units would flatten them all, so it is then only named.
         near = abs(p.whole.C0) <= 3 * np.abs(y).max()
-        self.frame(x=p.window, y=padded(y, 0, p.whole.C0 * near))
+        self.frame(y=padded(y, 0, p.whole.C0 * near))
         self.constant.label = "C₀" if near else f"C₀ = {number(p.whole.C0)}"
         self.constant.set(p.window, p.whole.C0)
         lines, thick = _rows(x[:added], y[:added]), len(x) <= FEW and p.history is None
@@ -55,8 +55,8 @@ class Residual(Plot):
     def draw(self, frame: ApproxFrame) -> None:
         p, tolerance = frame.picture, frame.settings.tolerance
         reach = max(p.worst, min(tolerance, 100 * p.worst), 1e3 * p.negligible**0.5, 1e-60)
-        self.set_labels(frame.settings.axis_labels()[0])
-        self.frame(x=p.window, y=padded(-reach, reach))
+        across(self, frame, p.domain)
+        self.frame(y=padded(-reach, reach))
         self.tube.set(*((p.domain, -tolerance, tolerance) if tolerance else ()))
         self.zero.set(p.window, 0)
         self.area.set(
@@ -97,7 +97,7 @@ class Widths(Plot):
         self.laws = self.curve("theory", "many-unit laws", "medium")
         self.teeth = self.curve("third", "with indicators", "medium")
         self.here = self.points("ink", "this network", "star", 1.3)
-        self.slopes = {kind: self.text("theory", (0, 1)) for kind in ("step", "relu")}
+        self.slopes = [self.text("theory"), self.text("theory")]
 
     def draw(self, frame: ApproxFrame) -> None:
         p, table = frame.picture, frame.picture.sweep or {"units": np.empty(0)}
@@ -112,14 +112,8 @@ class Widths(Plot):
         put(self.teeth, (units, table.get("indicators", blank)) if p.sawtooth else None)
         self.here.set(max(p.added, 1), p.mse if p.mse > p.negligible else np.nan)
         ends = [*measured.ravel(), *laws[:, -1:].ravel(), *self.here.data[1]]
-        highest = np.nanmax([*ends, *(self.teeth.data[1] if p.sawtooth else ()), 0])
+        highest = 1.3 * np.nanmax([*ends, *(self.teeth.data[1] if p.sawtooth else ()), 0])
         self.frame(x=(0.85, 1.25 * MOST_UNITS), y=decades(np.nanmin([*ends, np.inf]), highest, 14))
-        for row, (text, slope) in zip(
-            (0, 2), zip(self.slopes.values(), "24", strict=True), strict=True
-        ):
-            at = np.searchsorted(units, 48)
-            text.show(
-                50,
-                1.5 * np.fmax(*laws[row : row + 2, at]) if len(units) else np.nan,
-                f"slope −{slope}",
-            )
+        for text, pair, slope in zip(self.slopes, (laws[:2], laws[2:]), (2, 4), strict=True):
+            upper = np.fmax(*pair)[units == 48].sum() or np.nan
+            text.show(50, 1.5 * upper, f"slope −{slope}")

@@ -8,7 +8,7 @@ import numpy as np
 from sgdviz.engine.history import Table
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.fitting import Errors, best_sawtooth, errors, predicted_mse
-from sgdviz.maths.shallow import Sawtooth, Shallow, to_levels, to_network
+from sgdviz.maths.shallow import Sawtooth, Shallow, folded, piecewise, to_levels, to_network
 from sgdviz.maths.targets import Curve, Target
 from sgdviz.topics.approx.designs import Need
 from sgdviz.topics.approx.settings import ApproxSettings
@@ -19,6 +19,7 @@ class Progress:
     """Of training."""
 
     history: Table  # each run's MSE
+    rival_mse: float  # the construction's, on the same samples
     knots_moved: float  # the furthest that one of the first run's knots has gone
 
     @property
@@ -72,6 +73,17 @@ class State:
         if s.activation == "sigmoid" or s.method not in ("even", "optimal") or s.data != "formula":
             return None
         return predicted_mse(self.target, s.activation, s.method == "even", s.units)
+
+    @property
+    def reduction_gap(self) -> float:
+        """The most that y from the weights differs from y from the knots and levels."""
+        t, network = self.target, self.whole
+        d, b = to_levels(network, t.high)
+        edges = np.unique(np.clip(np.append(d, [t.low, t.high]), t.low, t.high))
+        x = (edges[:-1] + edges[1:]) / 2
+        if network.activation == "sigmoid":
+            return float(np.abs(network(x) - folded(network)(x)).max())
+        return float(np.abs(network(x) - piecewise(network.activation, d, b, t.high, x)).max())
 
     @property
     def worst_outside(self) -> float | None:

@@ -11,8 +11,8 @@ _OPTIMAL = {"method": "optimal"}
 _CONSTRUCTIONS = {
     "A staircase of steps": {},
     "From sigmoids to steps": {"activation": "sigmoid", "units": 7, "sharpness": 60},
-    "ReLUs: a broken line": {**_RELU, **_OPTIMAL, "function": _WAVE},
-    "Knots follow the density": {**_OPTIMAL, "units": 30, "density": "exp(-40*(x - 0.5)^2)"},
+    "ReLUs: a broken line": {**_RELU, **_OPTIMAL, "function": _WAVE, "units": 7},
+    "Knots follow the density": {**_OPTIMAL, "units": 24, "density": "exp(-40*(x - 0.5)^2)"},
     "Build it by hand": {"method": "manual", "units": 5},
     "Weights, knots and levels": {"method": "manual", "units": 4, "show": "weights"},
     "Cybenko's tube": {"activation": "sigmoid", "units": 8, "tolerance": 0.15},
@@ -25,7 +25,7 @@ _CONSTRUCTIONS = {
     },
     "Error against units": {"function": _WAVE, "show": "error"},
     "The indicator slip": {**_RELU, "indicators": True},
-    "Draw your own target": {**_RELU, **_OPTIMAL, "data": "drawn"},
+    "Draw your own target": {**_OPTIMAL, "data": "drawn"},
     "The Nile: one step": {**_OPTIMAL, "data": "nile", "units": 1},
     "Sunspots": {**_RELU, **_OPTIMAL, "data": "sunspots", "units": 60},
 }

@@ -10,6 +10,7 @@ from sgdviz.topics.approx.settings import MOST_UNITS
 from sgdviz.topics.approx.state import State
 
 TRAINING_END = 5000
+MANY = 50  # with fewer units, a gap is no evidence against a many-unit law
 
 Answer = tuple[tuple[Readout, ...], Verdict]
 
@@ -32,6 +33,8 @@ def report(state: State) -> Report:
         question = _training
     elif s.show == "error":
         question = _slopes
+    elif s.show == "weights":
+        question = _reduction
     elif s.method == "manual":
         question = _score
     else:
@@ -75,7 +78,8 @@ def _ratio(state: State, mse: float, other: float) -> float:
 def _gap(ratio: float) -> str:
     if ratio >= 2:
         return f"{number(ratio, 2)} times"
-    return f"{percent(abs(ratio - 1), int(abs(ratio - 1) < CLOSE))} {'above' if ratio > 1 else 'below'}"
+    share = abs(ratio - 1)
+    return f"{percent(share, int(share < CLOSE))} {'above' if ratio > 1 else 'below'}"
 
 
 def _law(state: State) -> Answer:
@@ -86,14 +90,14 @@ def _law(state: State) -> Answer:
     if mse <= t.negligible:
         return (), Verdict("yes", "An exact fit", "Only rounding error is left.")
     if s.data != "formula":
-        share = percent(1 - mse / t.variance)
+        share = percent(1 - mse / t.variance, 1 if mse > 1e-3 * t.variance else 3)
         explained = Readout("Variance explained", share, help="1 − MSE / the variance of w.")
         detail = "The laws for the error need a smooth formula."
         if isinstance(t, Points):
             detail = (
                 "The errors are measured on the points that were fitted, so noise is fitted too."
             )
-        return (explained,), Verdict("waiting", f"Explains {share} of the variance", detail)
+        return (explained,), Verdict("waiting", f"{share} explained", detail)
     if state.law is None:
         needs = "w″" if s.activation == "relu" else "w′"
         detail = (
@@ -101,12 +105,16 @@ def _law(state: State) -> Answer:
         )
         return readouts, Verdict("caution", "No law for so rough a target", detail)
     ratio = mse / state.law
-    text = f"{_gap(ratio)} the many-unit law"
+    text = f"{_gap(ratio)} the law"
     if abs(ratio - 1) <= CLOSE:
-        detail = f"The law is a limit, so it is judged by percentage. The MSE falls as 1/P{power} in P pieces."
+        detail = (
+            f"With P pieces the MSE falls as 1/P{power}. That is a limit, judged by percentage."
+        )
         return readouts, Verdict("yes", text, detail)
+    if s.units < MANY:
+        return readouts, Verdict("caution", text, "The law is a limit for many units. Add more.")
     return readouts, Verdict(
-        "no", text, "The law is a limit for many units, and these are too few."
+        "no", text, "The law is a limit, and is still far off for this target."
     )
 
 
@@ -152,7 +160,22 @@ def _score(state: State) -> Answer:
         )
     where = "bends most" if relu else "is steepest"
     detail = f"Knots do most good where w {where} and f is large."
-    return readouts, Verdict("no", f"{_gap(1 / max(share, 1e-99))} the optimum's MSE", detail)
+    return readouts, Verdict("no", f"{_gap(1 / max(share, 1e-99))} the optimum", detail)
+
+
+def _reduction(state: State) -> Answer:
+    whole, turned = state.whole, int((state.whole.A < 0).sum())
+    readouts = _score(state)[0] if state.optimum else ()
+    size = np.abs(whole.C * (whole.A * state.target.width if whole.activation == "relu" else 1))
+    if state.reduction_gap > 1e-6 * (abs(whole.C0) + size.sum()):
+        detail = f"They are up to {number(state.reduction_gap)} apart."
+        return readouts, Verdict("no", "The two tables differ", detail)
+    detail = "Ĉᵢ = sign(Aᵢ) Cᵢ, and Ĉ₀ is C₀ plus every Cᵢ whose Aᵢ is negative."
+    if whole.activation == "relu":
+        detail = "At its knot, each ReLU changes the slope by AᵢCᵢ."
+    elif turned:
+        detail = f"{turned} of {len(whole.A)} units turned round. {detail}"
+    return readouts, Verdict("yes", "Two tables, one function", detail)
 
 
 def _tube(state: State) -> Answer:
@@ -165,15 +188,16 @@ def _tube(state: State) -> Answer:
     if need is None:
         return readouts, Verdict("waiting", "Counting the units…")
     if need.impossible:
-        return readouts, Verdict("no", "No number of units can do it", need.reason)
+        return readouts, Verdict("no", "No width is enough", need.reason)
     units = f"{need.units} unit{'s' * (need.units != 1)}"
     detail = (
         need.reason or f"With {knots} knots it takes {units} to stay within ε = {s.tolerance:g}."
     )
     if state.errors.worst > s.tolerance:
         return readouts, Verdict("no", "Leaves the tube", detail)
-    where = "on the domain only" if s.zoom_out and (state.worst_outside or 0) > s.tolerance else ""
-    return readouts, Verdict("yes", f"Inside the tube {where}".strip(), detail)
+    if s.zoom_out and (state.worst_outside or 0) > s.tolerance:
+        return readouts, Verdict("yes", "Within ε on the domain only", detail)
+    return readouts, Verdict("yes", "Inside the tube", detail)
 
 
 def _slopes(state: State) -> Answer:
@@ -219,32 +243,28 @@ def _indicators(state: State) -> Answer:
 def matching_runs(state: State) -> int:
     """How many trained runs are about as good as the construction, or better."""
     assert state.progress
-    best = state.optimum_mse or 0.0
+    best = state.progress.rival_mse
     return sum(_ratio(state, mse, best) <= 1 + CLOSE for mse in state.progress.mse)
 
 
 def _training(state: State) -> Answer:
     assert state.progress
     s, median = state.settings, float(np.median(state.progress.mse))
-    ratio = _ratio(state, median, state.optimum_mse or 0.0)
+    ratio = _ratio(state, median, state.progress.rival_mse)
     readouts = (
         Readout("Constructed MSE", _mse(state, state.optimum_mse), "theory", "With optimal knots."),
         Readout(f"Median of {s.runs}", _mse(state, median), help="The trained runs' median MSE."),
     )
     if s.activation == "step":
-        detail = "A step is flat, so the gradient in A and B is 0: the heights learn, but no knot can move."
+        detail = "A step is flat, so A and B get no gradient: heights learn, but knots never move."
         return readouts, Verdict("no", "Steps cannot be trained", detail)
     count = (
         f"{matching_runs(state)} of {s.runs} runs are within 10 % of the construction, or better."
     )
     if ratio <= 1 + CLOSE:
-        text = (
-            "Training beats the construction"
-            if ratio < 1 - CLOSE
-            else "Training matches the construction"
-        )
+        text = "Training does better" if ratio < 1 - CLOSE else "Training has found it"
         return readouts, Verdict("yes", text, count)
     if state.step < TRAINING_END:
-        return readouts, Verdict("waiting", "It exists. Will training find it?", count)
+        return readouts, Verdict("waiting", "It exists. Will SGD find it?", count)
     detail = f"The median MSE is {_gap(ratio)} the construction's. {count}"
     return readouts, Verdict("no", "Training has not found it", detail)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QSizePolicy
 
+from sgdviz.data.images import FORMATS
 from sgdviz.data.series import BUNDLED
 from sgdviz.topics.approx import editing
 from sgdviz.topics.approx.fit import ApproxFrame, Fit
@@ -79,6 +80,11 @@ class ApproxView(View):
             ),
         )
 
+    @classmethod
+    def takes(cls, source: Path | str | None) -> bool:
+        pictures = (*FORMATS, "JPG", "TIF")
+        return not (isinstance(source, Path) and source.suffix[1:].upper() in pictures)
+
     def open_data(self, source: Path | str | None) -> None:
         import_series(self, source)
 
@@ -111,7 +117,8 @@ class ApproxView(View):
     def draw(self, frame: ApproxFrame) -> None:
         self._frame, s = frame, frame.settings
         if s.show == "weights":
-            self.arrange((self.fit, self.units), self.weights, self.levels, widths=(11, 8, 7))
+            plots, tables = (self.fit, self.units), (self.weights, self.levels)
+            self.arrange(plots, tables, widths=(4, 3), rows=True)
             self.weights.fill(*weight_rows(frame))
             self.levels.fill(*level_rows(frame))
         elif s.show == "error":
