@@ -155,10 +155,10 @@ class Flow(Sheet):
                 self.words(name, str(digit), "ink" if chosen else "muted", 0.92, chosen, LEFT)
                 bar = QRectF(name.right(), top + 0.14 * pitch, box.width() - em, 0.72 * pitch)
                 self._bar(bar, float(share), chosen)
-                if chosen:
-                    role = "paper" if share > 0.9 else "ink"
-                    inside = bar.adjusted(0, 0, -0.12 * bar.width() if share > 0.9 else -2, 0)
-                    self.words(inside, percent(share, 0), role, bold=True, align=RIGHT)
+                if chosen:  # the number goes in the larger part of the bar
+                    role, align = ("paper", LEFT) if share > 0.5 else ("ink", RIGHT)
+                    inside = bar.adjusted(3, 0, -3, 0)
+                    self.words(inside, percent(share, 0), role, bold=True, align=align)
             answer, truth = str(journey.answer), str(journey.label)
         right = journey.answer == journey.label
         line = QRectF(box.left(), box.bottom() + 0.2 * em, box.width(), 1.15 * em)

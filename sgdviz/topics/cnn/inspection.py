@@ -192,6 +192,6 @@ class Inspection(Experiment[CnnSettings, InspectionPicture]):
 
 
 def _by_pixel(**maps: Array) -> Table:
-    row, column = np.indices(next(iter(maps.values())).shape) + 1
-    columns: Table = {"row": row, "column": column, **maps}
+    places = np.indices(next(iter(maps.values())).shape) + 1
+    columns: Table = {"row": places[0], "column": places[1], **maps}
     return {name: part.flatten() for name, part in columns.items()}

@@ -4,9 +4,11 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from sgdviz.maths.arrays import Array
-from sgdviz.topics.cnn.sheet import Sheet, coloured, signed
+from sgdviz.topics.cnn.sheet import Sheet, coloured, signed, square
 from sgdviz.topics.cnn.training import TrainingPicture
 from sgdviz.ui.theme import Theme
+
+SEPARATE = 128  # more kernels than this are drawn as one ruled picture, which is quicker
 
 
 class Kernels(Sheet):
@@ -45,15 +47,21 @@ class Kernels(Sheet):
         pitch = min(box.width() / columns, box.height() / rows)
         area = QRectF(0, 0, columns * pitch, rows * pitch)
         area.moveCenter(box.center())
-        whole = mosaic.transpose(0, 2, 1, 3).reshape(1, rows * w, columns * w)
-        self.tiles([area], coloured(whole, signed(self.theme)))
-        if pitch >= 6:
-            role, width = "ghost", max(pitch // 24, 1)
-            for i in range(rows):
-                self.outline(
-                    QRectF(area.left(), area.top() + i * pitch, area.width(), pitch), role, width
-                )
-            for j in range(columns):
-                self.outline(
-                    QRectF(area.left() + j * pitch, area.top(), pitch, area.height()), role, width
-                )
+        colours = coloured(mosaic, signed(self.theme))
+        strips = [
+            QRectF(area.left(), area.top() + i * pitch, area.width(), pitch) for i in range(rows)
+        ]
+        strips += [
+            QRectF(area.left() + j * pitch, area.top(), pitch, area.height())
+            for j in range(columns)
+        ]
+        if rows * columns <= SEPARATE:
+            x, y, side = area.left() + pitch / 2, area.top() + pitch / 2, 0.86 * pitch
+            boxes = [
+                square(x + j * pitch, y + i * pitch, side) for i, j in np.ndindex(rows, columns)
+            ]
+            self.tiles(boxes, colours.reshape(-1, w, w, 3))
+            return
+        self.tiles([area], colours.swapaxes(1, 2).reshape(1, rows * w, columns * w, 3))
+        for strip in strips if pitch >= 6 else ():
+            self.outline(strip)

@@ -216,7 +216,7 @@ class Pipeline(Sheet):
             ("channel0", "R, G, B", ""),
             ("kernel0", "Kernels", ""),
             ("filtered0", "Filtered", ""),
-            ("sum", "Sum z", f"with bias {weight_text(settings.bias)}\n{side}×{side}"),
+            ("sum", "Sum z", f"with bias {settings.bias:g}\n{side}×{side}".replace("-", "−")),
             ("activation", "g(z)", f"{ACTIVATION_NAMES[settings.activation]}\n{side}×{side}"),
             ("pooled", "Pooled", f"{settings.pooling}\n{side // 2}×{side // 2}"),
         ):

@@ -114,6 +114,8 @@ class Sheet(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as self.painter:
+            # Or a PDF would store these tiny images as JPEG.
+            self.painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             self.paint()
 
     def point_at(self, pointer: QPointF | None) -> None:

@@ -67,7 +67,9 @@ class Gallery(Sheet):
         em, width, height = self.em, self.width() - 4, self.height() - 2
         rows = min(max(int(height / (4.1 * em)), 1), 4)
         side = max(height / rows - 1.5 * em, 4)
-        columns = max(int(width / max(side + 0.6 * em, (2.6 + (len(self.names) == 2)) * em)), 1)
+        columns = max(
+            int(width / max(side + 0.6 * em, (2.6 if len(self.names) > 2 else 4) * em)), 1
+        )
         count = min(len(self.mistakes.numbers), rows * columns)
         return [
             square(
