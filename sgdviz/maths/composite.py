@@ -113,7 +113,7 @@ class ScalarProblem(Problem):
 
     @cached_property
     def _quadrature(self) -> tuple[Array, Array]:
-        """Values of x and their probabilities. They crowd into the upper tail, which may be long."""
+        """Values of x and their probabilities. They crowd into the upper tail."""
         t = (np.arange(300) + 0.5) / 300
         return self.quantile(1 - t**3), t**2 / (t**2).sum()
 
@@ -123,11 +123,11 @@ class ScalarProblem(Problem):
         return self.quantile(np.random.default_rng(0).permutation(np.arange(4096) + 0.5) / 4096)
 
     def _settled_trackers(self, theta: Array, gamma: float) -> Array:
-        """32 equally likely values of (A, B), which are h filtered with weights γ(1 − γ)ᵏ."""
+        """64 equally likely values of (A, B), which are h filtered with weights γ(1 − γ)ᵏ."""
         h = self.h(theta[:, None], self._past[None])
         weights = (1 - gamma) ** np.arange(h.shape[1], dtype=float)
         filtered = np.fft.irfft(np.fft.rfft(h) * np.fft.rfft(weights / weights.sum()))
-        return filtered[:, filtered[-1].argsort()].reshape(len(h), 32, -1).mean(axis=2)
+        return filtered[:, filtered[-1].argsort()].reshape(len(h), 64, -1).mean(axis=2)
 
     def mean_direction(self, theta: Array, gamma: float, lagged: bool) -> Array:
         nodes, probabilities = self._quadrature

@@ -57,9 +57,8 @@ class Outlook(Shared):
         error = np.linalg.norm([estimate.stderr or 0.0 for estimate in estimates]) / size
         apart = f"{percent(gap)} from small-step theory"
         if gap <= CLOSE and error <= CLOSE:
-            bias = signed(float(relative(self.settings.model(), theta.mean(axis=1))))
             kind = "Unbiased" if abs(self.bias or 0) < UNBIASED else "Biased"
-            detail = f"The bias is {bias}. The runs rest {apart}, and 2 % counts as close."
+            detail = f"The runs rest {apart}. Up to {percent(CLOSE, 0)} counts as close."
             return Verdict("yes", f"{kind}, as predicted", detail)
         if gap <= max(estimates[0].allowance() * error, CLOSE):
             return Verdict("waiting", apart, "The error bar is still too wide to tell.")

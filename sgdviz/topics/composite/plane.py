@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from sgdviz.engine.run import Frame
-from sgdviz.maths.arrays import Array
 from sgdviz.topics.composite.experiment import Picture
 from sgdviz.topics.composite.settings import CompositeSettings
 from sgdviz.ui.plane import bowl
@@ -39,6 +38,7 @@ class Plane(Plot):
         self.start_name = self.text(anchor=(0.5, -0.4))
         self.gone = self.text("third", (1, -0.8))
         self.start = self.handle("ink", lambda x, y: move((x, y)))
+        self.canvas.laid_out.connect(self._mark_the_exit)
 
     def draw(self, frame: CompositeFrame) -> None:
         picture, start = frame.picture, frame.settings.start
@@ -48,7 +48,8 @@ class Plane(Plot):
             # Out to 1.35 θ*, or as many doublings of that as hold the prediction.
             beyond = 1.0 if rest is None else min(rest[0] / optimum[0], 40)
             far = optimum * 1.35 * 2 ** max(np.ceil(np.log2(beyond / 1.26)), 0)
-            self.frame(*(padded(row, share=0.14) for row in np.column_stack([start, optimum, far])))
+            x, y = (padded(row, share=0.14) for row in np.column_stack([start, optimum, far]))
+            self.frame(x, y)
         size = float(np.hypot(*np.diff(self.canvas.wanted)[:, 0]))
         self.contours.set(*bowl(optimum, picture.curvature, 1.5 * size, 16))
         for i, name in enumerate(STYLES):
@@ -60,13 +61,14 @@ class Plane(Plot):
         self.optimum_name.show(optimum[0], optimum[1], "θ*")
         self.start.set(*start)
         self.start_name.show(start[0], start[1], "start (drag)")
-        self._mark_the_exit(picture.history["naive_theta"])
 
-    def _mark_the_exit(self, path: Array) -> None:
-        low, high = self.canvas.shown.T
+    def _mark_the_exit(self) -> None:
+        """Where the naive path leaves the plot depends on the plot's size on the screen."""
+        path, (low, high) = np.reshape(self.paths[1].data, (2, -1)).T, self.canvas.shown.T
         inside = np.flatnonzero(((low < path) & (path < high)).all(axis=1))
         if len(inside) and inside[-1] < len(path) - 1:
-            self.gone.show(*path[inside[-1]], "naive\nruns away")
+            x, y = path[inside[-1]]
+            self.gone.show(x, y, "naive\nruns away")
         else:
             self.gone.clear()
 
@@ -79,8 +81,8 @@ class Line(Plot):
     def __init__(self, theme: Theme, move: Move) -> None:
         super().__init__(theme, "The runs on the true cost", "θ", "cost")
         self.bars = [self.band(role, opacity=0.5) for role, _ in STYLES.values()]
-        self.cost = self.curve("truth", "true cost R(E h)", "medium")
-        self.naive_cost = self.curve("third", "E R(h)", "medium", "dot")
+        self.cost = self.curve("truth", "R(E h)", "medium")
+        self.naive_cost = self.curve("third", "E R(h)", "medium", "dot", theory=True)
         self.best = self.spans("truth", weight="thin")
         self.rests = self.spans("theory", "predicted", dash="dash")
         self.heads = [

@@ -19,7 +19,7 @@ class CompositeSettings(Settings):
     problem: Literal["portfolio", "rms", "ratio"] = setting(
         "portfolio",
         "Problem",
-        "Risk minus return, Var r − E r; the root mean square of θ − x; or mean cost over mean yield.",
+        "Risk minus return, the root mean square of θ − x, or mean cost over mean yield.",
         choices={"Portfolio": "portfolio", "RMS error": "rms", "Cost per item": "ratio"},
     )
     averaging: float = setting(
@@ -45,7 +45,7 @@ class CompositeSettings(Settings):
     lagged: bool = setting(
         False,
         "A, B from before update",
-        "Steps θ with the A and B that have not yet seen this sample, so the factors are independent.",
+        "Steps θ with the A and B that have not yet seen this sample.",
         effect="live",
     )
     runs: int = setting(

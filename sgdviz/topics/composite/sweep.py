@@ -54,7 +54,7 @@ def measure(name: str, seed: int) -> Iterator[Table | None]:
             counts += t >= waits
             yield None
         if (waits.max() + AVERAGE - 1 - t) % 400 == 0:
-            for k in np.flatnonzero(counts):
+            for k in np.flatnonzero(counts).tolist():
                 (order, i), bias = (
                     cells[k],
                     Estimate.of(relative(problem, totals[:, k] / counts[k])),

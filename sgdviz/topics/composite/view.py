@@ -17,7 +17,7 @@ class Trackers(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "What one run tracks", "step")
         self.trackers = [
-            self.curve(role, name, "thin", opacity=0.5)
+            self.curve(role, name, "thin", opacity=0.65)
             for name, role in (("A", "measured"), ("B", "second"))
         ]
         self.means = [
@@ -74,6 +74,8 @@ class Bias(Plot):
             order: self.points(role, f"{order} update", symbol, 0.68)
             for order, (role, symbol) in styles.items()
         }
+        for series in (*self.bars.values(), *self.marks.values()):
+            series.theory = True  # they would give a lesson's answer away
         self.own = self.points("measured", "now", size=0.85, hollow=True)
 
     def draw(self, frame: CompositeFrame) -> None:

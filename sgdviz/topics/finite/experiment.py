@@ -1,6 +1,7 @@
 """Three ways to minimise the same cost, from the same start, in many runs at once."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -24,7 +25,7 @@ from sgdviz.topics.finite.sets import TrainingSets, draw_sets
 from sgdviz.topics.finite.settings import FiniteSettings
 
 METHODS = DESCENT, RECYCLED, STREAM = range(3)
-LONGEST_END, MOST_DOTS = 40_000, 600
+LONGEST_END, MOST_DOTS = 40_000, 500
 SMALL_STEP = 1.25  # small-step ellipses are drawn while the exact floor is within this factor
 
 _RULE = r"\theta \leftarrow \theta + 2\eta\,e\,z"
@@ -75,7 +76,7 @@ class Finite(Experiment[FiniteSettings, Picture]):
         self.drawing: Study[TrainingSets] = Study(
             partial(draw_sets, model, s.samples, s.runs, error, s.seed, s.draw)
         )
-        for _ in range(8):  # enough to finish sets of an everyday size
+        for _ in range(5):  # enough to finish sets of an everyday size
             self.drawing.advance()
         self.fresh = Samples(model, s.runs, s.seed)
         self.picks: Stream | None = None
@@ -141,10 +142,10 @@ class Finite(Experiment[FiniteSettings, Picture]):
         if not s.noise_std:
             return "no noise, so no floor"
         if s.decay:
-            return "decaying SGD ends at the best fit"
+            return "with decay, reuse\nends at the best fit"
         if self.outlook.bursty():
-            return "η is too large to measure SGD"
-        return "" if sweep.affordable(s.model(), s.step_size) else "SGD is too slow to sweep"
+            return "η is too large\nto measure SGD"
+        return "" if sweep.affordable(s.model(), s.step_size) else "SGD is too\nslow to sweep"
 
     def studies(self) -> Sequence[Study[Any]]:
         return self.drawing, *self._sweeps().values()
@@ -245,7 +246,7 @@ class Finite(Experiment[FiniteSettings, Picture]):
 
         def readout(name: str) -> Readout:
             (label, role, what), found = _MEASURES[name], measured[name]
-            text = plus_minus(found) if name == judged else number(found and found.mean)
+            text = plus_minus(found) if name == judged else number(found.mean if found else None)
             return Readout(label, text, role, f"{what} This is its mean excess over the runs.")
 
         reason = "" if law == "stream" else self.outlook.batch.reason
@@ -291,5 +292,5 @@ class Finite(Experiment[FiniteSettings, Picture]):
             "history": flatten(self.history.table(self.step, self._row())),
             "cloud": flatten({f"{name}_theta": cloud.T for name, cloud in clouds}),
             "training_set": flatten({"z": z, "y": z @ target + sets.w[0]}),
-            **self._sweep_tables(),
+            **deepcopy(self._sweep_tables()),
         }

@@ -25,29 +25,28 @@ STYLES = {
     "stream": ("fresh SGD", "second", "t1"),
 }
 TRAIL = 350  # the recorded steps that leave a dot in the close-up
-RINGS = np.arange(1, 7)
+RINGS = range(1, 7)
 
 
 def _contours(centre: Array, curvature: Array, spacing: float) -> tuple[Array, Array]:
     """Rings at the same heights for any bowl. A flat direction makes them straight lines."""
     shape = np.linalg.inv(curvature + 1e-5 * np.trace(curvature) * np.eye(2))
-    return joined([ellipse(centre, shape, (k * spacing) ** 2).T for k in RINGS])
+    ring = ellipse(np.zeros(2), shape, spacing**2).T
+    return joined([centre + k * ring for k in RINGS])
 
 
 class Layers:
-    """What both the plane and its close-up draw."""
+    """What both the plane and its close-up draw. Close up, SGD leaves dots and not a tangle."""
 
     def __init__(self, plot: Plot, close: bool) -> None:
         self.close = close
         self.true = plot.curve("truth", "true cost g", "thin", opacity=0.5)
         self.sample = plot.curve("third", "sample cost ĝ", "thin", "dash")
-        self.dots = {
-            name: plot.points(STYLES[name][1], symbol=STYLES[name][2], size=0.33, opacity=0.45)
-            for name in ("recycled", "descent", "stream")
-        }
         self.paths = {
-            name: plot.curve(STYLES[name][1], weight="medium" if name == "descent" else "thin")
-            for name in reversed(STYLES)
+            name: plot.points(role, symbol=symbol, size=0.33, opacity=0.45)
+            if close and name != "descent"
+            else plot.curve(role, weight="medium" if name == "descent" else "thin")
+            for name, (_, role, symbol) in reversed(STYLES.items())
         }
         self.outlines = plot.curve("theory", "predicted 95 %")
         self.minimiser = plot.points("third", symbol="x", size=1.15)
@@ -57,30 +56,23 @@ class Layers:
         }
 
     def draw(self, frame: FiniteFrame, size: float) -> None:
-        s, picture = frame.settings, frame.picture
-        target, one = np.array(s.target[:2]), not s.clouds
+        picture, target = frame.picture, np.array(frame.settings.target[:2])
         spacing = size * np.sqrt(np.trace(picture.curvature)) / (7 if self.close else 10)
         self.true.set(*_contours(target, picture.curvature, spacing))
-        sample = _contours(picture.minimiser, picture.sample_curvature, spacing) if one else ()
-        self.sample.set(*sample)
-        self.minimiser.set(*(picture.minimiser if one else ()))
-        for name, cloud in zip(STYLES, picture.clouds, strict=True):
+        self.sample.set(*_contours(picture.minimiser, picture.sample_curvature, spacing))
+        self.minimiser.set(*picture.minimiser)
+        for name, head in self.heads.items():
             path = picture.history[f"{name}_theta"][:, :2].T
-            footprints = self.close and name != "descent"
-            self.paths[name].set(*(path if one and not footprints else ()))
-            self.dots[name].set(*(path[:, -TRAIL:] if footprints else () if one else cloud))
-            self.heads[name].set(*cloud[:, 0])
-        self.outlines.set(*joined([ellipse(*shape).T for shape in outlines(frame)]))
+            self.paths[name].set(*(path[:, -TRAIL:] if self.close and name != "descent" else path))
+            head.set(*path[:, -1])
+        centres = {"recycled": picture.minimiser, "stream": target}
+        outlines = [ellipse(centres[name], spread).T for name, spread in picture.hovering.items()]
+        self.outlines.set(*joined(outlines))
 
 
-def outlines(frame: FiniteFrame) -> list[tuple[Array, Array]]:
-    """The centre and covariance of each predicted ellipse."""
-    picture, target = frame.picture, np.array(frame.settings.target[:2])
-    if frame.settings.clouds:
-        spreads = (picture.scatter, picture.hovering.get("stream"))
-        return [(target, spread) for spread in spreads if spread is not None]
-    centres = {"recycled": picture.minimiser, "stream": target}
-    return [(centres[name], spread) for name, spread in picture.hovering.items()]
+def _titled(title: str, frame: FiniteFrame) -> str:
+    weights = len(frame.settings.start)
+    return f"{title}: 2 of {weights} weights" if weights > 2 else title
 
 
 class Plane(Plot):
@@ -95,49 +87,81 @@ class Plane(Plot):
         self.start = self.handle("ink", lambda x, y: move("start", (x, y)))
         self.target = self.handle("truth", lambda x, y: move("target", (x, y)), "+", 1.3)
         self.inset = Inset(theme, self, "close up")
-        self.close = Layers(self.inset.plot, close=True)
+        self.close_up = Layers(self.inset.plot, close=True)
         for series in self.inset.plot.canvas.series:
             series.label = ""
         self.close_target = self.inset.plot.points("truth", symbol="+", size=1.2)
 
     def draw(self, frame: FiniteFrame) -> None:
-        s, picture = frame.settings, frame.picture
+        s, fit, reach = frame.settings, frame.picture.minimiser, frame.picture.reach
         start, target = np.array(s.start[:2]), np.array(s.target[:2])
-        title = "Every run has its own best fit" if s.clouds else "Two bowls, two minimisers"
-        self.set_title(title + (f": 2 of {len(s.start)} weights" if len(s.start) > 2 else ""))
+        self.set_title(_titled("Two bowls, two minimisers", frame))
+        marks = np.column_stack([start, target, fit])
         span = max(np.abs(start - target).max(), 1e-3)
-        ends, hover = np.column_stack([target, picture.minimiser]), picture.reach
-        if s.clouds:
-            reach = (
-                span / 2 if picture.scatter is None else 2.6 * np.sqrt(picture.scatter.diagonal())
-            )
-            ends = np.column_stack([target - reach, target + reach])
         if not (self.start.dragging or self.target.dragging):
-            marks, margin = np.column_stack([start, ends]), max(0.22 * span, hover)
-            if s.clouds and s.zoom:
-                marks, margin = ends, hover / 2
-            self.frame(*(padded(row - margin, row + margin, share=0) for row in marks))
+            margin = max(0.22 * span, reach)
+            x, y = (padded(row - margin, row + margin, share=0) for row in marks)
+            self.frame(x, y)
         size = float(np.hypot(*np.diff(self.canvas.wanted)[:, 0]))
         self.layers.draw(frame, size)
         self.start.set(*start)
         self.target.set(*target)
         self.start_name.show(start[0], start[1], "start (drag)")
-        side = 1 if picture.minimiser[0] < target[0] else -1  # each name faces away from the other
-        gap = side * np.clip(0.8 * hover, size / 70, size / 8)
+        side = 1 if fit[0] < target[0] else -1  # each name faces away from the other
+        gap = side * np.clip(0.8 * reach, size / 70, size / 8)
         self.target_name.anchor = np.array([0.5 - side / 2, 0.5])
         self.fit_name.anchor = np.array([0.5 + side / 2, 0.5])
         self.target_name.show(target[0] + gap, target[1], "θ*")
-        if s.clouds:
-            self.fit_name.clear()
-        else:
-            self.fit_name.show(picture.minimiser[0] - gap, picture.minimiser[1], "best fit")
-        self.inset.setVisible(s.zoom and not s.clouds)
-        if s.zoom and not s.clouds:
-            half = np.ptp(ends, axis=1).max() / 2 + max(hover, 1e-3 * span)
-            self.inset.avoid(np.column_stack([start, ends, [target[0], start[1]]]))
-            self.inset.plot.frame(*((middle - half, middle + half) for middle in ends.mean(axis=1)))
-            self.close.draw(frame, 3 * half)
+        self.fit_name.show(fit[0] - gap, fit[1], "best fit")
+        self.inset.setVisible(s.zoom)
+        if s.zoom:
+            half = np.abs(fit - target).max() / 2 + max(reach, 1e-3 * span)
+            self.inset.avoid(np.column_stack([marks, [target[0], start[1]]]))
+            x, y = ((middle - half, middle + half) for middle in (fit + target) / 2)
+            self.inset.plot.frame(x, y)
+            self.close_up.draw(frame, 3 * half)
             self.close_target.set(*target)
+
+
+class Clouds(Plot):
+    """The runs of each method round θ*, side by side on one scale."""
+
+    SUM = (("descent", "data"), ("stream", "+  step"), ("recycled", "=  both"))
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "All the runs, round θ*", "θ₁ − θ₁*", "θ₂ − θ₂*", aspect="expand")
+        self.dots = {
+            name: self.points(STYLES[name][1], symbol=STYLES[name][2], size=0.33, opacity=0.45)
+            for name, _ in self.SUM
+        }
+        self.outlines = self.curve("theory", "predicted 95 %")
+        self.targets = self.points("truth", "θ*", "+", 1.2)
+        self.names = [self.text(STYLES[name][1], (0.5, 1), boxed=True) for name, _ in self.SUM]
+        self.terms = [self.text("theory", (0.5, 0), boxed=True) for _ in self.SUM]
+
+    def draw(self, frame: FiniteFrame) -> None:
+        picture, target = frame.picture, np.array(frame.settings.target[:2])
+        self.set_title(_titled("All the runs, round θ*", frame))
+        spreads = {"descent": picture.scatter, "stream": picture.hovering.get("stream")}
+        both = [spread for spread in spreads.values() if spread is not None]
+        spreads["recycled"] = both[0] + both[1] if len(both) == 2 else None
+        far = np.abs(np.subtract(frame.settings.start[:2], target)).max() or 1
+        data = (
+            np.full(2, far) if picture.scatter is None else 3.2 * picture.scatter.diagonal() ** 0.5
+        )
+        width, height = np.hypot(data, picture.reach)
+        places = np.array([-2, 0, 2]) * width
+        self.frame((-3 * width, 3 * width), (-1.25 * height, 1.25 * height))
+        self.ticks(0, [(x, "0") for x in places])
+        self.targets.set(places, 0)
+        clouds, outlines = dict(zip(STYLES, picture.clouds, strict=True)), []
+        for i, (name, term) in enumerate(self.SUM):
+            (x, y), spread = clouds[name] - target[:, None], spreads[name]
+            self.dots[name].set(np.where(np.abs(x) < width, x + places[i], np.nan), y)
+            self.names[i].show(places[i], height, STYLES[name][0])
+            self.terms[i].show(places[i], -height, term)
+            outlines += [] if spread is None else [ellipse(np.array([places[i], 0]), spread).T]
+        self.outlines.set(*joined(outlines))
 
 
 class Line(Plot):

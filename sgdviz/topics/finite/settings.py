@@ -29,7 +29,7 @@ class FiniteSettings(LinearSettings):
         "Samples n",
         "The size of the training set. Every run has a set of its own.",
         low=1,
-        high=100_000,
+        high=10_000,
         slider=(1, 1000),
         log=True,
     )
@@ -46,7 +46,7 @@ class FiniteSettings(LinearSettings):
     decay: int = setting(
         0,
         "Decay time τ",
-        "Shrinks the step to η/(1 + t/τ), with t counted from the last change. 0 keeps it constant.",
+        "Shrinks the step to η/(1 + t/τ), t steps after the last change. 0 keeps it constant.",
         effect="live",
         low=0,
         high=10**7,
@@ -76,7 +76,7 @@ class FiniteSettings(LinearSettings):
     axis: Literal["steps", "evaluations"] = setting(
         "steps",
         "Count",
-        "What the time axis counts. A step of gradient descent evaluates n gradients, and SGD's one.",
+        "What the time axis counts. A step of descent evaluates n gradients, and SGD's one.",
         effect="display",
         choices={"Steps": "steps", "Gradients": "evaluations"},
     )
@@ -99,11 +99,13 @@ class FiniteSettings(LinearSettings):
         "Shows where the runs are now, in place of one run and its training set.",
         effect="display",
         group=SHOW,
+        when=lambda s: len(s.start) > 1,
     )
     zoom: bool = setting(
         True,
         "Zoom on θ*",
-        "Shows the minimisers, or all the runs, close up.",
+        "Shows the two minimisers close up.",
+        when=lambda s: len(s.start) > 1 and not s.clouds,
         effect="display",
         group=SHOW,
     )

@@ -1,6 +1,7 @@
 """The floors measured at other sizes of the training set."""
 
 from collections.abc import Generator, Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -76,6 +77,7 @@ def as_table(points: Points | None) -> Table:
     return dict(zip(("samples", "excess", "stderr"), columns, strict=True))
 
 
+@lru_cache(maxsize=8)
 def laws(model: Model, eta: float | None, largest: int) -> Table:
     """The predictions against n. With no η, the step is taken to decay to nothing."""
     first = len(model.eigenvalues) + 2

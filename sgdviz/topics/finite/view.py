@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from sgdviz.maths.statistics import BAND
-from sgdviz.topics.finite.plane import STYLES, FiniteFrame, Line, Plane
+from sgdviz.topics.finite.plane import STYLES, Clouds, FiniteFrame, Line, Plane
 from sgdviz.ui.plot import Plot, decades
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
@@ -22,13 +22,16 @@ class Excess(Plot):
         counted = "gradient evaluations" if evaluations else "step"
         super().__init__(theme, "Mean excess cost", counted, log_x=evaluations, log_y=True)
         self.evaluations = evaluations
-        self.means = {name: self.curve(role, label) for name, (label, role, _) in STYLES.items()}
+        self.means = {
+            name: self.curve(role, label.removesuffix(" SGD"))
+            for name, (label, role, _) in STYLES.items()
+        }
         self.floors = {name: self.curve("theory", "floors", "medium") for name in FLOORS}
         self.heads = {
             name: self.points(role, symbol=symbol, size=0.7)
             for name, (_, role, symbol) in STYLES.items()
         }
-        self.names = {name: self.text("theory", (-0.08, 0.5)) for name in FLOORS}
+        self.names = {name: self.text("theory", (-0.12, 0.5)) for name in FLOORS}
 
     def _range(self, frame: FiniteFrame) -> tuple[float, float]:
         s, history = frame.settings, frame.picture.history
@@ -59,9 +62,9 @@ class Excess(Plot):
             x, y = steps, history[f"{name}_theory"]
             if name == "batch" or not s.decay:
                 x, y = np.append(x, right), np.append(y, y[-1])
-            curve.label = "predicted" if s.decay else "floors"
+            curve.label = "theory" if s.decay else "floors"
             curve.set(x, y)
-        self._name_floors(frame, right, (high / low) ** 0.085)
+        self._name_floors(frame, right, (high / low) ** 0.105)
 
     def _name_floors(self, frame: FiniteFrame, x: float, apart: float) -> None:
         named = ("batch",) if frame.settings.decay else FLOORS
@@ -88,9 +91,14 @@ class Sweep(Plot):
             name: self.points(role, label, symbol, 0.58)
             for name, (label, role, symbol) in styles.items()
         }
+        for series in (*self.bars.values(), *self.marks.values()):
+            series.theory = True  # they would give a lesson's answer away
         self.own = self.points("measured", size=0.85, hollow=True)
         self.both_name = self.text("theory", (0.9, 1.4))
-        self.lawless_name, self.note = self.text(anchor=(0, 1)), self.text(anchor=(1, 0))
+        self.lawless_name, self.note = (
+            self.text(anchor=(0, 1)),
+            self.text("theory", (1, 0), boxed=True),
+        )
 
     def draw(self, frame: FiniteFrame) -> None:
         s, picture = frame.settings, frame.picture
@@ -120,7 +128,7 @@ class FiniteView(View):
         super().__init__(theme)
         self.plane, self.line = Plane(theme, self._move), Line(theme, self._move)
         self.by_steps, self.by_evaluations = Excess(theme, False), Excess(theme, True)
-        self.sweep = Sweep(theme)
+        self.clouds, self.sweep = Clouds(theme), Sweep(theme)
 
     def buttons(self) -> Sequence[Action]:
         def redraw() -> None:
@@ -134,7 +142,7 @@ class FiniteView(View):
 
     def draw(self, frame: FiniteFrame) -> None:
         s = frame.settings
-        main = self.plane if len(s.eigenvalues) > 1 else self.line
+        main = self.line if len(s.start) == 1 else self.clouds if s.clouds else self.plane
         excess = self.by_steps if s.axis == "steps" else self.by_evaluations
         side: tuple[Excess | Sweep, ...] = (excess, self.sweep) if s.sweep else (excess,)
         self.arrange(main, side)

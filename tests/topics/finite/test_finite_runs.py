@@ -1,0 +1,114 @@
+"""The finite-data tab's measurements, verdicts and limits."""
+
+import numpy as np
+import pytest
+
+import sgdviz
+from sgdviz import api, catalog
+
+
+def run(steps=None, **settings):
+    return sgdviz.run("finite", steps, **{"sweep": False, "runs": 300} | settings)
+
+
+def errors_off(summary, name):
+    gap = summary[f"{name}_excess_measured"] - summary[f"{name}_excess_theory"]
+    return abs(gap) / summary[f"{name}_excess_stderr"]
+
+
+@pytest.mark.parametrize(
+    ("n", "eta", "summed", "simulated"),
+    [(20, 0.01, 0.0325, 0.0317), (100, 0.01, 0.00828, 0.00817), (100, 0.001, 0.00547, 0.00534)],
+)
+def test_the_reference_floors(n, eta, summed, simulated):
+    scene = {"samples": n, "step_size": eta, "runs": 400, "start": [1, -0.5]}
+    found = run(run(0, **scene).summary["averaging_from"] + 300, **scene).summary
+    assert found["recycled_excess_small_step"] == pytest.approx(summed, rel=2e-3)
+    assert abs(found["recycled_excess_measured"] - simulated) < 4 * found["recycled_excess_stderr"]
+    assert errors_off(found, "batch") < 4
+    assert errors_off(found, "stream") < 4
+    assert found["descent_excess_now"] == pytest.approx(found["batch_excess_measured"], rel=5e-3)
+
+
+def test_descent_and_reuse_match_plain_loops_over_the_exported_training_set():
+    result = run(60, samples=7, rotation=30, step_size=0.05, decay=40, runs=3)
+    table, history = result.tables["training_set"], result.tables["history"]
+    z, y, theta = np.column_stack([table["z_1"], table["z_2"]]), table["y"], np.array([-0.6, 1.1])
+    path = np.column_stack([history["recycled_theta_1"], history["recycled_theta_2"]])
+    for t in range(60):
+        eta = 0.05 / (1 + t / 40)
+        theta = theta + 2 * eta * z.T @ (y - z @ theta) / 7
+        possible = path[t] + 2 * eta * (y - z @ path[t])[:, None] * z
+        assert np.abs(possible - path[t + 1]).max(axis=1).min() < 1e-12
+    np.testing.assert_allclose([history[f"descent_theta_{i}"][-1] for i in (1, 2)], theta)
+    assert history["descent_evaluations"][-1] == 420
+
+
+def test_the_stream_s_law_fails_on_a_small_set_and_holds_on_a_large_one():
+    assert "times the step floor" in run(judge="stream_law", step_size=0.05).verdict
+    assert "too low to matter" in run(judge="stream_law", step_size=0.05, samples=2000).verdict
+
+
+def test_a_decaying_step_follows_the_exact_curve_and_leaves_only_the_data_floor():
+    found = run(1500, samples=50, step_size=0.1, decay=100).summary
+    assert errors_off(found, "stream") < 4
+    assert found["step_size_now"] == pytest.approx(0.1 / 16)
+    left = found["recycled_excess_measured"] - found["batch_excess_measured"]
+    assert 0 < left < 2 * found["stream_excess_theory"] < found["batch_excess_theory"] / 2
+
+
+def test_a_live_change_starts_the_average_again():
+    changes = [{"step": 300, "step_size": 0.05}]
+    assert run(310, step_size=0.1, changes=changes).summary["stream_excess_measured"] is None
+    found = run(900, step_size=0.1, changes=changes).summary
+    assert found["stream_excess_theory"] == pytest.approx(0.0183486, abs=1e-7)
+    assert errors_off(found, "stream") < 4
+
+
+def test_redrawing_changes_the_training_sets_and_not_the_stream():
+    one, other = (run(20, draw=draw).summary for draw in (0, 1))
+    assert one["stream_excess_now"] == other["stream_excess_now"]
+    assert one["batch_excess_measured"] != other["batch_excess_measured"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"samples": 1}, "Fewer samples than weights"),
+        ({"samples": 3}, "No prediction for n ≤ L + 1"),
+        ({"samples": 6}, "freak training sets"),
+        ({"noise_std": 0}, "No noise"),
+        ({"step_size": 0.25}, "rare bursts"),
+        ({"step_size": 0.35}, "the step is too large"),
+        ({"decay": 10}, "decays too fast"),
+        ({"runs": 5, "judge": "batch"}, "Too few runs"),
+        ({"step_size": 5}, "steepest training set"),
+    ],
+)
+def test_no_verdict_outlives_its_assumptions(settings, words):
+    assert words in run(30, **settings).verdict
+
+
+def test_the_sweep_lies_on_both_laws():
+    tables = run(0, sweep=True, step_size=0.03).tables
+    batch, recycled = tables["batch_sweep"], tables["recycled_sweep"]
+    exact = 0.5 / (batch["samples"] - 3)
+    assert len(exact) == 8
+    assert (abs(batch["excess"] - exact) < 4 * batch["stderr"]).all()
+    step = run(0, step_size=0.03).summary["stream_excess_theory"]
+    allowed = 4 * recycled["stderr"] + step * 4 / batch["samples"]  # residuals are a little small
+    assert (abs(recycled["excess"] - exact - step) < allowed).all()
+
+
+def test_large_sets_are_drawn_in_pieces_behind_a_picture():
+    active = catalog.start(api.compose("finite", {"samples": 1000, "sweep": False}))
+    before = active.frame()
+    assert not active.experiment.ready()
+    assert before.report.verdict.text == "Drawing the training sets"
+    active.run_to(1)
+    np.testing.assert_equal(active.frame().picture.minimiser, before.picture.minimiser)
+
+
+def test_sets_too_large_to_hold_are_refused_with_a_remedy():
+    with pytest.raises(ValueError, match="at most 533 runs"):
+        run(samples=10_000, runs=1000)
