@@ -87,7 +87,7 @@ def central_differences(
 
 
 def norm_bounds(traced: Trace, activation: str) -> Array:
-    """For l = 2 to L, what ‖δ⁽ˡ⁾‖ cannot exceed: ‖δ⁽ᴸ⁾‖ times max σ′ · ‖W‖₂ for each layer after."""
+    """For l = 2 to L, the most that ‖δ⁽ˡ⁾‖ can be: ‖δ⁽ᴸ⁾‖ times max σ′ · ‖W‖₂ per later layer."""
     gains = [STEEPEST[activation] * np.linalg.norm(traced.W[l], 2) for l in sorted(traced.W)[1:]]
     return np.cumprod([traced.norms()[-1], *gains[::-1]])[::-1]
 

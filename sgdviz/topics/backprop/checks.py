@@ -115,7 +115,7 @@ def report(settings: BackpropSettings, traced: Trace, checks: Checks, k: int) ->
     if verdict.mood == "yes" and settings.plot != "check":
         if spread is not None and spread < 1e-12:
             why = "Units with equal weights in and out get equal δ, so no update can part them."
-            verdict = Verdict("caution", "Each layer's units are all twins", why)
+            verdict = Verdict("caution", "The hidden units stay twins", why)
         elif settings.plot == "deltas":
             verdict = _shrinkage(settings, traced)
     readouts = (

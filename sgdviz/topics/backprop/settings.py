@@ -85,7 +85,7 @@ class BackpropSettings(Settings):
     start: Literal["normal", "glorot", "zero"] = setting(
         "normal",
         "Start",
-        "The first parameters: all from 0.5·N(0, 1), or Glorot's weights with zero biases, or zero.",
+        "The parameters: all from 0.5·N(0, 1), or Glorot's weights with zero biases, or zero.",
         choices={"Random": "normal", "Glorot": "glorot", "All zero": "zero"},
     )
     plot: Literal["data", "check", "deltas", "slopes", "cost"] = setting(
@@ -140,7 +140,7 @@ class BackpropSettings(Settings):
         layers = changes.get("layers", self.layers)
         if layers != self.layers or changes.get("start", self.start) != self.start:
             following |= {"weights": (), "biases": ()}
-        if layers != self.layers:
+        if layers != self.layers and isinstance(layers, tuple):
             following["parameter"] = FIRST
             if (layers[:1], layers[-1:]) != (self.layers[:1], self.layers[-1:]):
                 following |= {"input": (), "label": ()}

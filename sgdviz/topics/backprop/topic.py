@@ -32,10 +32,10 @@ TOPIC = Topic(
             DEEP | {"activation": "tanh", "start": "glorot", "step_size": 0.05},
             speed=10,
         ),
-        Preset("A zero start", {"start": "zero"}, speed=30),
+        Preset("A zero start", {"start": "zero", "step_size": 2}, speed=100),
         Preset(
             "Let it learn",
-            {"layers": [2, 5, 5, 2], "activation": "tanh", "step_size": 0.1},
+            {"layers": [2, 5, 2], "step_size": 2},
             speed=inf,
         ),
     ),

@@ -1,9 +1,12 @@
 """The backprop tab's pictures: the algorithm, the network and a plot, over the working."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+from sgdviz.data.formula import parse
 from sgdviz.engine.run import Frame
+from sgdviz.errors import InputError
 from sgdviz.topics.backprop.diagram import Diagram, legend
 from sgdviz.topics.backprop.experiment import Picture
 from sgdviz.topics.backprop.listing import PHASES, Listing
@@ -16,6 +19,10 @@ from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
 
 TYPEABLE = ("input", "label", "weights", "biases")
+
+
+def _refuse(text: str, settings: BackpropSettings) -> None:
+    raise InputError(f"Type a number such as -0.5 or 1/3, not '{text:.30}'.")
 
 
 class BackpropView(View):
@@ -61,9 +68,14 @@ class BackpropView(View):
         plot.draw(picture, settings)
 
     def _type(self, term: Term, row: int, column: int, text: str) -> None:
-        """Keep every number as it is shown, but for one. The settings judge what was typed."""
+        """Keep every number as it is shown, but for one."""
         assert self._picture is not None
-        traced, typed = self._picture.trace, text.strip().replace("−", "-")
+        try:
+            typed = float(parse(text, ())())
+        except InputError:
+            self.edit(**{term.setting: partial(_refuse, text)})
+            return
+        traced = self._picture.trace
         layers = sorted(traced.W)
         shown: dict[str, Any] = {
             "input": traced.a[1][:, 0].tolist(),

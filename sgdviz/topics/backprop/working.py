@@ -41,7 +41,7 @@ def work_out(
 
     def term(name: str, l: int, result: bool = False) -> Term:
         latex = rf"\delta^{{({l})}}" if name == "delta" else f"{name}^{{({l})}}"
-        setting = {"W": "weights", "b": "biases"}.get(name, "input" * (l == 1))
+        setting = {"W": "weights", "b": "biases"}.get(name, "input" * (l == 1 and not result))
         return Term(latex, getattr(traced, name)[l], result, setting, l, name == "D")
 
     def transposed(of: Term) -> Term:
