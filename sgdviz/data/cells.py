@@ -18,12 +18,15 @@ _GAPS |= {"#num!", "#ref!", "#name?", "#null!", "inf", "+inf", "-inf", "infinity
 _UNDETECTED = re.compile(r"< ?(?:lo[dq]|m?dl|d\.l\.|rl|l[dq])|b\.?d\.?l\.?|blo[dq]|not detected")
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "—": "-", "‐": "-", "≤": "<", "≥": ">", "’": "'"})
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060\x1a"))
+_PLAIN = re.compile(r"[-+]?(\d+)(?:([.,])(\d+))?([eE][-+]?\d{1,3})?", re.ASCII)
+_DIGIT, _POWER = re.compile(r"\d"), re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]")
 _NUMBER = re.compile(
     r"(?P<bound>[<>]?)=? ?(?P<sign>[-+]?) ?(?P<money>[$€£]?) ?(?P<digits>[.,]?\d[\d.,' ]*?)"
     r"(?:[ed](?P<power>[-+]?\d{1,4}))?(?P<minus>-?)"
-    rf" ?(?P<unit>{UNITS}|) ?(?P<compass>(?<=°)[nsew]|(?<=° )[nsew]|[new]|)",
+    rf" ?(?P<unit>{UNITS}|) ?(?P<compass>(?<=°)[nsew]|(?<=° )[nsew]|)",
     re.ASCII,
 )
+_HEMISPHERE = re.compile(r"([.,]\d+) ?([NSEW])$")  # in capitals, since 1.5 s is a time
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d[\d:.]*z?)?", re.ASCII)
 
 
@@ -54,6 +57,8 @@ def text(cell: Cell) -> str:
 
 def fold(cell: Cell) -> str:
     """The form in which words are compared."""
+    if isinstance(cell, str) and cell.isascii() and cell.isprintable():
+        return " ".join(cell.lower().split())
     return unicodedata.normalize("NFKC", text(cell)).casefold().translate(_SPELLINGS)
 
 
@@ -71,20 +76,24 @@ def number(cell: Cell) -> Number | None:
         return Number(cell, cell)
     if len(cell) > 60:
         return None
-    whole, point, fraction = cell.removeprefix("-").partition(".")
-    if cell.isascii() and whole.isdigit() and (fraction.isdigit() or not point):
-        value = float(cell)
-        if len(fraction) != 3 or len(whole) > 3 or whole[0] == "0":
-            return Number(value, None if point else value)
-        return Number(value, float(cell.replace(".", "")))
-    return _spelt(cell)
+    plain = _PLAIN.fullmatch(cell)  # most cells, and far quicker than the full grammar
+    if plain is None:
+        return _spelt(cell)
+    whole, mark, fraction, power = plain.groups()
+    value = float(cell.replace(",", "."))
+    if mark is None:
+        return Number(value, value)
+    other = None
+    if len(fraction) == 3 and len(whole) <= 3 and whole[0] != "0" and not power:
+        other = float(cell.replace(mark, ""))
+    return Number(value, other) if mark == "." else Number(other, value)
 
 
 @lru_cache(maxsize=4096)
 def _spelt(cell: str) -> Number | None:
-    if any(mark in cell for mark in "⁰¹²³⁴⁵⁶⁷⁸⁹"):  # folding would turn 10³ into 103
+    if not _DIGIT.search(cell) or _POWER.search(cell):  # folding would turn 10³ into 103
         return None
-    word = fold(cell).removeprefix("'")
+    word = fold(_HEMISPHERE.sub(r"\1°\2", cell)).removeprefix("'")
     if word.startswith('="') and word.endswith('"'):
         word = word[2:-1]
     if word.startswith("(") and word.endswith(")"):  # an accountant's minus

@@ -59,10 +59,16 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 _SPELLINGS = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "·": "*", "π": " pi ", "θ": "theta", "≤": "<=", "≥": ">="}
-    | {"²": "^2", "³": "^3", "₁": "1", "₂": "2", "√": " sqrt"}
+    | {"₁": "1", "₂": "2", "√": " sqrt", "÷": "/", "⋅": "*", "≠": "!="}
 )
+_RAISED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LOWERED = str.maketrans(_RAISED, "-0123456789")
+_DEFINITION = re.compile(r"\s*(?P<name>[a-zψ]\w*)\s*(?:\([\w, ]*\))?\s*=(?!=)")
+_LIBRARY = re.compile(r"\b(?:np|numpy|math)\.(?=[a-z])")
 _SYMBOLS = {"^": "**", ".^": "**", ".*": "*", "./": "/", "~=": "!="}
 _SYMBOLS |= {"&": "and", "&&": "and", "||": "or"}
+_HINTS = {"|": " Write abs(x) for |x|, and || for or.", "=": " Write == to compare."}
+_HINTS |= dict.fromkeys("[]{}", " Use round brackets.")
 _TOKEN = re.compile(
     r"(?P<number>(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)|(?P<name>[a-z][a-z0-9_]*)"
     r"|(?P<symbol>\.[\^*/]|\*\*|[<>=!~]=|&&?|\|\||[-+*/%^<>(),])|(?P<other>\S)",
@@ -107,20 +113,31 @@ def parse(text: str, variables: tuple[str, ...] = ("x",)) -> Formula:
         raise InputError("The formula's brackets do not match.")
     try:
         term = _term(ast.parse(" ".join(tokens), mode="eval").body, variables)
-    except (SyntaxError, RecursionError, MemoryError):
+    except (SyntaxError, RecursionError, MemoryError) as error:
+        if not isinstance(error, SyntaxError) or "too many nested" in str(error):
+            raise InputError("The formula is nested too deeply.") from None
         raise InputError("The formula is incomplete: check its operators and brackets.") from None
     return Formula(text, variables, tuple(name for name in variables if name in tokens), term)
+
+
+def _plain(text: str, variables: tuple[str, ...]) -> str:
+    """The formula in ASCII and lower case, without a leading `y =` or any `np.`"""
+    text = text.translate(_SPELLINGS).lower()
+    text = re.sub(f"[{_RAISED}]+", lambda power: f"^({power[0].translate(_LOWERED)})", text)
+    definition = _DEFINITION.match(text)
+    if definition and definition["name"] not in (*variables, *CONSTANTS, *FUNCTIONS):
+        text = text[definition.end() :]
+    return _LIBRARY.sub("", text)
 
 
 def _tokens(text: str, variables: tuple[str, ...]) -> list[str]:
     """The formula in Python's spelling, with the multiplication in `2x` written out."""
     tokens: list[str] = []
     after_value = False
-    for match in _TOKEN.finditer(text.translate(_SPELLINGS).lower()):
+    for match in _TOKEN.finditer(_plain(text, variables)):
         token, kind = match.group(), match.lastgroup
         if kind == "other" and not token.isspace():
-            hint = " Write abs(x) for |x|." if token == "|" else ""
-            raise InputError(f"A formula cannot contain '{token}'.{hint}")
+            raise InputError(f"A formula cannot contain '{token}'.{_HINTS.get(token, '')}")
         if kind == "other":
             continue
         if token in ("and", "or"):

@@ -17,7 +17,7 @@ _AXES = {  # in order of preference: a map in metres needs no correction
 }
 KINDS = ("metres", "plain", "degrees")
 _CONCENTRATION = r"pp[mb]|mgkg|mg|pct"  # Y in ppm is yttrium
-_VALUE = r"values?|grade|labels?|class|target|rich|ore|category"
+_VALUE = r"values?|grade|labels?|class|target|rich|ore|category|result|outcome"
 _COUNTER = r"id|fid|objectid|index|no|nr|number|sample|site|station|row|unnamed"
 
 RICH_WORDS = {"rich", "ore", "yes", "y", "true", "t", "high", "positive", "pos", "hit", "present"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sgdviz.data.cells import fold, is_gap, number, text
+from sgdviz.data.cells import DATE, fold, is_gap, number
 from sgdviz.data.columns import BOUNDS, HUGE, read_column
 from sgdviz.data.names import KINDS, coordinate, find_column, is_counter, is_value, listed
 from sgdviz.data.sources import MOST_ROWS
@@ -39,7 +39,7 @@ class Points:
             *(("skipped", f"{count} {reason}") for reason, count in self.skipped.items()),
             *(("note", note) for note in self.notes),
         ]
-        columns = [list(map(text, values)) for values in self.values.tolist()]
+        columns = [[repr(v).removesuffix(".0") for v in values] for values in self.values.tolist()]
         marks = {bound: mark for mark, bound in BOUNDS.items()}
         columns[-1] = [marks[b] + v for b, v in zip(self.bounds.tolist(), columns[-1], strict=True)]
         rows = map(" ".join, zip(*columns, strict=True))
@@ -96,8 +96,14 @@ def usable_columns(table: Table, role: str) -> list[int]:
     def two_words(index: int) -> bool:
         return len({fold(cell) for cell in table.sample(index) if not is_gap(cell)}) == 2
 
-    columns = range(len(table.names))
-    return [at for at in columns if at in table.numeric or (role == "grade" and two_words(at))]
+    if role != "grade":
+        return list(table.numeric)
+    units = table.numeric
+    return [
+        at
+        for at in range(len(table.names))
+        if (units[at] != DATE if at in units else two_words(at))
+    ]
 
 
 def propose(
@@ -197,6 +203,8 @@ def _check(points: Points, roles: Roles) -> None:
     for (role, name), values in zip(points.names.items(), points.values, strict=True):
         bounded = roles[role] == "grade" and np.ptp(points.bounds) > 0
         if roles[role] != "measure" and np.ptp(values) == 0 and not bounded:
-            value = "<" * (roles[role] == "grade" and points.bounds[0] < 0) + text(float(values[0]))
+            value = (
+                "<" * bool(roles[role] == "grade" and points.bounds[0] < 0) + f"{values[0]:.10g}"
+            )
             effect = "there is one class only" if roles[role] == "grade" else f"it cannot be {role}"
             raise InputError(f"Column '{name}' is constant, at {value}, so {effect}.", role)

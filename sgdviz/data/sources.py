@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,9 @@ MOST_ROWS = 250_000
 MOST_COLUMNS = 1000
 MOST_CELLS = 10_000_000
 SPARE_ROWS = 1000  # allowed beyond MOST_ROWS, for titles and notes
+
+# A table has too few words to tell the many code pages apart, so only the usual ones compete.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman"]
 
 PASTED = "pasted text"
 SPACE = " "
@@ -62,9 +66,11 @@ def sheets(source: Path | str, wanted: str = "") -> Iterator[Sheet]:
 
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(content).best()
+    decoded = from_bytes(content, cp_isolation=ENCODINGS).best()
     if decoded is None:
-        raise InputError(f"{source.name} is neither text nor a workbook. Save it as CSV or xlsx.")
+        raise InputError(
+            f"{source.name} is not readable text or a workbook. Save it as UTF-8 CSV or xlsx."
+        )
     yield _split(str(decoded), source.name)
 
 
@@ -94,7 +100,7 @@ def _workbook(content: bytes, source: str, wanted: str) -> Iterator[Sheet]:
             rows = [Row(line, [_cell(value) for value in values]) for line, values in lines]
             label = f"{source}, sheet '{name}'," if len(names) > 1 else source
             yield Sheet(label, [row for row in rows if _filled(row)], name=name, siblings=names)
-    except (CalamineError, zipfile.BadZipFile, zipfile.zlib.error, OSError) as error:  # type: ignore[attr-defined]
+    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError) as error:
         raise InputError(f"{source} is not a workbook that can be read: {error}.") from None
 
 
@@ -213,7 +219,7 @@ def _records(lines: list[str], separator: str, source: str) -> Iterator[Row]:
     try:
         for cells in reader:
             swallowed = lines[at : reader.line_num]
-            if any(
+            if swallowed and any(
                 len(_numbers(line.split(separator))) > 1 and '"' not in line for line in swallowed
             ):
                 raise csv.Error

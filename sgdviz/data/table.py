@@ -26,7 +26,7 @@ _STATISTIC = re.compile(
 class Table:
     sheet: Sheet
     names: tuple[str, ...]
-    numeric: tuple[int, ...]  # the columns that hold mostly numbers
+    numeric: dict[int, str]  # the columns that hold mostly numbers, and the unit in their cells
     rows: list[Row]  # each with one cell for each name
     skipped: dict[str, int]  # rows of the body that could not be split into those columns
     notes: tuple[str, ...]
@@ -123,7 +123,7 @@ def _find(sheet: Sheet) -> Table:
     notes = [f"Titles, units and notes left out: {aside:,} line{'s' * (aside > 1)}."] * (aside > 0)
     if not header and not sheet.names:
         notes.append("There is no header, so the columns are numbered.")
-    numeric = tuple(index for index in shape.units if index < len(names))
+    numeric = {index: unit for index, unit in shape.units.items() if index < len(names)}
     return Table(sheet, names, numeric, kept, skipped, tuple(notes))
 
 
@@ -192,9 +192,9 @@ def _names(sheet: Sheet, header: Row | None, body: list[Row], shape: _Shape) -> 
                 f"{sheet.source} has {len(words)} names on line {header.line}, but {width} cells "
                 f"in the rows below, so it is unclear which is which. {cause}"
             )
-    counts = Counter(map(fold, words))
+    counts = Counter(words)
     return tuple(
-        f"{word} (column {at})" if word and counts[fold(word)] > 1 else word or f"column {at}"
+        f"{word} (column {at})" if word and counts[word] > 1 else word or f"column {at}"
         for at, word in enumerate(words, start=1)
     )
 

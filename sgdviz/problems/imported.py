@@ -13,6 +13,7 @@ setting. So a scene opens, and its threshold can change, without the file. A top
 of its own must include `super().follow(changes)`.
 """
 
+import os
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -106,7 +107,9 @@ def proposed_threshold(points: Points) -> float:
     if middle >= distinct[-1] and len(distinct) > 1:
         middle = float(distinct[-2])
     rounded = (float(f"{middle:.{digits}g}") for digits in range(2, 17))
-    return next((r for r in rounded if max(floor, distinct[0]) <= r < distinct[-1]), float(middle))
+    near = np.ptp(np.quantile(values, [0.45, 0.55]))
+    splitting = (r for r in rounded if max(floor, distinct[0]) <= r < distinct[-1])
+    return next((r for r in splitting if abs(r - middle) <= near), middle)
 
 
 def classify(points: Points, threshold: float | None) -> Survey:
@@ -238,13 +241,13 @@ class ImportSettings(Settings):
         return self.reading_defaults() | {"imported": ""}
 
     def _path(self, data: str, moved: bool) -> Path:
-        path = Path(data).expanduser()
+        path = Path(os.path.expanduser(data))  # noqa: PTH111 (Path's raises for an unknown ~user)
         if data == PASTED:
             raise InputError("Only the used columns of pasted text are kept. Paste it again.")
-        if not (path.suffix or path.parent.name or path.exists()):
+        if not (path.suffix or path.parent.name or os.path.lexists(path)):
             choices = [*filter(None, self.BUILT_IN), "a file's path"]
             raise InputError(str(unknown("data", data, choices)), "data")
-        if self.imported and not moved and not path.exists():
+        if self.imported and not moved and not os.path.lexists(path):
             raise InputError(f"Only the used columns are kept, and {path} is not there to read.")
         return path
 
@@ -252,7 +255,8 @@ class ImportSettings(Settings):
         table = read_table(path, options["sheet"])
         chosen, guessed = propose(table, self.ROLES, options)
         if guessed:
-            usable = usable_columns(table, self.ROLES[guessed[-1]])
+            taken = {at for role, at in chosen.items() if role not in guessed}
+            usable = sorted({*usable_columns(table, self.ROLES[guessed[-1]])} - taken)
             raise InputError(
                 f"{table.sheet.source} does not say which column is {' and which '.join(guessed)}. "
                 f"Set {' and '.join(guessed)} from: {listed([table.names[at] for at in usable])}.",

@@ -106,10 +106,11 @@ class ImportDialog(QDialog):
         form.setVerticalSpacing(theme.px(0.2))
         for place, name in enumerate(name for name in order if name in fields):
             describe(fields[name], specs[name].label, specs[name].help)
-            fields[name].setMinimumWidth(theme.px(8.5))
+            fields[name].setFixedWidth(theme.px(8 if name in self.boxes else 10))
             self._fields[name] = (label(theme, specs[name].label, "muted", 0.92), fields[name])
             for line, widget in enumerate(self._fields[name]):
                 form.addWidget(widget, line, place)
+        form.setColumnStretch(len(fields), 1)
         self.table, self.plot = TablePreview(theme), PointsPreview(theme, survey)
         self.counts, self.message = label(theme, size=1.15, bold=True), label(theme)
         self.message.setWordWrap(True)
@@ -117,6 +118,7 @@ class ImportDialog(QDialog):
         self.message.setMinimumHeight(theme.px(4))
         self.confirm = Button("Import", self.accept, "Use these points in the tab.")
         self.cancel = Button("Cancel", self.reject, "Leave the tab as it is.")
+        self.cancel.setAutoDefault(False)
         self.confirm.setDefault(True)
         pictures = row(self.table, self.plot, gap=theme.px(1))
         pictures.setStretch(0, 1)
@@ -139,10 +141,11 @@ class ImportDialog(QDialog):
         if name == "sheet":
             self._forget(*self.model.ROLES)
         elif name in self.model.ROLES:  # the others stay, but for one that held this column
-            now = {role: self.menus[role].currentData() for role in self.preview.chosen}
-            for role, at in self.preview.chosen.items():
-                held = self.preview.chosen[name] if now[role] == now[name] else at
-                self.choices[role] = f"column {held + 1}"
+            names = self.preview.table.names if self.preview.table else ()
+            held = {role: names[at] for role, at in self.preview.chosen.items()}
+            picked = self.menus[name].itemData(index)
+            for role in held:
+                self.choices[role] = held[name] if held[role] == picked else held[role]
         if name in ("sheet", "value"):
             self._forget("threshold", "rich_word")
         self.choices[name] = self.menus[name].itemData(index)
@@ -186,9 +189,7 @@ class ImportDialog(QDialog):
         for role in self.model.ROLES:
             chosen = preview.chosen.get(role, -1)
             usable = sorted({*preview.usable.get(role, ()), chosen} - {-1})
-            self._offer(
-                role, [(names[at], f"column {at + 1}") for at in usable], f"column {chosen + 1}"
-            )
+            self._offer(role, [(names[at],) * 2 for at in usable], names[chosen] if usable else "")
         self._offer("decimal", list(DECIMALS.items()), self.choices.get("decimal", "auto"))
         fault = preview.error.setting if preview.error else None
         hidden = {
