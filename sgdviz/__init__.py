@@ -1,6 +1,6 @@
 """Stochastic gradient methods and neural networks, with the theory drawn over live runs."""
 
 from sgdviz.api import Result, run, show
+from sgdviz.version import __version__
 
-__all__ = ["Result", "run", "show"]
-__version__ = "0.1.0"
+__all__ = ["Result", "__version__", "run", "show"]

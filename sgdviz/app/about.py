@@ -7,11 +7,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QGridLayout
 
-from sgdviz import __version__
-from sgdviz.app.dialogs import notice
 from sgdviz.app.window import Window
+from sgdviz.ui.dialogs import notice
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import column, label, row
+from sgdviz.version import __version__
 
 
 def icon(size: int = 256) -> QPixmap:

@@ -15,11 +15,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sgdviz.app.dialogs import ask_path
 from sgdviz.app.teacher import Teacher
 from sgdviz.app.window import Window
 from sgdviz.errors import InputError
 from sgdviz.lessons.lesson import LONGEST_TEXT, MOST_PAGES, Lesson, Page, read_lesson, save_lesson
+from sgdviz.ui.dialogs import ask_path
 from sgdviz.ui.widgets import Button, Check, column, describe, label, row
 
 LESSONS = "Lessons (*.toml)"

@@ -7,13 +7,13 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from sgdviz import catalog
-from sgdviz.app.dialogs import ask_path
 from sgdviz.app.memory import Memory
 from sgdviz.app.teacher import Teacher
 from sgdviz.app.window import Window
 from sgdviz.engine.scene import Scene, save_scene
 from sgdviz.errors import InputError
 from sgdviz.lessons.lesson import Lesson, read_file
+from sgdviz.ui.dialogs import ask_path
 
 SCENES = "Scenes and lessons (*.toml);;All files (*)"
 

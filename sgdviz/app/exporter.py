@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QMenu, QProgressDialog
 
 from sgdviz import catalog
 from sgdviz.app import export
-from sgdviz.app.dialogs import ask_path
 from sgdviz.app.teacher import Teacher
 from sgdviz.app.window import Window
 from sgdviz.data.files import write_text
@@ -19,6 +18,7 @@ from sgdviz.engine.result import Result
 from sgdviz.engine.run import Run
 from sgdviz.engine.script import as_python, curves_csv
 from sgdviz.lessons.lesson import read_lesson
+from sgdviz.ui.dialogs import ask_path
 
 GIF_SIZE = (1280, 720)
 

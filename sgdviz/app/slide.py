@@ -101,4 +101,5 @@ class Slide:
     def paint(self, painter: QPainter) -> None:
         for plot in self.page.view.plots():
             plot.canvas.for_print(vectors=True)
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         self._holder.render(painter, QPoint())

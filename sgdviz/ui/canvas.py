@@ -161,6 +161,7 @@ class Canvas(pg.GraphicsView):
         painter.fillRect(dirty.toAlignedRect(), self.theme.colour("paper"))
         painter.save()
         painter.setClipRect(self._area, Qt.ClipOperation.IntersectClip)
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for series in sorted(self.series, key=lambda series: series.depth):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             series.drawing(painter)
