@@ -20,12 +20,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.gains import gains_near
+from sgdviz.maths.gains import blur_scale, gains_near
 from sgdviz.maths.linear import Model, floor
 from sgdviz.maths.rules import LMS, Rule
 
 SETTLED = 1e-3  # the share of the floor that may be left of the transient
-HORIZON = 10**9
+HORIZON, MOST_STRETCHES = 10**9, 600
+
+Number = Array | float
 
 
 @dataclass(frozen=True)
@@ -78,16 +80,11 @@ def _pair(x: Array, y: Array | None = None) -> Array:
     return x[..., :1] * (x if y is None else y)[..., 1:2] if x.shape[-1] > 1 else 0 * x
 
 
-def _repeat(x: Array, factor: Array, source: Array, n: Array) -> Array:
+def _repeat(x: Array, factor: Array, source: Array, n: Number) -> Array:
     """x ← factor · x + source, n times."""
     power = factor**n
     total = np.where(factor == 1, n, (1 - power) / np.where(factor == 1, 1, 1 - factor))
     return power * x + total * source
-
-
-def _shrink(g: Array, spread: float) -> tuple[Array, Array]:
-    """The factors on Kᵢᵢ and K₁₂ in K − (GK + KG) + spread · GKG, for G = diag(g)."""
-    return 1 - 2 * g + spread * g * g, 1 - g[..., :2].sum(-1, keepdims=True) + spread * _pair(g)
 
 
 class Forecast(ABC):
@@ -141,7 +138,7 @@ def _iterate(matrix: Array, x: Array, steps: Array | int) -> Array:
         odd = left % 2 == 1
         rows[odd] = rows[odd] @ matrix.T
         matrix, left = matrix @ matrix, left // 2
-    return rows.reshape(*np.shape(steps), -1)
+    return rows.reshape(*np.shape(steps), len(x))
 
 
 class MomentumForecast(Forecast):
@@ -195,36 +192,46 @@ class MomentumForecast(Forecast):
 
 
 class ApproximateForecast(Forecast):
-    """Holds a and c fixed over stretches in which ζ moves by a few percent at most."""
+    """Holds a and c at their midway values over stretches in which they move by a few percent."""
 
     def __init__(self, model: Model, rule: Rule, eta: float, start: Moments) -> None:
         self.lam, self.model, self.eta = model.lam, model, eta
-        stretches = []
+        sigma, stretches = model.noise_std, []
         step, length, now = 0, 1, start
         with np.errstate(all="ignore"):
-            while step < HORIZON and len(stretches) < 3000:
+            a, c = gains_near(rule.psi, model.noise, sigma, float(now.square @ self.lam))
+            while step < HORIZON and len(stretches) < MOST_STRETCHES:
                 excess = float(now.square @ self.lam)
                 if not 0 <= excess < 1e100:
                     break
-                a, c = gains_near(rule.psi, model.noise, model.noise_std, excess)
+                allowed = 0.08 * blur_scale(sigma, excess) * blur_scale(sigma / 16, excess)
                 while True:
-                    then = self._leap(now, np.array([a]), np.array([c]), np.array([length]))
-                    change = np.abs(then.square - now.square) @ self.lam
-                    if length == 1 or change <= 0.04 * excess:
+                    trial = self._square(now.square, a, c, length)
+                    change = np.abs(trial - now.square) @ self.lam
+                    if length == 1 or change <= allowed:
                         break
                     length //= 2
+                # The gains act at the first `length` of the stretch's `length` + 1 points.
+                midway = excess + (float(trial @ self.lam) - excess) * (1 - 1 / length) / 2
+                if not 0 <= midway < 1e100:
+                    break
+                a, c = gains_near(rule.psi, model.noise, sigma, midway)
                 stretches.append((step, now.mean, now.square, now.cross, [a], [c]))
-                step, now = step + length, then
-                length *= 2 if change <= 0.02 * excess else 1
+                step, now = step + length, self._leap(now, a, c, length)
+                length *= 2 if change <= allowed / 2 else 1
         stretches.append((step, now.mean, now.square, now.cross, [np.nan], [np.nan]))
         self.stretches = [np.array(column) for column in zip(*stretches, strict=True)]
 
-    def _leap(self, now: Moments, a: Array, c: Array, n: Array) -> Moments:
+    def _square(self, square: Array, a: Number, c: Number, n: Number) -> Array:
+        g, b = self.eta * a * self.lam, self.model.batch
+        source = self.eta**2 * c / b * self.lam + self.model.drift
+        return _repeat(square, 1 - g * (2 - (1 - 1 / b) * g), source, n)
+
+    def _leap(self, now: Moments, a: Number, c: Number, n: Number) -> Moments:
         g = self.eta * a * self.lam
-        own, cross = _shrink(g, 1 - 1 / self.model.batch)
-        source = self.eta**2 * c * self.lam / self.model.batch + self.model.drift
+        cross = _pair(1 - g) - _pair(g) / self.model.batch
         return Moments(
-            now.mean * (1 - g) ** n, _repeat(now.square, own, source, n), now.cross * cross**n
+            now.mean * (1 - g) ** n, self._square(now.square, a, c, n), now.cross * cross**n
         )
 
     def after(self, steps: Array | int) -> Moments:

@@ -4,7 +4,7 @@ The error is taken to be e = w + N(0, ζ): the noise, blurred by the excess cost
 """
 
 from functools import lru_cache
-from math import floor, log2, sqrt
+from math import log2, sqrt
 
 import numpy as np
 
@@ -27,8 +27,7 @@ def _error_density(noise: str, share: float) -> Array:
     if share == 0:
         return LAWS[noise].density(_CENTRES)
     scale = sqrt(1 - share)
-    narrow = scale < _WIDTH
-    mass = (_CENTRES == 0) * 1.0 if narrow else LAWS[noise].density(_INSIDE / scale).sum(axis=0)
+    mass = (_CENTRES == 0) * 1.0 if share == 1 else LAWS[noise].density(_INSIDE / scale).sum(axis=0)
     blurred = np.fft.irfft(np.fft.rfft(mass / mass.sum()) * np.exp(-share * _FREQUENCIES**2 / 2))
     # The transform's rounding error in the far tails would swamp a fast-growing ψ.
     return np.where(blurred > 1e-15, blurred, 0) / _WIDTH
@@ -41,7 +40,9 @@ def gains(psi: Psi, noise: str, noise_std: float, excess: float = 0.0) -> tuple[
     if variance == 0:
         return np.nan, np.nan
     sd = sqrt(variance)
-    density = _error_density(noise, float(f"{excess / variance:.12g}"))
+    # Rounded so that the cache serves every σ, and every ζ that drowns the noise.
+    share = float(f"{excess / variance:.9g}") if noise_std > _WIDTH * sd else 1.0
+    density = _error_density(noise, share)
     used = density > 0
     with np.errstate(all="ignore"):
         at_edges = psi(sd * _EDGES)
@@ -50,15 +51,21 @@ def gains(psi: Psi, noise: str, noise_std: float, excess: float = 0.0) -> tuple[
     return float(a), float(c)
 
 
+def blur_scale(noise_std: float, excess: float) -> float:
+    """The gains change little while this changes little: it is about the finest detail in e."""
+    return max(noise_std / 4, 1e-12) + sqrt(max(excess, 1e-24))
+
+
 def gains_near(psi: Psi, noise: str, noise_std: float, excess: float) -> tuple[float, float]:
-    """`gains`, interpolated between cached values of ζ a quarter of an octave apart."""
-    unit = noise_std**2 if noise_std > 1e-50 else 1.0
-    position = 4 * log2(max(excess / unit, 1e-200))
-    node = floor(position)
-    a0, c0 = gains(psi, noise, noise_std, unit * 2 ** (node / 4))
-    a1, c1 = gains(psi, noise, noise_std, unit * 2 ** ((node + 1) / 4))
-    t = position - node
-    return a0 + t * (a1 - a0), c0 + t * (c1 - c0)
+    """`gains`, on a parabola through three cached values whose `blur_scale`s are 12 % apart."""
+    unit = max(noise_std / 4, 1e-12)
+    position = 6 * log2(blur_scale(noise_std, excess) / unit)
+    node = max(round(position), 1)
+    t, a, c = position - node, 0.0, 0.0
+    for k, weight in ((-1, t * (t - 1) / 2), (0, 1 - t * t), (1, t * (t + 1) / 2)):
+        there = gains(psi, noise, noise_std, (unit * (2 ** ((node + k) / 6) - 1)) ** 2)
+        a, c = a + weight * there[0], c + weight * there[1]
+    return a, c
 
 
 @lru_cache(maxsize=64)

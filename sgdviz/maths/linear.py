@@ -5,6 +5,7 @@ is g(θ) − g(θ*) = Σ λᵢuᵢ², and ζ is its mean over runs.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -95,6 +96,7 @@ def floor_given(model: Model, eta: float, a: float, c: float) -> float:
     return float(((eta**2 * c * lam / b + model.drift) / (eta * a * d)).sum())
 
 
+@lru_cache(maxsize=64)
 def approximate_floor(model: Model, rule: Rule, eta: float) -> float:
     """The smallest ζ that reproduces itself when the error is taken as w + N(0, ζ)."""
 

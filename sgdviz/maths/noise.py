@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from math import pi, prod, sqrt
+from statistics import NormalDist
 
 import numpy as np
 from numpy.random import Generator
@@ -13,7 +15,9 @@ Shape = tuple[int, ...]
 
 OUTLIER_SHARE, OUTLIER_WIDTH = 0.05, 10.0
 _NARROW = 1 / sqrt(1 - OUTLIER_SHARE + OUTLIER_SHARE * OUTLIER_WIDTH**2)
-_PIECE = 16_384  # draws made at once: few enough to stay in the processor's cache
+_QUANTILE = NormalDist().inv_cdf
+_SLICES, _WIDE = 2**16, 16
+_PIECE = 8192  # draws made at once: few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -26,21 +30,29 @@ def normal_density(w: Array, sd: float = 1.0) -> Array:
     return np.exp(-0.5 * (w / sd) ** 2) / (sd * sqrt(2 * pi))
 
 
-def gaussian(rng: Generator, shape: Shape) -> Array:
-    """N(0, 1) by Box and Muller's method: √(−2 ln U) times the cosine and sine of a random angle.
+@cache
+def _slice_centres() -> Array:
+    """The middles of N(0, 1)'s equally likely slices, in ± pairs from the outermost inwards."""
+    lower = np.array([_QUANTILE((k + 0.5) / _SLICES) for k in range(_SLICES // 2)])
+    return np.column_stack([lower, -lower]).ravel()
 
-    Drawing is most of an LMS step's cost. In single precision these functions are vectorised, which
-    makes this twice as fast as `standard_normal`. Draws have seven digits and reach 6.7 either way.
+
+def gaussian(rng: Generator, shape: Shape) -> Array:
+    """N(0, 1) by inverting its distribution function: 16 random bits pick one of 65,536 slices.
+
+    Drawing is most of an LMS step's cost, and this is three times as fast as `standard_normal`.
+    The few slices in the tails are wide, so there a further draw picks the place within the slice.
     """
-    count = prod(shape)
-    draws = np.empty(count + count % 2)
+    count, centres = prod(shape), _slice_centres()
+    slices = rng.integers(2**64, size=-(-count // 4), dtype=np.uint64).view(np.uint16)[:count]
+    draws = np.empty(count)
     for start in range(0, count, _PIECE):
-        x, y = draws[start : start + _PIECE].reshape(2, -1)
-        bits = rng.integers(2**64, size=len(x), dtype=np.uint64).view(np.uint32)
-        uniform = (bits.astype(np.float32) + 0.5) * 2.0**-32
-        radius, angle = np.sqrt(-2 * np.log(uniform[: len(x)])), 2 * pi * uniform[len(x) :]
-        x[:], y[:] = radius * np.cos(angle), radius * np.sin(angle)
-    return draws[:count].reshape(shape)
+        piece = slice(start, start + _PIECE)
+        centres.take(slices[piece], out=draws[piece], mode="clip")  # "clip" spares a copy
+    wide = np.flatnonzero(slices < _WIDE)
+    shares = (slices[wide] // 2 + (1 - rng.random(len(wide)))) / _SLICES
+    draws[wide] = np.copysign([_QUANTILE(share) for share in shares.tolist()], draws[wide])
+    return draws.reshape(shape)
 
 
 def _draw_outliers(rng: Generator, shape: Shape) -> Array:

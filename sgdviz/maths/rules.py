@@ -20,7 +20,7 @@ HEAVY_BALL = 0.9
 
 def twice(e: Array) -> Array:
     """ψ(e) = 2e: LMS, the SGD of E[e²]."""
-    return 2 * e
+    return e + e
 
 
 def sign(e: Array) -> Array:

@@ -187,7 +187,7 @@ class Samples:
         def drift(rng: Generator, shape: tuple[int, ...]) -> Array:
             return np.sqrt(model.drift) * gaussian(rng, shape)
 
-        shape = (len(scale), runs)
+        shape, self._ones = (len(scale), runs), np.ones(len(scale))
         self.inputs = Stream(seed, f"{purpose}inputs", (model.batch, *shape), inputs)
         self.noise = Stream(seed, f"{purpose}noise", (model.batch, runs), noise)
         self.drift = Stream(seed, f"{purpose}drift", shape, drift) if model.drift else None
@@ -195,7 +195,8 @@ class Samples:
     def step(self, t: int, rule: Rule, eta: float, u: Array, v: Array) -> tuple[Array, Array]:
         """The next u = θ − θ* (weights, runs) and direction v, from those after step t."""
         z = self.inputs.at(t)
-        e = self.noise.at(t) - np.einsum("blr,lr->br", z, u)  # y − θᵀz
+        zu = self._ones.dot(z[0] * u)[None] if len(z) == 1 else np.einsum("blr,lr->br", z, u)
+        e = self.noise.at(t) - zu  # y − θᵀz
         v = rule.direction(z, e, v)
         after = eta * v
         after += u

@@ -1,0 +1,76 @@
+"""The race in the real window."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+
+
+def board(tab):
+    return [[cell.text() for cell in row] for row in tab.view.board.rows if row[0].isVisible()]
+
+
+def tick(tab, box):
+    tab.click(box, QPoint(box.height() // 2, box.height() // 2))
+
+
+def test_one_switch_makes_an_unfair_race_fair(open_tab):
+    pair = {"rules": ["lms", "nlms"], "target_excess": 0.01, "runs": 300}
+    tab = open_tab("race", steps=2200, match="step", step_size=0.03, **pair)
+    assert tab.page.strip.verdict.text() == "✗  Not fair yet: floors differ"
+    assert [row[1] for row in board(tab)] == ["0.0300", "0.0300"]
+    tab.choose("match", "the same floor")
+    assert tab.frame.step == 0
+    assert not tab.page.form.controls["step_size"].isVisible()
+    assert all(row[1].endswith("exact") for row in board(tab))
+    tab.pick(tab.page.transport.speed, "1,000 steps/s")
+    tab.click(tab.page.transport.play)
+    tab.until(lambda: tab.frame.step and not tab.player.playing)
+    tab.wait()
+    assert tab.page.strip.verdict.text() == "✓  LMS wins"
+    for lane, row, marker, bar in zip(
+        tab.frame.picture.lanes,
+        board(tab),
+        tab.view.curves.markers,
+        tab.view.floors.bars,
+        strict=False,
+    ):
+        assert row[3].startswith(f"{lane.steps} ± ")
+        assert [axis[0] for axis in marker.data] == [lane.steps, 0.02]
+        assert bar.data[1] < lane.floor.mean < bar.data[2]
+
+
+def test_ticking_rules_enters_them_and_a_fifth_is_refused(open_tab):
+    tab = open_tab("race", target_excess=0.02, runs=30)
+    control = tab.control("rules")
+    for name in ("momentum", "custom"):
+        tick(tab, control.checks[name])
+    assert [row[0][2:] for row in board(tab)] == ["LMS", "Sign", "Momentum", "Your ψ"]
+    assert [row[1].split()[1] for row in board(tab)] == ["exact", "simulated"] * 2
+    tick(tab, control.checks["huber"])
+    assert "2 to 4" in control.message.text()
+    assert not control.checks["huber"].isChecked()
+
+
+def test_a_typed_psi_is_drawn_over_the_noise_and_so_is_its_cost(open_tab):
+    tab = open_tab("race", rules=["lms", "custom"], match="step", runs=30)
+    tab.type("psi", "3 sign(e)")
+    e, psi = tab.view.shapes.curves[1].data
+    np.testing.assert_allclose(psi, np.sign(e))
+    bell = tab.view.shapes.density.data[2]
+    np.testing.assert_allclose(bell / bell.max(), np.exp(-2 * e**2))
+    tick(tab, tab.control("show_cost").check)
+    np.testing.assert_allclose(tab.view.shapes.curves[1].data[1], np.abs(e), atol=e[1] - e[0])
+    tab.type("psi", "sign(")
+    assert "brackets" in tab.control("psi").message.text()
+    assert tab.settings.psi == "3 sign(e)"
+
+
+def test_an_intercept_brings_the_plot_of_its_bias(open_tab):
+    tab = open_tab("race", noise="skewed", target_excess=0.02, runs=100)
+    assert not tab.view.intercepts.isVisible()
+    tick(tab, tab.control("intercept").check)
+    tab.run_to(500)
+    assert tab.view.intercepts.isVisible()
+    assert np.nanmin(tab.view.intercepts.theory.data[1]) == pytest.approx(-0.1534, abs=0.002)
+    assert tab.view.intercepts.curves[1].data[1][-1] < -0.1
+    assert tab.page.strip.verdict.text() == "!  Not fair yet: Sign is biased"
