@@ -56,6 +56,7 @@ class Canvas(pg.GraphicsView):
         self.graph = pg.PlotItem(viewBox=self.box, enableMenu=False)
         self.graph.hideButtons()
         self.setCentralItem(self.graph)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # pyqtgraph would keep the first background
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._metrics = QFontMetrics(theme.font(0.88))

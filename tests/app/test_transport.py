@@ -165,3 +165,19 @@ def test_choosing_the_preset_again_restores_it(open_tab):
     assert tab.page.presets.currentIndex() == -1
     tab.preset("The noise floor")
     assert tab.player.scene == original
+
+
+def test_the_screen_shows_each_new_frame(open_tab):
+    tab = open_tab(steps=200)
+
+    def on_screen():
+        QApplication.processEvents()
+        viewport = tab.view.excess.canvas.viewport()
+        area = viewport.rect().translated(viewport.mapTo(tab.window, QPoint()))
+        return tab.window.screen().grabWindow(tab.window.winId()).copy(area).toImage()
+
+    early = on_screen()
+    tab.run_to(900)
+    assert on_screen() != early
+    tab.run_to(200)
+    assert on_screen() == early

@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
-
 from sgdviz.data.images import DIGITS_CREDIT
 from sgdviz.engine.run import Frame
 from sgdviz.topics.cnn.arithmetic import Sums
@@ -17,6 +14,7 @@ from sgdviz.topics.cnn.pipeline import TONES, InspectionFrame, Pipeline
 from sgdviz.topics.cnn.settings import inspecting, training
 from sgdviz.topics.cnn.sheet import RIGHT, Sheet, Swatch
 from sgdviz.topics.cnn.trial import Accuracy, Gallery, Pad, TrainingFrame
+from sgdviz.ui.dialogs import ask_path
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
@@ -97,11 +95,7 @@ class CnnView(View):
     def open_data(self, source: Path | str | None) -> None:
         if source is None:
             kinds = f"Pictures ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-            dialog = QFileDialog(self, "Open a photograph", filter=kinds)
-            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-            dialog.fileSelected.connect(self.open_data)
-            dialog.open()
+            ask_path(self, "Open a photograph", kinds, self.open_data)
         else:
             self.edit(photo=str(source))
 
