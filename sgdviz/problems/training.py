@@ -1,8 +1,9 @@
 """Training dense networks on a table of points, for every tab that does so."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import repeat
 from types import ModuleType
 from typing import Any, Literal
 
@@ -101,19 +102,31 @@ class OnePoint:
     """`Network.gradient` in fewer NumPy calls, for a batch of one point.
 
     There is nothing to average, so each derivative is one δ times one a, or times 1 for a bias.
+    It works on a copy of the network in which the runs lie side by side in memory, which makes
+    NumPy's inner loops long. A spare run keeps a lone one from being contiguous: NumPy would hand
+    that to BLAS, and round it differently from the same run in a crowd.
     """
 
     def __init__(self, network: Network) -> None:
-        self.network, self.ones = network, np.ones((len(network.rho), 1, 1))
-        self.of_delta, self.of_a = _factors(network.architecture)
+        architecture, (runs, parameters) = network.architecture, network.rho.shape
+        self.network = Network(architecture, np.empty((parameters, runs + 1)).T[:runs])
+        self.network.rho[...] = network.rho
+        self.of_delta, self.of_a = _factors(architecture)
+        self.factors = np.empty((2 * sum(architecture.sizes) - architecture.sizes[0] + 1, runs))
+        self.ones, self.as_columns = np.ones((runs, 1, 1)), self.factors.T[:, :, None]
 
     def gradient(self, x: Array, y: Array, loss: str, emphasis: Array | None) -> Array:
         network = self.network
         _, a = network.forward(x)
         last = LOSSES[loss].delta(a[network.L], y, network.sigma[network.L])
         delta = network.backward(a, last if emphasis is None else emphasis * last)
-        factors = np.concatenate((self.ones, *a.values(), *delta.values()), 1)[:, :, 0]
-        return factors.take(self.of_delta, 1) * factors.take(self.of_a, 1)
+        np.concatenate((self.ones, *a.values(), *delta.values()), 1, self.as_columns)
+        return (self.factors.take(self.of_delta, 0) * self.factors.take(self.of_a, 0)).T
+
+
+def _gather(columns: Array, picks: Array) -> Array:
+    """(steps, runs, rows, batch)"""
+    return np.ascontiguousarray(np.moveaxis(columns.take(picks, axis=1), 0, 2))
 
 
 class Trainer:
@@ -152,38 +165,47 @@ class Trainer:
         return self._train_compiled(kernel, examples, recipe, step, steps)
 
     def _train_in_numpy(self, examples: Examples, recipe: Recipe, step: int, steps: int) -> int:
-        network, optimiser = self.network, OPTIMISERS[recipe.optimiser]
-        eta = np.full(network.rho.shape[::-1], recipe.step_size, float).T.copy()
-        one_point = recipe.batch == 1 and len(self.picks.keys) == len(network.rho)
-        gradient_of = OnePoint(network).gradient if one_point else network.gradient
+        optimiser, runs = OPTIMISERS[recipe.optimiser], len(self.network.rho)
+        one = OnePoint(self.network) if recipe.batch == 1 and len(self.picks.keys) == runs else None
+        network, gradient_of = (
+            (one.network, one.gradient) if one else (self.network, self.network.gradient)
+        )
+        laid_out = np.asfortranarray if one else np.ascontiguousarray  # as the gradient will be
+        rho, kept = laid_out(self.network.rho), self.memory
+        kept = Memory(laid_out(kept.velocity), laid_out(kept.square), kept.steps)
+        eta = laid_out(np.full(rho.shape[::-1], recipe.step_size, float).T)
         done = 0
-        while done < steps:
-            for x, y, emphasis in self._batches(examples, recipe.batch, step + done, steps - done):
-                gradient = gradient_of(x, y, recipe.loss, emphasis)
-                if recipe.l1 or recipe.l2:
-                    gradient += penalty_gradient(network, recipe.l1, recipe.l2)
-                memory = Memory(self.memory.velocity, self.memory.square, self.memory.steps)
-                rho = network.rho - optimiser(gradient, eta, memory)
-                if not (
-                    np.vdot(rho, rho) < LARGEST or np.abs(rho).max() < LARGEST
-                ):  # quick test first
-                    return done
-                network.rho[...], self.memory = rho, memory
-                done += 1
+        for x, y, emphasis in self._batches(examples, recipe.batch, step, steps):
+            gradient = gradient_of(x, y, recipe.loss, emphasis)
+            if recipe.l1 or recipe.l2:
+                gradient += penalty_gradient(network, recipe.l1, recipe.l2)
+            memory = Memory(kept.velocity, kept.square, kept.steps)
+            rho = rho - optimiser(gradient, eta, memory)
+            flat = rho.ravel("K")
+            if not (flat.dot(flat) < LARGEST or np.abs(flat).max() < LARGEST):  # quick test first
+                break
+            network.rho[...], kept = rho, memory
+            done += 1
+        self.network.rho[...], self.memory = network.rho, kept
         return done
 
     def _batches(
-        self, examples: Examples, batch: int | None, step: int, most: int
-    ) -> list[tuple[Array, Array, Array | None]]:
+        self, examples: Examples, batch: int | None, step: int, steps: int
+    ) -> Iterator[tuple[Array, Array, Array | None]]:
         if batch is None:
-            return [(examples.x, examples.y, examples.emphasis)] * min(most, 256)
-        picks = self.picks.take(step, min(most, 256), batch, examples.x.shape[1])
-
-        def gather(columns: Array) -> Array:
-            return np.ascontiguousarray(np.moveaxis(columns[:, picks], 0, 2))
-
-        weights = [None] * len(picks) if examples.emphasis is None else gather(examples.emphasis)
-        return list(zip(gather(examples.x), gather(examples.y), weights, strict=True))
+            yield from repeat((examples.x, examples.y, examples.emphasis), steps)
+            return
+        goal = step + steps
+        while step < goal:
+            picks = self.picks.take(step, min(goal - step, 256), batch, examples.x.shape[1])
+            x, y = _gather(examples.x, picks), _gather(examples.y, picks)
+            yield from zip(
+                x,
+                y,
+                repeat(None) if examples.emphasis is None else _gather(examples.emphasis, picks),
+                strict=False,
+            )
+            step += len(picks)
 
     def _train_compiled(
         self, kernel: ModuleType, examples: Examples, recipe: Recipe, step: int, steps: int

@@ -86,8 +86,9 @@ def test_the_shortcut_for_one_point_is_the_networks_gradient(architecture):
     network, examples = trainer_for(architecture, "numpy").network, examples_for(architecture, 3)
     x, y, emphasis = examples.x.T[..., None], examples.y.T[..., None], np.full((3, 1, 1), 1.5)
     for loss in LOSSES:
-        np.testing.assert_array_equal(
-            OnePoint(network).gradient(x, y, loss, emphasis), network.gradient(x, y, loss, emphasis)
+        found = OnePoint(network).gradient(x, y, loss, emphasis)
+        np.testing.assert_allclose(
+            found, network.gradient(x, y, loss, emphasis), atol=1e-13, rtol=0
         )
 
 

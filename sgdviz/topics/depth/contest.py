@@ -209,7 +209,7 @@ class Contest(Experiment[DepthSettings, Standings]):
             if s.equal == "width"
             else "One step size for all may suit one depth and ruin another."
         )
-        outcome = {"deep": "deeper wins", "shallow": "shallower wins", "none": "no winner"}
+        outcome = {"deep": "deep wins", "shallow": "shallow wins", "none": "no winner"}
         return Verdict("caution", f"Unfair contest: {outcome[ruling.winner]}", flaw)
 
     def report(self) -> Report:

@@ -53,7 +53,7 @@ class Ruling:
                 "caution",
                 f"No clear gain beyond depth {self.shallow}",
                 f"Depth {depth} clearly loses, with {number(ratio, 2)} times depth {self.deep}'s "
-                f"error. Depths {self.shallow} and {self.deep} show no clear difference.",
+                f"error. Depths {self.shallow} and {self.deep} are too close to call.",
             )
         if self.winner == "none":
             why = f"but the seeds overlap ({p})" if self.p >= LEVEL else "too close to matter"
