@@ -81,7 +81,7 @@ def _step_knots(target: Target, units: int) -> Search:
     if isinstance(target, Points):
         every = len(target.gaps) <= 1000
         grid = target.gaps[np.linspace(0, len(target.gaps) - 1, 1000).astype(int)]
-        spare = even_knots(target, "step", units) if len(target.gaps) < units else []
+        spare = even_knots(target, "step", units) if len(target.gaps) < units else grid[:0]
         grid = np.union1d(target.gaps if every else grid, spare)
     else:
         every = False

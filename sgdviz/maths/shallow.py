@@ -18,6 +18,11 @@ G = {"step": STEP, "sigmoid": ACTIVATIONS["sigmoid"], "relu": ACTIVATIONS["relu"
 _RISE = np.array([-16, -8, -4, -2, 0, 2, 4, 8, 16.0])  # a sigmoid does all its rising in here
 
 
+def blocks(x: Array, units: int) -> list[Array]:
+    """x in parts whose hidden values fit the processor's cache."""
+    return np.array_split(x, len(x) * units // 16_000 + 1)
+
+
 @dataclass(frozen=True, eq=False)
 class Shallow:
     activation: str
@@ -27,7 +32,7 @@ class Shallow:
     C0: float
 
     def __call__(self, x: Array) -> Array:
-        return self.C0 + self.C @ self._hidden(x)
+        return self.C0 + np.concatenate([self.C @ self._hidden(p) for p in blocks(x, len(self.A))])
 
     def _hidden(self, x: Array) -> Array:
         return G[self.activation].value(self.A[:, None] * x - self.B[:, None])

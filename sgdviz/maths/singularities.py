@@ -100,4 +100,5 @@ def _unbounded(w: Function, places: Array, low: float, high: float) -> Array:
     y = w(np.clip(places[:, None] + np.array([-distances, distances])[:, None], low, high))
     moves = np.diff(y)
     growing = (moves[..., 1:] / moves[..., :-1] >= 0.995).all(axis=2)
-    return (growing & (np.abs(moves[..., -1]) > 1e-12 * np.abs(y[..., -1]))).any(axis=0)
+    from_left, from_right = growing & (np.abs(moves[..., -1]) > 1e-12 * np.abs(y[..., -1]))
+    return from_left | from_right

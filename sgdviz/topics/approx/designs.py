@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -91,12 +92,13 @@ def sweep(target: Target) -> Iterator[Table | None]:
         laws = [predicted_mse(target, kind, method == "even", units) for units in WIDTHS]
         table[f"{kind}_{method}_theory"] = np.array(laws, float)
     table["indicators"] = np.full(len(WIDTHS), np.nan)
-    for at, units in enumerate(WIDTHS):
-        for kind, method in CURVES:
+    for method, (at, units) in product(("even", "optimal"), enumerate(WIDTHS)):
+        for kind in ("step", "relu"):
             network = yield from _construct(target, kind, 1.0, method, units)
             table[f"{kind}_{method}"][at] = errors.__wrapped__(target, network).mse
-        teeth = best_sawtooth(target, even_knots(target, "relu", units))
-        table["indicators"][at] = errors.__wrapped__(target, teeth).mse
+        if method == "even":
+            teeth = best_sawtooth(target, network.knots)
+            table["indicators"][at] = errors.__wrapped__(target, teeth).mse
         yield {name: column.copy() for name, column in table.items()}
 
 

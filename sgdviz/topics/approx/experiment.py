@@ -183,8 +183,7 @@ class Approx(Experiment[ApproxSettings, Picture]):
             | {"knot": network.knots},
         }
         if isinstance(target, Points):
-            parts = np.array_split(target.x, len(target.x) // ROWS + 1)
-            y = np.concatenate([network(part) for part in parts])
+            y = network(target.x)
             tables["points"] = {"x": target.x.copy(), "y": target.y.copy(), "network": y}
         if state.progress:
             tables["history"] = flatten(state.progress.history)

@@ -51,7 +51,7 @@ class Fit(Plot):
         self.tube = self.band("second", "w ± ε", 0.2)
         self.others = self.curve("measured", "other runs", "thin", opacity=0.35)
         self.target = self.curve("truth", "target w", "medium")
-        self.thread = self.curve("ghost", weight="thin", opacity=0.6)
+        self.joins = self.curve("ghost", weight="thin", opacity=0.6)
         self.dots = self.points("truth", "data", size=0.36, opacity=0.75)
         self.sawtooth = self.curve("third", "with indicators", "medium")
         self.network = self.curve("measured", "network y")
@@ -100,7 +100,7 @@ class Fit(Plot):
         (x, w), (low, high) = p.target, p.domain
         put(self.target, None if p.dots else p.target)
         put(self.dots, p.target if p.dots else None)
-        put(self.thread, p.target if p.dots and len(x) <= 400 else None)
+        put(self.joins, p.target if p.dots and len(x) <= 400 else None)
         inside = (x >= low) & (x <= high)
         self.tube.set(
             *((x[inside], w[inside] - tolerance, w[inside] + tolerance) if tolerance else ())

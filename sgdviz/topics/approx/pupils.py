@@ -11,7 +11,7 @@ from sgdviz.engine.shared import Shared
 from sgdviz.engine.streams import generator
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.network import Architecture, Network
-from sgdviz.maths.shallow import G, Shallow
+from sgdviz.maths.shallow import G, Shallow, blocks
 from sgdviz.maths.targets import Points, Target
 from sgdviz.problems.training import Examples, Recipe, Trainer
 from sgdviz.topics.approx.settings import ApproxSettings
@@ -100,12 +100,17 @@ class Pupils:
     def outputs(self, x: Array) -> Array:
         """Every run's y, one in each row."""
         s = self.syllabus
-        return s.mean + s.sd * self.trainer.network.output((x[None] - s.centre) / s.reach)[:, 0]
+        return s.mean + s.sd * self._scaled_outputs((x - s.centre) / s.reach)
+
+    def _scaled_outputs(self, x: Array) -> Array:
+        network = self.trainer.network
+        parts = blocks(x, network.W[2].size // 2)
+        return np.hstack([network.output(part[None])[:, 0] for part in parts])
 
     def mse(self) -> Array:
         watched = self.syllabus.watched
-        residual = self.trainer.network.output(watched.x) - watched.y
-        return self.syllabus.sd**2 * (residual**2).mean(axis=(1, 2))
+        residual = self._scaled_outputs(watched.x[0]) - watched.y
+        return self.syllabus.sd**2 * (residual**2).mean(axis=1)
 
     def mse_of(self, network: Shallow) -> float:
         """Any network's MSE, measured as the runs' is."""

@@ -70,7 +70,7 @@ class State:
     @cached_property
     def law(self) -> float | None:
         s = self.settings
-        if s.activation == "sigmoid" or s.method not in ("even", "optimal") or s.data != "formula":
+        if s.activation == "sigmoid" or s.method not in ("even", "optimal"):
             return None
         return predicted_mse(self.target, s.activation, s.method == "even", s.units)
 

@@ -1,5 +1,7 @@
 """The approximation tab's presets."""
 
+from typing import Any
+
 from sgdviz.engine.experiment import Preset, Topic
 from sgdviz.topics.approx.experiment import Approx
 from sgdviz.topics.approx.settings import ApproxSettings
@@ -8,7 +10,7 @@ _WAVE = "exp(-3*x)*cos(6*pi*x)"
 _RELU = {"activation": "relu"}
 _OPTIMAL = {"method": "optimal"}
 
-_CONSTRUCTIONS = {
+_CONSTRUCTIONS: dict[str, dict[str, Any]] = {
     "A staircase of steps": {},
     "From sigmoids to steps": {"activation": "sigmoid", "units": 7, "sharpness": 60},
     "ReLUs: a broken line": {**_RELU, **_OPTIMAL, "function": _WAVE, "units": 7},

@@ -89,10 +89,11 @@ def _law(state: State) -> Answer:
     readouts = (Readout("Many-unit law", number(state.law), "theory", help),)
     if mse <= t.negligible:
         return (), Verdict("yes", "An exact fit", "Only rounding error is left.")
-    if s.data != "formula":
-        share = percent(1 - mse / t.variance, 1 if mse > 1e-3 * t.variance else 3)
+    if s.data != "formula" and state.law is None:
+        left = mse / t.variance if mse <= t.variance * (1 + 1e-9) else np.nan
+        share = percent(abs(1 - left), 1 if left > 1e-3 else 3)
         explained = Readout("Variance explained", share, help="1 − MSE / the variance of w.")
-        detail = "The laws for the error need a smooth formula."
+        detail = "The law for the error needs a smoother target."
         if isinstance(t, Points):
             detail = (
                 "The errors are measured on the points that were fitted, so noise is fitted too."
@@ -124,14 +125,17 @@ def _sharpness(state: State) -> Answer:
     help = "The MSE of steps with the same knots and levels, which the sigmoids tend to."
     readouts = (Readout("MSE of its steps", _mse(state, limit), "theory", help),)
     ratio = _ratio(state, state.errors.mse, limit)
-    text = f"{_gap(ratio)} its steps' MSE" if ratio < 1e6 else "Far from its steps' MSE"
-    if abs(ratio - 1) <= CLOSE:
+    text = f"{_gap(ratio)} its steps"
+    # Blurred sigmoids can have their steps' MSE by chance, so the curves must be close too.
+    q = state.target.quadrature(state.network.knots)
+    apart = q.mass @ (state.network(q.x) - state.staircase(q.x)) ** 2
+    if abs(ratio - 1) <= CLOSE and apart <= CLOSE * limit + state.target.negligible:
         return readouts, Verdict("yes", text, "Sigmoids this sharp are as good as steps.")
     effect = "which helps here" if ratio < 1 else "and blur the target"
     detail = (
         f"The sigmoids round the stairs off, {effect}. Raise the sharpness to get the steps back."
     )
-    return readouts, Verdict("caution", text, detail)
+    return readouts, Verdict("caution", "Not yet steps", detail)
 
 
 def score(state: State) -> float | None:
@@ -202,7 +206,7 @@ def _tube(state: State) -> Answer:
 
 def _slopes(state: State) -> Answer:
     table, method = state.sweep, "even" if state.settings.method == "even" else "optimal"
-    done = table is not None and not np.isnan(table["indicators"][-1])
+    done = table is not None and not np.isnan(table[f"relu_{method}"][-1])
     found = slopes(state.target, table) if table is not None and done else {}
     help = f"Of log MSE against log pieces, from 32 to 100 units, with {method} knots."
     measured = {kind: found.get(f"{kind}_{method}") for kind in ("step", "relu")}

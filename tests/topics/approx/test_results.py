@@ -71,6 +71,13 @@ def test_sigmoids_tend_to_their_steps():
     assert np.divide(gaps[:-1], gaps[1:]) == pytest.approx(10, rel=0.05)
 
 
+def test_blurred_sigmoids_with_their_steps_mse_are_not_called_steps():
+    blurred, sharp = (run(units=7, activation="sigmoid", sharpness=A) for A in (20, 1000))
+    assert blurred["mse"] == pytest.approx(blurred["mse_steps"], rel=0.1)
+    assert blurred["verdict"] == "Not yet steps"
+    assert sharp["verdict"].endswith("below its steps")
+
+
 def test_optimal_knots_follow_the_density():
     for shift in (-0.2, 0.2):
         bell = {"density": "exp(-200*(x - 0.5)^2)", "shift": shift}
