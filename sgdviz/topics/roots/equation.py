@@ -163,7 +163,7 @@ class Plane(Stage):
             self._draw_backdrop(picture, on_cost)
         self.cloud.set(*online.theta[:, : MOST_DOTS // 2])
         path = picture.paths["online"][:, :, 0].T
-        self.trail.set(*path[:, :TRAIL])
+        self.trail.set(*(path if online.law is None else path[:, :TRAIL]))
         self.online.set(*path[:, -RECENT:])
         self.batch.set(*picture.paths["batch"][:, :, 0].T)
         self.online_head.set(*online.theta[:, 0])
@@ -171,7 +171,7 @@ class Plane(Stage):
         law = online.law
         self.outline.set(*(() if law is None else ellipse(picture.centre, online.scale * law)))
         root = picture.root.theta if picture.root else np.full(2, np.nan)
-        aside = 0.0 if law is None else float(np.sqrt(online.scale * np.trace(law)))
+        aside = 0.0 if law is None else 1.25 * float(np.sqrt(online.scale * np.trace(law)))
         self.place_marks(np.array(s.start), root, min(aside, picture.radius / 2))
 
     def _draw_backdrop(self, picture: Picture, on_cost: bool) -> None:

@@ -31,6 +31,7 @@ SHORTEST_END, LONGEST_END = 1000, 100_000
 @dataclass(frozen=True)
 class Picture:
     root: Root | None
+    searching: bool
     gain: Array | None
     centre: Array  # of the region worth showing
     radius: float
@@ -167,6 +168,7 @@ class Roots(Experiment[RootsSettings, Picture]):
         x = followed_batches(self.problem, s.samples, s.seed)[:, : s.runs]
         return Picture(
             self.outlook.root,
+            self.search is not None,
             self.outlook.Q,
             self.centre,
             self.radius,

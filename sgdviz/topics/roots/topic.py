@@ -34,7 +34,7 @@ TOPIC = Topic(
         Preset("The small-step law fails", _SPIRAL | {"step_size": 0.15, "judge": "small_step"}),
         Preset(
             "Logistic regression",
-            {"problem": "logistic", "samples": 200, "step_size": 0.1, "runs": 500, "plots": "cost"},
+            {"problem": "logistic", "samples": 300, "step_size": 0.1, "plots": "cost"},
         ),
         Preset("Your own H", {"problem": "custom", "law": "outliers", "samples": 30}),
         Preset(

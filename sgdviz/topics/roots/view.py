@@ -5,7 +5,7 @@ import numpy as np
 from sgdviz.engine.report import percent, subscript
 from sgdviz.maths.noise import normal_density
 from sgdviz.maths.statistics import BAND, ellipse
-from sgdviz.topics.roots.cloud import REACH, Cloud
+from sgdviz.topics.roots.cloud import REACH
 from sgdviz.topics.roots.equation import BATCH, MOST_DOTS, ONLINE, Line, Plane, RootsFrame, Valley
 from sgdviz.ui.geometry import fan
 from sgdviz.ui.panel import Panel
@@ -34,7 +34,11 @@ class Errors(Plot):
         self.inside = self.text("theory", anchor=(1, 0), boxed=True)
         self.note = self.text(anchor=(0.5, 0.5), boxed=True)
 
-    def draw(self, cloud: Cloud, step: int) -> None:
+    def draw(self, frame: RootsFrame) -> None:
+        cloud, step = (
+            frame.picture.batch if self.role == BATCH else frame.picture.online,
+            frame.step,
+        )
         (size, runs), sd = cloud.errors.shape, cloud.sd
         seen = (np.abs(cloud.errors) < REACH * sd[:, None]).all(axis=0).mean()
         self.bars.label = self.dots.label = f"{runs:,} run{'s' * (runs > 1)}"
@@ -60,7 +64,7 @@ class Errors(Plot):
         counted = step and cloud.coverage is not None
         self.inside.show(right, top if counted else np.nan, f"{percent(cloud.coverage)} inside")
         if cloud.law is None:
-            note = "No Gaussian is predicted"
+            note = "Finding θ*…" if frame.picture.searching else "No Gaussian is predicted"
         else:
             note = "The runs are outside this view" if step else "The runs will gather here"
         shown = cloud.law is None or seen < 0.02
@@ -136,6 +140,7 @@ class RootsView(View):
         self.working.setWordWrap(True)
         self.working.setAccessibleName("This step in numbers")
         self.stack.addWidget(self.working)
+        self.working.hide()
 
     def plots(self) -> list[Plot]:
         return list(dict.fromkeys([*super().plots(), *self.tracks, *self.histograms, *self.clouds]))
@@ -161,10 +166,7 @@ class RootsView(View):
     def draw(self, frame: RootsFrame) -> None:
         self._lay_out(frame)
         for plot in self.panels:
-            if isinstance(plot, Errors):
-                picture = frame.picture
-                plot.draw(picture.batch if plot.role == BATCH else picture.online, frame.step)
-            elif isinstance(plot, Line | Valley | Plane | Paths | Losses):
+            if isinstance(plot, Line | Valley | Plane | Paths | Losses | Errors):
                 plot.draw(frame)
         self.working.setText(frame.picture.working if frame.stepping else "")
         self.working.setVisible(bool(self.working.text()))
