@@ -47,6 +47,11 @@ class Number(NamedTuple):
     unit: str = ""
     grouped: bool = False  # whether it can only be read with a mark between the thousands
 
+    def value(self, mark: str = "point") -> float:
+        """Its reading with that decimal mark, or else the only one that it has."""
+        readings = (self.comma, self.point) if mark == "comma" else (self.point, self.comma)
+        return next(reading for reading in readings if reading is not None)
+
 
 def text(cell: Cell) -> str:
     """The cell on one line, without stray spaces."""

@@ -48,7 +48,8 @@ def read_column(
     undetected = {word for word in set(words.values()) if role == "grade" and is_undetected(word)}
     others = {at: word for at, word in words.items() if word not in gaps and word not in undetected}
     column.drop(_mask(cells, (at for at in words if words[at] in gaps)), f"{name} is missing")
-    if len(others) > len(cells) - len(words):
+    numbers = len(cells) - len(words)
+    if len(others) > numbers and (numbers < 2 or len(set(others.values())) > 1):
         if role != "grade" or len(set(others.values())) > 20:
             example = _example(table, index, min(others))
             raise InputError(f"Column '{name}' does not hold numbers: {example}.")
@@ -144,10 +145,7 @@ def _decimal_mark(
 
 
 def _read_numbers(column: Column, found: list[Number | None], mark: str) -> None:
-    def value(n: Number) -> float | None:
-        return n.comma if n.point is None or (mark == "comma" and n.comma is not None) else n.point
-
-    column.values[:] = [value(n) if n else np.nan for n in found]
+    column.values[:] = [n.value(mark) if n else np.nan for n in found]
     column.bounds[:] = [BOUNDS[n.bound] if n else 0 for n in found]
 
 
@@ -166,7 +164,7 @@ def _drop_other_units(column: Column, found: list[Number | None], table: Table, 
 
 def _drop_codes(column: Column, codes: list[str], role: str) -> None:
     """Drop the given codes, and any number like −999 that stands apart from the rest."""
-    given = {n.comma if n.point is None else n.point for n in map(number, codes) if n}
+    given = {n.value() for n in map(number, codes) if n}
     distinct = np.unique(column.values[np.isfinite(column.values) & (column.bounds == 0)]).tolist()
     ends = distinct[:4] + distinct[-4:]
     suspects = {value for value in ends if NO_CODE not in codes and _CODE.fullmatch(text(value))}
@@ -182,7 +180,8 @@ def _drop_codes(column: Column, codes: list[str], role: str) -> None:
         if abs(code) < 99:  # as likely a measurement, unless it recurs among positive grades
             suspect = role == "grade" and len(rest) > 2 and low >= 0 and (rows.sum() > 1 or far)
         else:
-            suspect = far or code < 0 <= low or (not low < code < high and rows.sum() > 2)
+            recurs = role == "grade" and not low < code < high and rows.sum() > 2
+            suspect = far or code < 0 <= low or recurs
         if suspect:
             column.drop(rows, f"{column.name} is {text(code)}, taken as a code for a missing value")
 

@@ -114,8 +114,20 @@ def propose(
         role: find_column(table.names, given[role], role) for role in roles if given.get(role)
     }
     kinds = {at: coordinate(table.names[at]) for at in table.numeric}
-    for kind in KINDS:
-        named = {a: [at for at in kinds if kinds[at] == (a, kind)] for a in ("x", "y")}
+    letters = {fold(table.names[at]): at for at in table.numeric}
+    pairs = [
+        {
+            axis: [
+                at
+                for at, found in kinds.items()
+                if found and found[0] == axis and found[1] in allowed
+            ]
+            for axis in "xy"
+        }
+        for allowed in (*zip(KINDS), KINDS)  # two of one kind, if there are such
+    ]
+    pairs += [{"x": [letters["e"]], "y": [letters["n"]]}] if {"e", "n"} <= set(letters) else []
+    for named in pairs:
         if all(named.values()) and all(chosen.get(a, named[a][0]) in named[a] for a in named):
             for axis, columns in named.items():
                 if columns[0] not in chosen.values():

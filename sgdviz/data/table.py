@@ -72,7 +72,8 @@ class _Shape:
         for index in range(self.width):
             cells = [row.cells[index] for row in sample if index < len(row.cells)]
             units = Counter(found.unit for found in map(number, cells) if found)
-            if units.total() > sum(map(_is_word, cells)):
+            words = [fold(cell) for cell in cells if _is_word(cell)]
+            if units.total() > len(words) or (units.total() > 1 and len(set(words)) == 1):
                 self.units[index] = units.most_common(1)[0][0]
 
     def cells(self, row: Row) -> list[Cell]:
@@ -123,6 +124,8 @@ def _find(sheet: Sheet) -> Table:
     notes = [f"Titles, units and notes left out: {aside:,} line{'s' * (aside > 1)}."] * (aside > 0)
     if not header and not sheet.names:
         notes.append("There is no header, so the columns are numbered.")
+    if header and not any(map(_is_word, header.cells)):
+        notes.append(f"Line {header.line} counts the columns from 0, so it is taken as the header.")
     numeric = {index: unit for index, unit in shape.units.items() if index < len(names)}
     return Table(sheet, names, numeric, kept, skipped, tuple(notes))
 
@@ -151,7 +154,8 @@ def _without_comments(rows: list[Row]) -> list[Row]:
 
 def _header(rows: list[Row], shape: _Shape) -> int | None:
     """The row that is most like a header, of those above the first few rows of numbers."""
-    ranks, run = {}, 0
+    ranks: dict[int, tuple[int, ...]] = {}
+    run = 0
     for at, row in enumerate(rows[:DEEPEST_HEADER]):
         heading = shape.is_heading(row)
         run = 0 if heading else run + shape.is_data(row)

@@ -12,6 +12,8 @@ from sgdviz.data.table import Table, read_table
 from sgdviz.errors import InputError
 from sgdviz.problems.imported import ImportSettings, Series, classify
 
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
 
 @dataclass
 class Preview:
@@ -87,9 +89,6 @@ class Previewer:
         return self._table[1]
 
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-
-
 def _threshold(typed: str) -> float | None:
     if not typed:
         return None
@@ -101,4 +100,4 @@ def _threshold(typed: str) -> float | None:
             f"A threshold of {typed} is ambiguous. Type {found.point:g} or {found.comma:g}.",
             "threshold",
         )
-    return found.comma if found.point is None else found.point
+    return found.value()

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 
 from sgdviz.data.cells import text
 from sgdviz.data.sources import PASTED
 from sgdviz.errors import InputError
 from sgdviz.problems.imported import ImportSettings, SeriesSettings, Survey, SurveySettings
 from sgdviz.problems.preview import WORKBOOKS, Preview, Previewer
+from sgdviz.ui.dialogs import ask_path
 from sgdviz.ui.previews import PointsPreview, TablePreview
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
@@ -51,11 +52,7 @@ def _begin(view: View, model: type[ImportSettings], source: Path | str | None) -
         preview(source)
         return
     kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in TABLES)});;All files (*)"
-    asking = QFileDialog(window, "Open your own data", filter=kinds)
-    asking.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    asking.setFileMode(QFileDialog.FileMode.ExistingFile)
-    asking.fileSelected.connect(lambda name: preview(Path(name)))
-    asking.open()
+    ask_path(window, "Open your own data", kinds, preview)
 
 
 class ImportDialog(QDialog):
@@ -92,7 +89,7 @@ class ImportDialog(QDialog):
         menus = ("sheet", *self.model.ROLES, *["rich_word"] * survey, "decimal")
         self.menus = {name: Combo(theme) for name in menus}
         self.boxes = {name: QLineEdit() for name in (*["threshold"] * survey, "missing")}
-        self.boxes["missing"].setPlaceholderText("such as −999")
+        self.boxes["missing"].setPlaceholderText("as in −999")
         for name, menu in self.menus.items():
             menu.activated.connect(partial(self._picked, name))
         for name, box in self.boxes.items():
@@ -101,12 +98,13 @@ class ImportDialog(QDialog):
         fields: dict[str, QWidget] = {**self.menus, **self.boxes}
         order = ("sheet", "x", "y", "value", "threshold", "rich_word", "missing", "decimal")
         self._fields: dict[str, tuple[QWidget, QWidget]] = {}
-        form = QGridLayout()
+        form = self._form = QGridLayout()
         form.setHorizontalSpacing(theme.px(0.7))
         form.setVerticalSpacing(theme.px(0.2))
         for place, name in enumerate(name for name in order if name in fields):
             describe(fields[name], specs[name].label, specs[name].help)
-            fields[name].setFixedWidth(theme.px(8 if name in self.boxes else 10))
+            fields[name].setMaximumWidth(theme.px(8.5 if name in self.boxes else 11.5))
+            fields[name].setMinimumWidth(theme.px(8.5 if name in self.boxes else 7))
             self._fields[name] = (label(theme, specs[name].label, "muted", 0.92), fields[name])
             for line, widget in enumerate(self._fields[name]):
                 form.addWidget(widget, line, place)
@@ -119,6 +117,7 @@ class ImportDialog(QDialog):
         self.confirm = Button("Import", self.accept, "Use these points in the tab.")
         self.cancel = Button("Cancel", self.reject, "Leave the tab as it is.")
         self.cancel.setAutoDefault(False)
+        self.setFocus()  # not on Cancel, the only control that works at first, so Enter imports
         self.confirm.setDefault(True)
         pictures = row(self.table, self.plot, gap=theme.px(1))
         pictures.setStretch(0, 1)
@@ -198,9 +197,10 @@ class ImportDialog(QDialog):
             "rich_word": not preview.words,
             "decimal": fault != "decimal" and "decimal" not in self.choices,
         }
-        for name, widgets in self._fields.items():
+        for place, (name, widgets) in enumerate(self._fields.items()):
             for widget in widgets:
                 widget.setVisible(not hidden.get(name))
+            self._form.setColumnStretch(place, 0 if hidden.get(name) else 100)
             widgets[1].setEnabled(name == "sheet" or preview.table is not None)
         if preview.words:
             words = [(word, word) for word in sorted(preview.words)]

@@ -16,6 +16,10 @@ from sgdviz.ui.widgets import describe
 ROWS, OTHER_COLUMNS, DOTS = 100, 12, 3000
 
 
+def _cut(name: str) -> str:
+    return name if len(name) <= 15 else name[:14] + "…"
+
+
 class TablePreview(QTableWidget):
     """The first rows, by their line in the file, with the used columns first and tinted."""
 
@@ -29,8 +33,7 @@ class TablePreview(QTableWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setWordWrap(False)
         self.verticalHeader().setDefaultSectionSize(theme.px(1.6))
-        self.horizontalHeader().setMaximumSectionSize(theme.px(11))
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setMaximumSectionSize(theme.px(10))
         self.horizontalHeader().setResizeContentsPrecision(20)
 
     def display(self, table: Table | None, chosen: Mapping[str, int]) -> None:
@@ -42,7 +45,7 @@ class TablePreview(QTableWidget):
         order = [*roles, *[at for at in range(len(names)) if at not in roles][:OTHER_COLUMNS]]
         self.setRowCount(len(rows))
         self.setColumnCount(len(order))
-        self.setHorizontalHeaderLabels([f"{roles.get(at, '')}\n{names[at]}" for at in order])
+        self.setHorizontalHeaderLabels([f"{roles.get(at, '')}\n{_cut(names[at])}" for at in order])
         self.setVerticalHeaderLabels([str(row.line) for row in rows])
         tint, muted = self.theme.colour("measured", 0.1), self.theme.colour("muted")
         for i, row in enumerate(rows):

@@ -133,6 +133,21 @@ def test_columns_are_found_by_name_in_any_order_case_or_number():
         read(text, value="Pb")
 
 
+@pytest.mark.parametrize("names", ["N,E", "y,east", "Northing,Easting", "lat_dd,POINT_X"])
+def test_north_may_come_before_east(names):
+    assert read(f"{names},v\n50,1,2\n51,2,3\n").values[0].tolist() == [1, 2]
+
+
+def test_a_grid_that_ends_at_999_keeps_its_edge():
+    rows = (f"{x},{y},{x + y}\n" for x in (333, 666, 999) for y in (-99, -66, -33))
+    assert not read("x,y,v\n" + "".join(rows)).skipped
+
+
+def test_one_word_may_outnumber_the_grades():
+    points = with_values(["n.d.", "n.d.", 5, "n.d.", 7])
+    assert points.skipped == {"v is not a number (line 2 has 'n.d.')": 3}
+
+
 def test_yttrium_is_not_a_coordinate():
     text = "Y,Longitude,Latitude\n" + "".join(f"{i * i},{i},{5 - i}\n" for i in range(5))
     assert read(text).names == {"x": "Longitude", "y": "Latitude", "value": "Y"}

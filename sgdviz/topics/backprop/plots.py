@@ -36,7 +36,8 @@ class DataPlot(Plot):
             *(x[:, [picture.k]] + 0.06 * (high - low) * np.array([np.cos(turn), np.sin(turn)]))
         )
         margin = 0.08 * (high - low) * (x.min() == low or x.max() == high)
-        self.frame(*[(low - margin, high + margin)] * 2)
+        ends = (low - margin, high + margin)
+        self.frame(ends, ends)
         self.set_labels("x₁", "x₂" if len(picture.x) > 1 else "")
         self.set_title(f"The data: point {picture.k + 1} of {x.shape[1]}")
 
