@@ -97,7 +97,7 @@ def _costs(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...
             f"The mean of {meaning} at the batches' roots, ± its standard error.",
         ),
         Readout(
-            "Theory c / n",
+            "Theory c/n",
             number(outlook.expected_loss(outlook.sigma, 1 / s.samples)),
             "theory",
             f"{law}, with covariance Σ/n.",
@@ -106,7 +106,7 @@ def _costs(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...
             f"Online {name}", plus_minus(online.excess()), help=f"The mean of {meaning} {_AVERAGED}"
         ),
         Readout(
-            "Theory at this ε",
+            "Its theory",
             number(outlook.expected_loss(outlook.online(s.step_size, s.judge), s.step_size)),
             "theory",
             f"{law}, with the online covariance.",

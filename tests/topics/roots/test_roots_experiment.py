@@ -108,7 +108,7 @@ def test_the_dots_lie_on_the_curves_of_their_own_batches():
     assert not run.experiment.ready()
     run.run_to(3)
     picture, x = run.frame().picture, run.experiment.batch.batches.finish()
-    assert len(np.unique(x[0, :, 0])) == 300
+    assert len(np.unique(x[0], axis=0)) == 300
     for k, curve in enumerate(picture.scenery.sample_G[:, 0]):
         theta = picture.batch.theta[0, k]
         height = np.tanh(x[0, k] - theta).mean()
