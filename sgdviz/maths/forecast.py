@@ -196,7 +196,8 @@ class ApproximateForecast(Forecast):
 
     def __init__(self, model: Model, rule: Rule, eta: float, start: Moments) -> None:
         self.lam, self.model, self.eta = model.lam, model, eta
-        sigma, stretches = model.noise_std, []
+        sigma = model.noise_std
+        stretches: list[tuple[object, ...]] = []
         step, length, now = 0, 1, start
         with np.errstate(all="ignore"):
             a, c = gains_near(rule.psi, model.noise, sigma, float(now.square @ self.lam))

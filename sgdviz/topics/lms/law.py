@@ -33,7 +33,7 @@ class Law(Plot):
         self.theory = self.curve("theory", "exact")
         self.measured = self.points("measured", "measured", size=0.62)
         self.bars = self.spans("measured")
-        self.doubtful = self.points("measured", "no error bar", size=0.62, hollow=True)
+        self.doubtful = self.points("measured", "no bar", size=0.62, hollow=True)
         self.live = self.points("second", "this η", "d", 1.1)
         self.best = self.points("theory", symbol="t1", size=0.9)
         self.best_name = self.text("theory", (0.5, -0.35), boxed=True)

@@ -91,7 +91,8 @@ class Plane(Plot):
             marks = np.column_stack([start, *history["target"][:, :2]])
             radius = np.ptp(marks, axis=1).max() * 0.28
             rows = zip(marks, extent(frame).T, strict=True)
-            self.frame(*(padded(row - radius, row + radius, more, share=0) for row, more in rows))
+            x, y = (padded(row - radius, row + radius, more, share=0) for row, more in rows)
+            self.frame(x, y)
         turn = s.axes()[:2, :2]
         size = float(np.hypot(*np.diff(self.canvas.wanted)[:, 0]))
         self.contours.set(*bowl(target, turn @ np.diag(s.eigenvalues[:2]) @ turn.T, size))
@@ -112,7 +113,8 @@ class Plane(Plot):
         if s.zoom:
             self.inset.avoid(np.column_stack([start, target, mean, outline]))
             self.inset.plot.set_title(f"θ* ± {number(reach, 2)}, close up")
-            self.inset.plot.frame(*((centre - reach, centre + reach) for centre in target))
+            x, y = ((centre - reach, centre + reach) for centre in target)
+            self.inset.plot.frame(x, y)
             self.close_cloud.set(*cloud)
             self.close_outline.set(*outline)
             self.close_head.set(*cloud[:, 0])

@@ -59,7 +59,7 @@ def sweep(model: Model, rule: Rule, seed: int) -> Iterator[Sweep | None]:
     at_target = np.zeros((weights, runs))
     for index, eta in enumerate(np.geomspace(bottom, 0.8 * top, POINTS)[::-1].tolist()):
         ahead = forecast(model, rule, eta, Moments.at_point(at_target[:, 0]))
-        wait = ahead and ahead.settling_time(0.005)
+        wait = ahead.settling_time(0.005) if ahead else None
         yield None
         if wait is not None and wait <= LONGEST_WAIT:
             found = yield from measure_floor(

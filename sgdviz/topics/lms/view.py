@@ -75,7 +75,6 @@ class Excess(Plot):
         self.time_axis(frame)
         self.frame(y=(low, min(high, 1.5 * 2 ** np.ceil(np.log2(max(highest, 10 * low))))))
         self.one.set(history["step"], history["excess_one_run"])
-        self.mean.label = f"mean of {frame.settings.runs:,}"
         self.mean.set(history["step"], history["excess_mean"])
         self.small.set(np.append(history["step"], [frame.step, frame.span]), small)
         self.theory.label = "exact" if picture.exact else "approx."

@@ -26,7 +26,8 @@ _SOURCES = {"exact": "exact", "formula": "formula", "simulation": "simulated", "
 
 class Board(Panel):
     def __init__(self, theme: Theme) -> None:
-        card = QFrame(objectName="card")  # type: ignore[call-overload]
+        card = QFrame()
+        card.setObjectName("card")
         super().__init__(theme, "Scoreboard", card)
         grid = QGridLayout(card)
         grid.setContentsMargins(theme.px(0.6), theme.px(0.25), theme.px(0.6), theme.px(0.25))

@@ -40,7 +40,7 @@ class Curves(Lanes):
         self.add_lanes(1.0)
         self.over = self.curve("theory", weight="thin")  # thin, so that each rule's colour shows
         for marker in self.markers:
-            marker.item.setZValue(self.over.item.zValue() + 0.5)
+            marker.depth = self.over.depth + 0.5
         self.finish_name = self.text("truth", (1, 1.05))
         self.before = [self.text(role, (1.12, -0.15)) for role in SERIES]
         self.after = [self.text(role, (-0.12, 1.15)) for role in SERIES]

@@ -6,6 +6,9 @@ import numpy as np
 import pytest
 
 import sgdviz
+from sgdviz.maths.linear import Model
+from sgdviz.maths.rules import named_rule
+from sgdviz.maths.tuning import step_for_floor
 from sgdviz.topics.race.settings import FAR, NEAR
 
 ERRORS = 4  # the standard errors allowed
@@ -50,8 +53,10 @@ def test_reference_times_and_winners(noise, start, formula, sign_steps, winner):
 
 
 def test_simulation_corrects_the_formula_where_it_is_far_out():
-    found = race(noise="laplace", target_excess=0.01, rules=("sign", "huber", "nlms", "momentum"))
-    assert found["rules"]["sign"]["excess_theory"] < 0.9 * 0.01
+    found = race(noise="outliers", target_excess=0.01, rules=("sign", "huber", "nlms", "momentum"))
+    formula = step_for_floor(Model((1.0, 0.25), "outliers"), named_rule("huber", 0.5), 0.01)
+    raw = sgdviz.run("lms", 600, rule="huber", noise="outliers", step_size=formula, start=NEAR)
+    assert raw.summary["excess_measured"] > 1.1 * 0.01 + ERRORS * raw.summary["excess_stderr"]
     for rule in found["rules"].values():
         assert rule["excess_measured"] == pytest.approx(0.01, rel=0.1)
 
