@@ -12,7 +12,6 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem
 
 from sgdviz.maths.arrays import Array
 from sgdviz.ui.theme import Theme
@@ -69,8 +68,6 @@ class Canvas(pg.GraphicsView):
             axis.setStyle(tickTextOffset=3, textFillLimits=[(0, 10)])
             axis.enableAutoSIPrefix(False)
             axis.setVisible(axes)
-            for item in (axis, axis.label):
-                item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._later = QTimer(self, singleShot=True, interval=0)
         self._later.timeout.connect(self.flush)
 
@@ -82,9 +79,6 @@ class Canvas(pg.GraphicsView):
     def for_print(self, vectors: bool = False) -> None:
         """Draw for a file, not the screen. With `vectors`, use no cached pixels."""
         self.printing, self.vectors = True, vectors
-        for axis in self._axes:
-            for item in (axis, axis.label):
-                item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         self._axes_stale = True
         self.flush()
 
