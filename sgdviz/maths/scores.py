@@ -84,5 +84,5 @@ def stuck(activation: str, a: Array) -> Array:
         return np.zeros(len(a), bool)
     slope = ACTIVATIONS[activation].slope(a)
     if activation == "relu":
-        return ~slope.any(axis=1)
+        return slope.max(axis=1) == 0
     return (slope < FLAT * _STEEPEST[activation]).mean(axis=1) >= NEARLY_ALL

@@ -30,7 +30,7 @@ def half_decades(*values: Array, most: int = 8) -> tuple[float, float]:
 
 class Costs(Plot):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "Mean cost per point", "step", log_y=True)
+        super().__init__(theme, "Mean cost", "step", log_y=True)
         self.others = self.curve("measured", "", "thin", opacity=0.25)
         self.validation = self.curve("third", "validation", "medium", "dot")
         self.test = self.curve("second", "held out", "medium")

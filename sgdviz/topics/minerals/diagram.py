@@ -4,20 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sgdviz.engine.report import number
+from sgdviz.topics.minerals.fields import ACTIVATION_NAMES, INPUTS, MOST_LAYERS, MOST_UNITS
 from sgdviz.topics.minerals.map_plot import MineralsFrame, Unit
 from sgdviz.topics.minerals.picture import Wiring
-from sgdviz.topics.minerals.settings import (
-    ACTIVATION_NAMES,
-    INPUTS,
-    MOST_LAYERS,
-    MOST_UNITS,
-    MineralsSettings,
-)
+from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.wiring import (
     MOST_EDGES,
     Edge,
@@ -31,6 +26,7 @@ from sgdviz.ui.panel import Panel
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import FlatButton, describe
 
+REPAINT = 60  # milliseconds between paintings, which leaves the time to the map
 BIAS = -1  # in place of an edge's source
 CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 
@@ -103,6 +99,8 @@ class Drawing(QWidget):
         self._focus: Unit | None = None  # the unit last pointed at
         self._editing: Edge | None = None
         self._mouse = QPointF()
+        self._soon = QTimer(self, singleShot=True, interval=REPAINT)
+        self._soon.timeout.connect(self.update)
         self.setMouseTracking(True)
         self.setAccessibleName("The network")
         self.fewer_layers = Chip(
@@ -146,7 +144,9 @@ class Drawing(QWidget):
             self.box.hide()
         if before is not settings:
             self._arrange()
-        self.update()
+            self.update()
+        elif not self._soon.isActive():
+            self._soon.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -171,7 +171,7 @@ class Drawing(QWidget):
             if i < len(s.hidden):
                 x, apart, y = (
                     self.plan.middle(i + 2),
-                    0.68 if narrow else 1.4,
+                    0.73 if narrow else 1.4,
                     1.9 if narrow else 0.7,
                 )
                 self.fewer[i].place(x - apart * em, y * em)
@@ -255,7 +255,7 @@ class Drawing(QWidget):
                 painter.drawLine(QLineF(*plan.lines(*self.edge)[0]))  # type: ignore[arg-type]
             paint_units(painter, theme, plan, wiring)
             for l, kind in enumerate(self.settings.activations(), start=2):
-                for index in wiring.stuck[l].nonzero()[0]:
+                for index in wiring.stuck[l].nonzero()[0].tolist():
                     paint_mark(painter, theme, plan.rect(l, index), kind == "relu")
             if self.unit:
                 painter.setPen(QPen(theme.colour("ink"), theme.stroke(2)))

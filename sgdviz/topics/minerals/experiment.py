@@ -14,10 +14,11 @@ from sgdviz.maths.losses import LOSSES
 from sgdviz.maths.scores import stuck
 from sgdviz.problems.training import LARGEST
 from sgdviz.topics.minerals import exports, words
+from sgdviz.topics.minerals.fields import BUILT_IN
 from sgdviz.topics.minerals.ground import TEST, TRAIN, VALIDATION
 from sgdviz.topics.minerals.picture import Picture, best_sites, paint, vote
 from sgdviz.topics.minerals.scoring import scores
-from sgdviz.topics.minerals.settings import BUILT_IN, MineralsSettings
+from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.training import Training
 
 

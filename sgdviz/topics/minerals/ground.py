@@ -92,11 +92,17 @@ class Ground(Shared):
             self._grids[side] = np.reshape(nodes, (2, -1))
         return self._grids[side]
 
-    def contour(self, margin: Array) -> list[Array]:
-        """The polylines, each (points, 2), on which values at a grid's nodes cross zero."""
-        side = round(len(margin) ** 0.5)
-        x, y = self.grid(side).reshape(2, side, side)
-        return list(contour_generator(x, y, margin.reshape(side, side)).lines(0.0))  # type: ignore[arg-type]
+    def contour(self, margins: Array) -> list[Array]:
+        """The polylines, each (points, 2), on which values at a grid's nodes cross zero.
+
+        Several grids, one in each row of `margins`, are traced as one, with a gap between them.
+        """
+        side = round(margins.shape[-1] ** 0.5)
+        sheet = np.full((margins.size // side**2, side + 1, side), np.nan)
+        sheet[:, :side] = margins.reshape(-1, side, side)
+        lines: Any = contour_generator(z=sheet.reshape(-1, side), corner_mask=False).lines(0.0)
+        corner, cell = self.box[:, 0], np.diff(self.box)[:, 0] / (side - 1)
+        return [corner + cell * ((line + 0.5) % (side + 1) - 0.5) for line in lines]
 
     @cached_property
     def true_boundary(self) -> list[Array]:

@@ -11,8 +11,10 @@ from sgdviz.engine.report import number, percent
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.maps import MAPS
+from sgdviz.topics.minerals.fields import INPUTS
 from sgdviz.topics.minerals.picture import Land, Picture
-from sgdviz.topics.minerals.settings import INPUTS, MineralsSettings
+from sgdviz.topics.minerals.samples import Dots
+from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.ui.geometry import joined
 from sgdviz.ui.overlays import Image
 from sgdviz.ui.plot import Plot
@@ -78,7 +80,7 @@ class MapPlot(Plot):
         self.others = self.curve("ink", "", "thin", opacity=0.35)
         self.wrong = self.points("no", "wrong label", size=1.8, hollow=True)
         for depth, series in enumerate((self.fog, self.disputed, self.others, self.wrong), 1):
-            series.item.setZValue(depth / 5)  # last in the legend, but under the points
+            series.depth = depth / 5  # last in the legend, but under the points
         self.sites = [
             self.points("yes", "most promising", "star", 1.9),
             self.points("ink", "most uncertain", "d", 1.4, hollow=True),
@@ -96,10 +98,10 @@ class MapPlot(Plot):
 
     def draw(self, frame: MineralsFrame, unit: Unit | None = None) -> None:
         """With `unit`, that unit's own map takes the place of the output's."""
-        self._frame = frame
+        before, self._frame = self._frame.picture if self._frame else None, frame
         s, land, dots = frame.settings, frame.picture.land, frame.picture.dots
         maps = frame.picture.wiring.maps
-        self.frame(*land.box, ratio=land.ratio)
+        self.frame(land.box[0], land.box[1], land.ratio)
         self.set_labels(*land.names[:2])
         if unit and unit[1] < len(maps.get(unit[0], ())):
             l, index = unit
@@ -109,24 +111,30 @@ class MapPlot(Plot):
         else:
             self.set_title("Where to drill" if s.task == "class" else "Predicted grade")
             _lay(self.field, land.shade, land.box)
-        far = land.remoteness is not None and land.remoteness.max() > 1.15
-        _lay(self.fog, land.remoteness if far else None, land.box, (0.9, 1.3))
-        _lay(self.disputed, land.disputed, land.box)
-        self.others.set(*joined(land.others))
-        self.truth.set(*joined(land.truth))
+        if dots.total > len(dots.rich) and s.show_held_out:
+            self.set_title(f"{self.title} ({len(dots.rich):,} of {dots.total:,} points)")
         self.contour.label = f"{land.level:.6g} contour"
         self.contour.set(*joined(land.contour))
+        _lay(self.disputed, land.disputed, land.box)
+        self.others.set(*joined(land.others))
+        for index, series in enumerate(self.sites):
+            series.set(*land.sites[:, index : index + 1])
+        if before is None or before.dots is not dots:
+            self._draw_dots(dots)
+        if before is None or before.land.truth is not land.truth:
+            self.truth.set(*joined(land.truth))
+        if before is None or before.land.remoteness is not land.remoteness:
+            far = land.remoteness is not None and land.remoteness.max() > 1.15
+            _lay(self.fog, land.remoteness if far else None, land.box, (0.9, 1.3))
+
+    def _draw_dots(self, dots: Dots) -> None:
         scales = np.full(len(dots.rich), LARGE if dots.total - dots.drawn <= FEW else 1.0)
         if dots.total > CROWD:
             scales[dots.drawn :] = SMALL
         for (rich, held, scale), series in self.dots.items():
             which = (dots.rich == rich) & (dots.held == held) & (scales == scale)
             series.set(*dots.places[:, which])
-        if dots.total > len(dots.rich) and s.show_held_out:
-            self.set_title(f"{self.title} ({len(dots.rich):,} of {dots.total:,} points)")
         self.wrong.set(*dots.places[:, dots.wrong])
-        for index, series in enumerate(self.sites):
-            series.set(*land.sites[:, index : index + 1])
 
     def reading(self, x: float, y: float) -> str:
         if self._frame is None or self._stroke:

@@ -10,22 +10,12 @@ from sgdviz.maths.network import Layers, Network
 from sgdviz.maths.scores import Confusion, stuck
 from sgdviz.topics.minerals.boundary import boundary
 from sgdviz.topics.minerals.ground import TRAIN
+from sgdviz.topics.minerals.samples import Dots
 from sgdviz.topics.minerals.scoring import Score
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.training import Training
 
-MOST_DOTS = 2000
 UNDRILLED = 0.4  # of the distance that counts as far
-
-
-@dataclass(frozen=True)
-class Dots:
-    places: Array
-    rich: Array
-    held: Array  # kept from training, for validation or for the score
-    wrong: Array
-    drawn: int  # so many at the head were drawn by hand
-    total: int
 
 
 @dataclass(frozen=True)
@@ -70,14 +60,15 @@ class Picture:
 
 
 def _bytes(shade: Array) -> Array:
-    return (255 * np.clip(np.nan_to_num(shade, nan=0.5), 0, 1)).round().astype(np.uint8)
+    return np.clip(256 * shade, 0, 255).astype(np.uint8)
 
 
 def _unit_shade(activation: str, a: Array) -> Array:
     if activation == "sigmoid":
         return a
     peak = 1 if activation == "tanh" else np.abs(a).max(axis=1, keepdims=True) + 1e-300
-    return 0.5 + 0.5 * a / peak
+    share = a / peak
+    return 0.5 + 0.5 * (np.sqrt(share) if activation == "relu" else share)  # shows where it is on
 
 
 def vote(training: Training) -> tuple[Array, Array]:
@@ -112,7 +103,7 @@ def paint(training: Training, s: MineralsSettings, train: Score, test: Score) ->
     run = s.selected - 1
     network = training.one(run)
     architecture, L = network.architecture, network.L
-    side = int(np.clip((3e5 / sum(architecture.sizes)) ** 0.5, 41, 101))
+    side = int(np.clip((3e5 / sum(architecture.sizes)) ** 0.5, 41, 91))
     z, a = network.forward(coding.inputs(ground.grid(side)))
     margin, prediction = coding.margin(z[L])[0], coding.prediction(z[L])[0]
     shade = 0.5 + margin / (2 * ground.reach) if s.task == "grade" else prediction
@@ -120,7 +111,7 @@ def paint(training: Training, s: MineralsSettings, train: Score, test: Score) ->
     others, disputed = [], None
     if s.runs > 1:
         margins, share = vote(training)
-        others = [line for i, m in enumerate(margins) if i != run for line in ground.contour(m)]
+        others = ground.contour(np.delete(margins, run, axis=0))
         disputed = 1 - np.abs(2 * share - 1)
     land = Land(
         ground.box,
@@ -130,7 +121,7 @@ def paint(training: Training, s: MineralsSettings, train: Score, test: Score) ->
         ground.typical,
         prediction.reshape(side, side),
         (1.0 * (margin > 0) if s.discretise else shade).reshape(side, side),
-        boundary(ground, coding, network, margin, halvings=3),
+        boundary(ground, coding, network, margin, halvings=2),
         others,
         disputed,
         ground.true_boundary if s.show_truth else [],
@@ -150,19 +141,9 @@ def paint(training: Training, s: MineralsSettings, train: Score, test: Score) ->
         {l: stuck(kinds[l], on_points[l][0]) for l in range(2, L)},
     )
 
-    shown = np.arange(len(samples.rich)) < MOST_DOTS + samples.drawn
-    shown = (shown | samples.wrong) & (s.show_held_out | (samples.part == TRAIN))
-    dots = Dots(
-        samples.places[:, shown],
-        samples.rich[shown],
-        samples.part[shown] != TRAIN,
-        samples.wrong[shown],
-        samples.drawn,
-        len(shown),
-    )
     held_out = test.confusion.points > 0
     return Picture(
-        dots,
+        samples.dots(s.show_held_out),
         land,
         wiring,
         training.table(),

@@ -1,5 +1,6 @@
 """The points as they are now: the survey, less those erased, with those drawn."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +16,18 @@ from sgdviz.topics.minerals.ground import PARTS, TRAIN, Ground
 from sgdviz.topics.minerals.settings import MineralsSettings
 
 MOST_WATCHED = 2000  # points of each part behind the cost curves and the live scores
+MOST_DOTS = 2000
 FAR = 0.12  # of the map's side
+
+
+@dataclass(frozen=True)
+class Dots:
+    places: Array
+    rich: Array
+    held: Array  # kept from training, for validation or for the score
+    wrong: Array
+    drawn: int  # so many at the head were drawn by hand
+    total: int
 
 
 class Samples(Shared):
@@ -23,6 +35,7 @@ class Samples(Shared):
 
     def __init__(self, ground: Ground, settings: MineralsSettings) -> None:
         self.ground = ground
+        self._dots: dict[bool, Dots] = {}
         kept = np.ones(len(ground.grades), bool)
         if settings.erased and len(kept):
             circles = np.array(settings.erased).T
@@ -40,6 +53,17 @@ class Samples(Shared):
             part: members[: MOST_WATCHED + self.drawn * (part == TRAIN)]
             for part, members in self.members.items()
         }
+
+    def dots(self, held_out: bool) -> Dots:
+        """The points to draw: the same object each time, so that a view can tell."""
+        if held_out not in self._dots:
+            shown = np.arange(len(self.rich)) < MOST_DOTS + self.drawn
+            shown = (shown | self.wrong) & (held_out | (self.part == TRAIN))
+            rich, held, wrong = np.array([self.rich, self.part != TRAIN, self.wrong])[:, shown]
+            self._dots[held_out] = Dots(
+                self.places[:, shown], rich, held, wrong, self.drawn, len(shown)
+            )
+        return self._dots[held_out]
 
     def fit_coding(self, s: MineralsSettings) -> Coding:
         train = self.members[TRAIN]

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from sgdviz.data.images import FORMATS
 from sgdviz.maths.maps import MAPS
 from sgdviz.topics.minerals.charts import Confusions, Costs, Floor, Restarts
 from sgdviz.topics.minerals.diagram import Diagram
+from sgdviz.topics.minerals.fields import DATA, NETWORK, RESTARTS
 from sgdviz.topics.minerals.map_plot import MapPlot, MineralsFrame
-from sgdviz.topics.minerals.settings import DATA, NETWORK, RESTARTS, MineralsSettings
+from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.ui.importer import import_survey
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.theme import Theme
@@ -60,7 +64,7 @@ class MineralsView(View):
         caption = label(theme, "Click or drag:", "muted", 0.92)
         self.stack.addLayout(row(caption, self.tools, None, self.charts, gap=theme.px(0.4)))
         self._frame: MineralsFrame | None = None
-        self.diagram.drawing.pointed.connect(self._draw_map)
+        self.diagram.drawing.pointed.connect(self._pointed)
 
     def buttons(self) -> Sequence[Action]:
         return (
@@ -92,12 +96,38 @@ class MineralsView(View):
             ),
         )
 
+    @classmethod
+    def takes(cls, source: Path | str | None) -> bool:
+        pictures = (*FORMATS, "JPG", "TIF")
+        return not (isinstance(source, Path) and source.suffix[1:].upper() in pictures)
+
     def open_data(self, source: Path | str | None) -> None:
         import_survey(self, source)
 
-    def _draw_map(self) -> None:
+    def _lay_out(self, frame: MineralsFrame, stack: Sequence[Panel]) -> None:
+        """The chart goes under the map, if the map's shape leaves room for it there."""
+        s, land, em = frame.settings, frame.picture.land, self.theme.em
+        widths = (5, 7) if len(s.hidden) > 3 else (8, 7)
+        (left, right), (bottom, top) = land.box
+        across = (self.width() - 3 * em) * widths[0] / sum(widths) - 5.5 * em
+        needed = across * (top - bottom) / (land.ratio * (right - left)) + 8 * em
+        spare = self.height() - 3.5 * em - needed
+        if spare >= 11 * em and stack[0] is self.diagram:
+            heights: dict[Panel, int] = {self.map: max(round(10 * needed / spare), 10)}
+            self.arrange((self.map, stack[1]), self.diagram, widths=widths, heights=heights)
+        else:
+            tall = max((*s.hidden, len(s.inputs))) > 5
+            self.arrange(self.map, stack, widths=widths, heights={self.diagram: 17 if tall else 13})
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._frame:
+            self.draw(self._frame)
+
+    def _pointed(self) -> None:
         if self._frame:
             self.map.draw(self._frame, self.diagram.drawing.unit)
+            self.map.canvas.flush()
 
     def draw(self, frame: MineralsFrame) -> None:
         self._frame, s = frame, frame.settings
@@ -108,18 +138,16 @@ class MineralsView(View):
         self.tools.display(
             s.tool if known or s.tool != "drill" else "rich", ["drill"] * (not known)
         )
-        stack = {
+        stack: tuple[Any, Any] = {
             "cost": (self.diagram, self.costs),
             "confusion": (self.diagram, self.confusions),
             "restarts": (self.diagram, self.restarts),
             "floor": (self.costs, self.floor),
         }[chart]
-        tall, wide = max((*s.hidden, len(s.inputs))) > 5, len(s.hidden) > 3
-        heights: dict[Panel, int] = {self.diagram: 19 if tall else 13}
-        self.arrange(self.map, stack, widths=(5, 7) if wide else (8, 7), heights=heights)
+        self._lay_out(frame, stack)
         for panel in stack:
             panel.draw(frame)
-        self._draw_map()
+        self.map.draw(frame, self.diagram.drawing.unit)
 
 
 VIEW = MineralsView

@@ -1,7 +1,7 @@
 """Where the network's units and edges go in its drawing, and how they are painted."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from math import ceil
 
 import numpy as np
@@ -40,7 +40,7 @@ class Plan:
         def side(files: int) -> float:
             rows = (units + files - 1) / files
             return min(
-                self.largest, 0.88 * self.height / rows, (0.46 + 0.06 * files) * self.pitch / files
+                self.largest, 0.9 * self.height / rows, (0.46 + 0.06 * files) * self.pitch / files
             )
 
         files = 1 if side(1) >= self.largest / 4 else max((1, 2, 3), key=side)
@@ -54,14 +54,14 @@ class Plan:
             side, files = self._fit(units)
             index = np.arange(units)
             step = min(1.35 * side / files, (self.height - side) / max(units - 1, 1))
-            x = self.middle(l) + (index % files - (files - 1) / 2) * (side + 1)
+            x = self.middle(l) + (index % files - (files - 1) / 2) * (side + 2)
             y = self.top + self.height / 2 + (index - (units - 1) / 2) * step
             boxes[l] = np.column_stack([x, y, np.full(units, side)])
         return boxes
 
     def rect(self, l: int, index: int) -> QRectF:
         x, y, side = self.boxes[l][index]
-        return QRectF(round(x - side / 2), round(y - side / 2), round(side), round(side))
+        return QRectF(round(x - side / 2), round(y - side / 2), int(side), int(side))
 
     def lines(self, l: int, units: Array, sources: Array) -> Array:
         """(edges, 4): the two ends of each edge."""
@@ -114,7 +114,8 @@ def paint_edges(
 ) -> None:
     """Width shows a weight's size; among many edges, darkness does."""
     few = sum(min(W.size, MOST_EDGES) for W in wiring.W.values()) <= FEW_EDGES
-    thickest = theme.stroke(6 if max(W.size for W in wiring.W.values()) <= 16 else 3)
+    most = max(W.size for W in wiring.W.values())
+    thickest = theme.stroke(6 if most <= 16 else 3 if most <= 32 else 1.8)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for l, W in wiring.W.items():
         units, sources = shown_edges(l, W, focus)
@@ -129,25 +130,27 @@ def paint_edges(
             painter.drawLines([QLineF(*line) for line in lines[grades == grade].tolist()])
 
 
+@cache
+def _colours(theme: Theme) -> Array:
+    return (
+        theme.ramp(*RAMP).astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32) | 255 << 24
+    )
+
+
 def paint_units(painter: QPainter, theme: Theme, plan: Plan, wiring: Wiring) -> None:
-    colours = [0xFF000000 | r << 16 | g << 8 | b for r, g, b in theme.ramp(*RAMP).tolist()]
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for l, maps in wiring.maps.items():
         side = plan.boxes[l][0, 2]
         every = max(int(maps.shape[1] / (1.5 * side)), 1)
-        sheet = np.ascontiguousarray(maps[:, ::-every, ::every])
+        sheet = np.ascontiguousarray(_colours(theme)[maps[:, ::-every, ::every]])
         pixels = ceil(maps.shape[1] / every)
-        image = QImage(
-            sheet.data, pixels, len(maps) * pixels, pixels, QImage.Format.Format_Indexed8
-        )
-        image.setColorTable(colours)
-        image = image.convertToFormat(QImage.Format.Format_RGB32)
+        image = QImage(sheet.data, pixels, len(maps) * pixels, QImage.Format.Format_RGB32)
         rects = [plan.rect(l, index) for index in range(len(maps))]
         for index, rect in enumerate(rects):
             painter.drawImage(rect, image, QRectF(0, index * pixels, pixels, pixels))
-        painter.setPen(QPen(theme.colour("muted" if side > 1.5 * theme.em else "ghost"), 1))
+        painter.setPen(QPen(theme.colour("muted" if side > 1.5 * theme.em else "guide"), 1))
         painter.drawRects(rects)
 
 

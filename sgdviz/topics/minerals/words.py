@@ -89,7 +89,7 @@ def floor_readouts(meter: FloorMeter) -> tuple[Readout, ...]:
     return (
         Readout(
             "Measured floor",
-            number(meter.measured and meter.measured.mean),
+            number(meter.measured.mean if meter.measured else None),
             help=f"The mean cost over the last {BLOCK:,} steps, less that of the mean weights.",
         ),
         Readout(

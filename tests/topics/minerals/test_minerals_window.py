@@ -1,0 +1,152 @@
+"""The mineral map, driven with the mouse and the keyboard."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QLineF, Qt
+
+from sgdviz import api
+from sgdviz.ui.importer import ImportDialog
+
+CONTROL, RIGHT = Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.RightButton
+
+
+@pytest.fixture
+def open_map(open_tab):
+    return lambda **settings: open_tab("minerals", compute="numpy", **settings)
+
+
+def press(tab, label):
+    (button,) = (b for action, b in tab.page.form.buttons.items() if action.label == label)
+    button.click()
+    tab.wait()
+
+
+def test_points_are_added_removed_painted_and_undone_mid_run(open_map):
+    tab = open_map(data="higham", steps=50)
+    plot, tools = tab.view.map, tab.view.tools.buttons
+
+    def total():
+        return tab.frame.picture.dots.total
+
+    tab.drag_plot(plot, (0.8, 0.8))
+    tab.drag_plot(plot, (0.2, 0.8), button=RIGHT)
+    np.testing.assert_allclose(tab.settings.drawn, [[0.8, 0.8, 1], [0.2, 0.8, 0]], atol=0.01)
+    assert (tab.frame.step, tab.frame.marks) == (50, (50,))
+    tab.drag_plot(plot, (0.8, 0.8))
+    tab.drag_plot(plot, (0.9, 0.2))  # one of Higham's own
+    assert (total(), len(tab.settings.drawn)) == (10, 1)
+
+    tab.click(tools["poor"])
+    tab.drag_plot(plot, (0.1, 0.95), (0.2, 0.95), (0.3, 0.95), (0.46, 0.95))
+    stroke = np.array(tab.settings.drawn[1:])
+    assert len(stroke) == 11
+    np.testing.assert_allclose(stroke[:, 1:], [[0.95, 0]] * 11, atol=0.01)
+    tab.key(Qt.Key.Key_Z, CONTROL)
+    assert total() == 10
+
+    tab.click(tools["erase"])
+    tab.drag_plot(plot, (0.2, 0.85), (0.2, 0.7), (0.1, 0.55), (0.1, 0.45))
+    assert (total(), tab.settings.drawn) == (8, ())
+    assert not tools["drill"].isVisible()
+
+    tab.run_to(80)
+    replayed = api.run_scene(tab.player.scene, 80)
+    assert replayed.summary["train_cost"] == tab.frame.picture.history["train_cost"][-1, 0]
+    press(tab, "Restore the points")
+    assert total() == 10
+
+
+def test_drilling_reveals_the_true_label_and_lifts_the_fog(open_map):
+    tab = open_map(data="clusters", steps=20, show_sites=True)
+    plot = tab.view.map
+    assert {"unsampled", "most promising", "most uncertain"} <= {s.label for s in plot.series()}
+    far = (tab.frame.picture.land.remoteness > 1).mean()
+    tab.click(tab.view.tools.buttons["drill"])
+    tab.drag_plot(plot, (-0.7, 0.9))
+    tab.drag_plot(plot, (0.7, -0.9))
+    assert tab.frame.picture.dots.rich[:2].tolist() == [True, False]
+    assert (tab.frame.picture.land.remoteness > 1).mean() < far
+
+
+def test_the_drawing_shows_and_sets_weights_and_reshapes_the_network(open_map):
+    tab = open_map(steps=30)
+    drawing = tab.view.diagram.drawing
+    unit = drawing.plan.rect(3, 1).center().toPoint()
+    output = tab.view.map.canvas.grab().toImage()
+    tab.hover(drawing, unit)
+    assert tab.view.map.title == "Layer 3, unit 2"
+    assert tab.view.map.canvas.grab().toImage() != output
+
+    edge = QLineF(*drawing.plan.lines(4, 0, 2)[0]).pointAt(0.3).toPoint()
+    tab.hover(drawing, edge)
+    assert tab.view.map.title == "Where to drill"
+    assert tab.view.map.canvas.grab().toImage() == output
+    shown = float(drawing.tip().split()[1].strip(":").replace("−", "-"))
+    assert shown == pytest.approx(tab.frame.picture.wiring.W[4][0, 2], rel=0.01)
+    tab.drag(drawing, edge)
+    tab.type_into(drawing.box, "-3.5")
+    tab.drag(drawing, unit)
+    tab.type_into(drawing.box, "2")
+    wiring = tab.frame.picture.wiring
+    assert (wiring.W[4][0, 2], wiring.b[3][1], tab.frame.step) == (-3.5, 2, 30)
+    tab.drag(drawing, edge)
+    tab.type_into(drawing.box, "many")
+    assert tab.page.banner.isVisible()
+    assert tab.frame.picture.wiring.W[4][0, 2] == -3.5
+
+    for chip in (drawing.more[0], drawing.fewer[1], drawing.kinds[1], drawing.more_layers):
+        tab.click(chip)
+    assert tab.settings.hidden == (3, 2, 2)
+    assert tab.settings.activation == ("tanh", "sigmoid", "sigmoid")
+    for _ in range(3):
+        tab.click(drawing.fewer_layers)
+    assert (tab.settings.hidden, drawing.fewer_layers.isEnabled()) == ((), False)
+    tab.click(drawing.more_layers)
+    assert tab.settings.hidden == (3,)
+
+
+def test_six_layers_of_32_stay_legible_on_a_small_screen(open_map):
+    drawing = open_map(hidden=[32] * 6, size=(1024, 768)).view.diagram.drawing
+    rects = [drawing.plan.rect(l, i) for l in range(2, 8) for i in range(32)]
+    assert min(rect.width() for rect in rects) >= 12
+    assert all(drawing.rect().contains(rect.toRect()) for rect in rects)
+    chips = [chip.geometry() for chip in (*drawing.fewer[:6], *drawing.more[:6])]
+    for shapes in (rects, chips):
+        assert not any(a.intersects(b) for i, a in enumerate(shapes) for b in shapes[:i])
+
+
+def test_a_restart_is_inspected_by_a_click_and_trained_alone(open_map):
+    tab = open_map(data="xor", hidden=[3], runs=8, steps=100)
+    costs = tab.frame.picture.history["train_cost"][-1]
+    tab.click(tab.view.charts.buttons["restarts"])
+    tab.drag_plot(tab.view.restarts, (7, costs.mean()))
+    chosen = np.argsort(costs)[6]
+    assert (tab.settings.selected, tab.frame.step) == (chosen + 1, 100)
+    assert "disputed" in {series.label for series in tab.view.map.series()}
+    press(tab, "Train this one alone")
+    tab.run_to(100)
+    assert tab.frame.picture.history["train_cost"][-1] == pytest.approx([costs[chosen]])
+
+    tab.click(tab.view.charts.buttons["confusion"])
+    assert tab.view.confusions.isVisible()
+    assert tab.view.confusions.matrix.confusion == tab.frame.picture.confusion
+    tab.click(tab.view.charts.buttons["cost"])
+    tab.choose("cost_axis", "Gradients")
+    assert tab.view.costs.train.data[0][-1] == 100 * tab.settings.batch_size
+
+
+def test_a_file_opens_from_its_button_in_its_own_units(open_map, tmp_path):
+    rows = [f"{600_000 + 50 * i},{5_000_000 + 70 * (i * 7 % 20)},{i}" for i in range(20)]
+    (tmp_path / "own.csv").write_text("\n".join(["Easting,Northing,Au", *rows]))
+    tab = open_map(drawn=[[0, 0, 1]])
+    press(tab, "Open a file…")
+    tab.answer_file_dialog(tmp_path / "own.csv")
+    (dialog,) = tab.window.findChildren(ImportDialog)
+    tab.until(lambda: not dialog.busy)
+    tab.click(dialog.confirm)
+    tab.until(lambda: tab.settings.imported)
+    assert (tab.frame.picture.dots.total, tab.settings.drawn) == (20, ())
+    tab.drag_plot(tab.view.map, (600_100, 5_000_300))
+    ((x, y, grade),) = tab.settings.drawn
+    assert (x, y) == pytest.approx((600_100, 5_000_300), abs=8)
+    assert grade > tab.settings.threshold
