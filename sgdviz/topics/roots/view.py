@@ -33,6 +33,13 @@ class Errors(Plot):
         self.law = self.curve("theory")
         self.inside = self.text("theory", anchor=(1, 0), boxed=True)
         self.note = self.text(anchor=(0.5, 0.5), boxed=True)
+        self._share = ""
+        self.canvas.laid_out.connect(self._place_share)
+
+    def _place_share(self) -> None:
+        """In the top right corner, which moves in the data's units when the plot is resized."""
+        right, top = self.canvas.shown[:, 1]
+        self.inside.show(right, top if self._share else np.nan, self._share)
 
     def draw(self, frame: RootsFrame) -> None:
         cloud, step = (
@@ -57,18 +64,18 @@ class Errors(Plot):
             self.dots.set(*cloud.errors[:, :MOST_DOTS])
             self.law.label = f"95 % of {self.law_name}" if not exact else "exact 95 % ellipse"
             self.law.set(*(() if cloud.law is None else ellipse(np.zeros(2), cloud.law)))
-        (_, right), (_, top) = self.canvas.wanted
-        if size == 2:
-            self.canvas.flush()
-            (_, right), (_, top) = self.canvas.shown
-        counted = step and cloud.coverage is not None
-        self.inside.show(right, top if counted else np.nan, f"{percent(cloud.coverage)} inside")
+        self._share = (
+            f"{percent(cloud.coverage)} inside" if step and cloud.coverage is not None else ""
+        )
+        self._place_share()
         if cloud.law is None:
             note = "Finding θ*…" if frame.picture.searching else "No Gaussian is predicted"
         else:
             note = "The runs are outside this view" if step else "The runs will gather here"
         shown = cloud.law is None or seen < 0.02
-        self.note.show(0, (0.2 * top if size == 1 else 0) if shown else np.nan, note)
+        self.note.show(
+            0, (0.2 * self.canvas.wanted[1, 1] if size == 1 else 0) if shown else np.nan, note
+        )
 
 
 class Paths(Plot):

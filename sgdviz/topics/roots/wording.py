@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from sgdviz.engine.report import Readout, number, plus_minus
+from sgdviz.engine.report import Readout, number, percent, plus_minus
 from sgdviz.maths.arrays import Array
+from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.roots.settings import RootsSettings
 from sgdviz.topics.roots.solvers import Batch, Online
 
@@ -82,6 +83,14 @@ def _variances(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout,
     return shown[: 4 if exact is None else 5]
 
 
+def _give_or_take(estimate: Estimate | None) -> str:
+    """Costs are small, so their standard error is shorter as a percentage."""
+    if not (estimate and estimate.stderr and estimate.mean):
+        return plus_minus(estimate)
+    share = estimate.stderr / abs(estimate.mean)
+    return f"{number(estimate.mean)} ± {percent(share, 0 if share >= 0.01 else 1)}"
+
+
 def _costs(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...]:
     outlook = online.outlook
     name, meaning, law = (
@@ -92,7 +101,7 @@ def _costs(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...
     return (
         Readout(
             f"Batch {name}",
-            plus_minus(batch.excess() if batch.has_roots else None),
+            _give_or_take(batch.excess() if batch.has_roots else None),
             "second",
             f"The mean of {meaning} at the batches' roots, ± its standard error.",
         ),
@@ -103,10 +112,12 @@ def _costs(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...
             f"{law}, with covariance Σ/n.",
         ),
         Readout(
-            f"Online {name}", plus_minus(online.excess()), help=f"The mean of {meaning} {_AVERAGED}"
+            f"Online {name}",
+            _give_or_take(online.excess()),
+            help=f"The mean of {meaning} {_AVERAGED}",
         ),
         Readout(
-            "Its theory",
+            "Online theory",
             number(outlook.expected_loss(outlook.online(s.step_size, s.judge), s.step_size)),
             "theory",
             f"{law}, with the online covariance.",

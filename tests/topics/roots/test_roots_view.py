@@ -37,8 +37,15 @@ def test_dragging_the_start(open_tab, problem, plot, to):
     assert drawn[1] - drawn[0] == pytest.approx(2 * tab.frame.picture.radius)
 
 
-def test_typing_a_gain(open_tab):
+def test_enlarging_a_cloud_and_typing_a_gain(open_tab):
     tab = open_tab("roots", problem="spiral", **QUICK)
+    tab.run_to(5)
+    cloud = tab.view.clouds[0]
+    tab.view.enlarge(cloud)
+    tab.until(lambda: cloud.canvas.width() > tab.view.width() / 2)
+    cloud.canvas.flush()
+    assert np.ravel(cloud.inside.data) == pytest.approx(cloud.canvas.shown[:, 1])
+    tab.view.enlarge(None)
     tab.type("gain", "[[1, 1], [0, 1]]")
     assert "Unstable" in tab.page.strip.verdict.text()
     assert "0.250 ± 2.11i" in tab.page.strip.detail.text()
