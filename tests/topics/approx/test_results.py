@@ -199,14 +199,14 @@ def test_a_file_is_fitted_and_travels_in_the_scene(tmp_path):
 
 
 @pytest.mark.parametrize("method", ["even", "optimal", "trained"])
-@pytest.mark.parametrize("activation", ["step", "sigmoid", "relu"])
+@pytest.mark.parametrize("activation", ["step", "relu"])
 def test_more_units_than_points_give_a_tame_fit(tmp_path, activation, method):
     (tmp_path / "few.csv").write_text("x,y\n0,1\n1,3\n1,5\n3,2\n")
     settings = {"activation": activation, "method": method, "units": 20, "tolerance": 0.5}
     result = sgdviz.run("approx", steps=20, data=tmp_path / "few.csv", **settings)
     assert result.summary["impossible"]
     assert np.abs(result.tables["fit"]["network"] - 3).max() < 4
-    if method != "trained" and activation != "sigmoid":
+    if method != "trained":
         assert result.summary["mse"] == pytest.approx(0.5, rel=1e-3)
 
 

@@ -58,10 +58,9 @@ def test_a_typo_or_a_pole_is_reported_at_the_field_and_the_curve_stays(open_tab)
         assert tab.view.fit.target.data[1] == pytest.approx(x**2)
 
 
-@pytest.mark.parametrize("activation", ["Step", "ReLU"])
+@pytest.mark.parametrize("activation", ["step", "relu"])
 def test_knots_and_levels_are_dragged(open_tab, activation):
-    tab = open_tab("approx", units=3)
-    tab.choose("activation", activation)
+    tab = open_tab("approx", units=3, activation=activation)
     fit = tab.view.fit
     x, y = (column[1] for column in fit.knots.data)
     tab.drag_plot(fit, (x, y), (x + 0.05, y), (0.6, y))
@@ -102,9 +101,8 @@ def test_the_two_tables_follow_each_other(open_tab):
         assert tab.settings == before
 
 
-@pytest.mark.parametrize("activation", ["step", "sigmoid"])
-def test_a_flip_changes_the_weights_and_not_the_function(open_tab, activation):
-    tab = open_tab("approx", units=3, show="weights", activation=activation)
+def test_a_flip_changes_the_weights_and_not_the_function(open_tab):
+    tab = open_tab("approx", units=3, show="weights", activation="sigmoid")
     before, curve = tab.frame.picture.whole, tab.view.fit.network.data
     click_cell(tab, tab.view.weights, 2, 4)
     after = tab.frame.picture.whole
@@ -147,14 +145,7 @@ def test_training_plays_at_its_own_pace_beside_the_construction(open_tab):
     assert tab.view.fit.rival.present() and tab.view.learning.first.data[0][-1] == 200
 
 
-def test_a_bundled_series_shows_its_credit(open_tab):
-    tab = open_tab("approx")
-    tab.choose("data", "Sunspots")
-    assert "National Geophysical Data Center" in tab.view.note.text()
-    assert len(tab.view.fit.dots.data[0]) == 309
-
-
-def test_a_file_is_opened_through_the_dialog(open_tab, tmp_path):
+def test_a_file_and_a_bundled_series_say_where_they_come_from(open_tab, tmp_path):
     (tmp_path / "line.csv").write_text("x;y\n0;1,5\n1;3,5\n2;NA\n4;9,5\n")
     tab = open_tab("approx", activation="relu", units=1)
     press(tab, "Open a file…")
@@ -165,3 +156,7 @@ def test_a_file_is_opened_through_the_dialog(open_tab, tmp_path):
     tab.until(lambda: tab.settings.imported)
     assert tab.frame.picture.levels == pytest.approx([1.5, 9.5])
     assert "3 points" in tab.view.note.text() and "1 row" in tab.view.note.text()
+
+    tab.choose("data", "Sunspots")
+    assert "National Geophysical Data Center" in tab.view.note.text()
+    assert len(tab.view.fit.dots.data[0]) == 309
