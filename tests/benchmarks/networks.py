@@ -1,7 +1,7 @@
 """Network training against scikit-learn's MLPRegressor: python -m tests.benchmarks.networks
 
 Every figure is the CPU time of a whole call, setting up and summarising included. The contenders
-take turns, and each keeps its best round. `--shapes` instead compares the two engines on networks
+take turns, and each keeps its median round. `--shapes` instead compares the two engines on networks
 from tiny to wide.
 """
 
@@ -25,9 +25,9 @@ from sgdviz.problems.training import Examples, Recipe, Trainer
 
 ROUNDS = 3
 CONTENDERS = [  # name, engine, runs, steps, the ratio aimed at
-    ("One network, NumPy", "numpy", 1, 20_000, 6),
-    ("64 networks, NumPy", "numpy", 64, 20_000, 200),
-    ("One network, compiled", "compiled", 1, 4_000_000, 1000),
+    ("One network, NumPy", "numpy", 1, 50_000, 6),
+    ("64 networks, NumPy", "numpy", 64, 50_000, 200),
+    ("One network, compiled", "compiled", 1, 10_000_000, 1000),
 ]
 SHAPES = [  # layers, batch
     ((2, 2, 3, 1), 10),
@@ -55,7 +55,8 @@ def baseline():
         momentum=0,
         alpha=0,
         learning_rate_init=0.05,
-        max_iter=8,
+        max_iter=25,
+        n_iter_no_change=25,
         random_state=0,
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
@@ -74,7 +75,7 @@ def against_the_baseline():
     for _, compute, runs, *_ in contenders:
         ours(compute, runs, 1)  # imports, and loads the kernel
     works = [baseline, *(partial(ours, *contender[1:4]) for contender in contenders)]
-    theirs, *rates = np.max([[rate(work) for work in works] for _ in range(ROUNDS)], axis=0)
+    theirs, *rates = np.median([[rate(work) for work in works] for _ in range(ROUNDS)], axis=0)
     print(f"{'MLPRegressor, batch 1':24}{theirs:12,.0f} updates/s")
     for (name, *_, target), measured in zip(contenders, rates, strict=True):
         print(f"{name:24}{measured:12,.0f} updates/s {measured / theirs:9,.1f}×  (aim {target:,}×)")

@@ -231,7 +231,8 @@ class Contest(Experiment[DepthSettings, Standings]):
             about = "The best shallow depth's median error over the best deep one's."
             ratio = f"{number(ruling.ratio, 2)}×" if self.step else NOTHING
             readouts.append(Readout("Shallow ÷ deep", ratio, "ink", about))
-        return Report(LINEAR if linear else LAYER, tuple(readouts), self._verdict(ruling))
+        equation = LINEAR if linear and self.step else LAYER  # at step 0 it would tell too soon
+        return Report(equation, tuple(readouts), self._verdict(ruling))
 
     def summary(self) -> dict[str, Any]:
         ruling = self._ruling()
