@@ -188,7 +188,8 @@ class Player(QObject):
             self._credit, self._paid = min(owed - steps, 1.0), now
         # Where drawing is slow, the work may take as long, so that the run still gets somewhere.
         seconds = min(max(now - self._received, PACED), TRAVELLING) if steps > 1 else PACED
-        seconds = TRAVELLING if self.travelling and not self._commands else seconds
+        waiting = self.travelling or (self._studying and not self.playing)
+        seconds = TRAVELLING if waiting and not self._commands else seconds
         commands, self._commands, self._in_flight, self._asked = self._commands, [], True, now
         self._worker.submit(lambda: self.session.serve(commands, steps, seconds), self._receive)
 
