@@ -23,7 +23,7 @@ class CompositeSettings(Settings):
         choices={"Portfolio": "portfolio", "RMS error": "rms", "Cost per item": "ratio"},
     )
     averaging: float = setting(
-        0.1,
+        0.15,
         "Averaging γ",
         "The share of the newest sample in A and B. At 1 they are that sample: the naive plug-in.",
         effect="live",
@@ -33,7 +33,7 @@ class CompositeSettings(Settings):
         log=True,
     )
     step_size: float = setting(
-        0.004,
+        0.01,
         "Step size η",
         "The step of θ. Theory needs it to be small beside γ, so that A and B keep up.",
         effect="live",

@@ -10,7 +10,8 @@ from sgdviz.maths.composite_bias import relative, resting_point, settling_time
 from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.composite.ensemble import Ensemble
 
-STEP_SIZE, RUNS, AVERAGE = 0.004, 40, 2000
+RUNS, AVERAGE = 40, 2000
+STEP_SIZES = {"portfolio": 0.01, "rms": 0.004, "ratio": 0.004}
 ORDERS = {"after": False, "before": True}
 
 # The portfolio's bias has a pole at γ = 1, and takes ever longer to reach on the way there.
@@ -36,19 +37,19 @@ def blank(name: str) -> Table:
 
 def measure(name: str, seed: int) -> Iterator[Table | None]:
     """Every variant starts at θ*, and is averaged once it has had time to leave."""
-    problem, table = PROBLEMS[name], blank(name)
+    problem, table, eta = PROBLEMS[name], blank(name), STEP_SIZES[name]
     cells = [(order, i) for order in ORDERS for i in range(len(table["averaging"]))]
     gamma = np.array([[table["averaging"][i]] for _, i in cells])
     lagged = np.array([[ORDERS[order]] for order, _ in cells])
     waits = np.zeros(len(cells), int)
     for k in range(len(cells)):
         variant = float(gamma[k, 0]), bool(lagged[k, 0])
-        waits[k] = settling_time(problem, problem.optimum, STEP_SIZE, *variant) or 0
+        waits[k] = settling_time(problem, problem.optimum, eta, *variant) or 0
         yield None
     runs = Ensemble(name, problem.optimum.tolist(), len(cells), RUNS, seed, "sweep")
     totals, counts = np.zeros_like(runs.theta), np.zeros(len(cells))
     for t in range(waits.max() + AVERAGE):
-        runs.theta, runs.tracked = runs.next(t, STEP_SIZE, gamma, lagged)
+        runs.theta, runs.tracked = runs.next(t, eta, gamma, lagged)
         if t % 20 == 0:
             totals += runs.theta * (t >= waits)[:, None]
             counts += t >= waits

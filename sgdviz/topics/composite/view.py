@@ -24,14 +24,17 @@ class Trackers(Plot):
             self.curve("truth", "E h₁", "medium"),
             self.curve("truth", "E h₂", "medium", "dot"),
         ]
+        self.heads = [self.points("measured", size=0.7), self.points("second", "", "d", 0.8)]
 
     def draw(self, frame: CompositeFrame) -> None:
         history = frame.picture.history
         self.time_axis(frame)
-        self.frame(y=padded(0, 1.7 * frame.picture.landmarks, share=0.04))
+        highest = 2 ** np.ceil(np.log2(max(history["expected"].max(), 1)))
+        self.frame(y=padded(0, highest, 1.7 * frame.picture.landmarks, share=0.04))
         for i, (tracker, mean) in enumerate(zip(self.trackers, self.means, strict=True)):
             for curve, column in ((tracker, history["tracker"]), (mean, history["expected"])):
                 curve.set(*((history["step"], column[:, i]) if i < column.shape[1] else ()))
+            self.heads[i].set(*(values[-1] for values in tracker.data))
 
 
 class Excess(Plot):
@@ -64,8 +67,7 @@ class Excess(Plot):
 
 class Bias(Plot):
     def __init__(self, theme: Theme) -> None:
-        title = f"Bias against γ, at η = {sweep.STEP_SIZE:g}"
-        super().__init__(theme, title, "averaging γ", "% of θ*")
+        super().__init__(theme, "Bias against γ", "averaging γ", "% of θ*")
         styles = {"after": ("measured", "o"), "before": ("second", "t1")}
         self.here = self.spans("muted", weight="thin", dash="dot")
         self.laws = {order: self.curve("theory", weight="medium") for order in styles}
@@ -80,6 +82,7 @@ class Bias(Plot):
 
     def draw(self, frame: CompositeFrame) -> None:
         s, picture = frame.settings, frame.picture
+        self.set_title(f"Bias against γ, at η = {sweep.STEP_SIZES[s.problem]:g}")
         self.frame((0, 1.03), BIAS_RANGES[s.problem])
         self.here.set(s.averaging, *BIAS_RANGES[s.problem])
         for order, law in self.laws.items():
@@ -112,7 +115,8 @@ class CompositeView(View):
         else:
             self.arrange(main, (self.excess, self.trackers))
         for plot in (main, self.trackers, self.excess, self.bias):
-            plot.draw(frame)
+            if plot in self.panels:
+                plot.draw(frame)
 
 
 VIEW = CompositeView

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -84,7 +84,7 @@ class Finite(Experiment[FiniteSettings, Picture]):
         self.square = error**2  # E[u²] on the fresh stream, exactly
         self.scale = max(1.0, float(self.lam @ error**2), s.noise_std**2)
         self.apply(settings)
-        self.history = History()
+        self.history = History(512)
         self.history.record(0, self._row())
 
     def apply(self, settings: FiniteSettings) -> None:
@@ -241,7 +241,8 @@ class Finite(Experiment[FiniteSettings, Picture]):
     def report(self) -> Report:
         s, measured = self.settings, self._measured()
         for name, method in (("recycled", RECYCLED), ("stream", STREAM)):
-            measured[name] = measured[name] or self._now(method)
+            if measured[name] is None or not self.step:  # no floor yet, so no error bar
+                measured[name] = replace(self._now(method), stderr=None)
         judged, law, law_name = _JUDGED[s.judge]
 
         def readout(name: str) -> Readout:

@@ -24,7 +24,7 @@ STYLES = {
     "recycled": ("reused SGD", "measured", "o"),
     "stream": ("fresh SGD", "second", "t1"),
 }
-TRAIL = 350  # the recorded steps that leave a dot in the close-up
+TRAIL = 200  # the recorded steps that leave a dot in the close-up
 RINGS = range(1, 7)
 
 
@@ -39,7 +39,7 @@ class Layers:
     """What both the plane and its close-up draw. Close up, SGD leaves dots and not a tangle."""
 
     def __init__(self, plot: Plot, close: bool) -> None:
-        self.close = close
+        self.close, self._still = close, b""
         self.true = plot.curve("truth", "true cost g", "thin", opacity=0.5)
         self.sample = plot.curve("third", "sample cost ĝ", "thin", "dash")
         self.paths = {
@@ -58,14 +58,18 @@ class Layers:
     def draw(self, frame: FiniteFrame, size: float) -> None:
         picture, target = frame.picture, np.array(frame.settings.target[:2])
         spacing = size * np.sqrt(np.trace(picture.curvature)) / (7 if self.close else 10)
-        self.true.set(*_contours(target, picture.curvature, spacing))
-        self.sample.set(*_contours(picture.minimiser, picture.sample_curvature, spacing))
-        self.minimiser.set(*picture.minimiser)
+        fit, bowls = picture.minimiser, (picture.curvature, picture.sample_curvature)
+        still = np.concatenate([spacing, target, fit, *bowls], axis=None).tobytes()
+        if still != self._still:
+            self._still = still
+            self.true.set(*_contours(target, bowls[0], spacing))
+            self.sample.set(*_contours(fit, bowls[1], spacing))
+            self.minimiser.set(*fit)
         for name, head in self.heads.items():
             path = picture.history[f"{name}_theta"][:, :2].T
             self.paths[name].set(*(path[:, -TRAIL:] if self.close and name != "descent" else path))
             head.set(*path[:, -1])
-        centres = {"recycled": picture.minimiser, "stream": target}
+        centres = {"recycled": fit, "stream": target}
         outlines = [ellipse(centres[name], spread).T for name, spread in picture.hovering.items()]
         self.outlines.set(*joined(outlines))
 
@@ -181,7 +185,7 @@ class Line(Plot):
         ]
         self.start_name = self.text(anchor=(-0.1, 1.15))
         self.target_name = self.text("truth", anchor=(0.5, -0.3))
-        self.fit_name = self.text("third", anchor=(0.5, 1.5))
+        self.fit_name = self.text("third", (0.5, 1.5), boxed=True)
         self.rows_name = self.text(anchor=(0, 0.5))
         self.start = self.handle("ink", lambda x, y: move("start", (x,)))
         self.target = self.handle("truth", lambda x, y: move("target", (x,)), "+", 1.3)

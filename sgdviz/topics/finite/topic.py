@@ -29,7 +29,7 @@ TOPIC = Topic(
         ),
         Preset("Three samples: no law", {"samples": 3}, speed=300),
         Preset("One sample, two weights", {"samples": 1}, speed=300),
-        Preset("One weight", {"eigenvalues": [1], "samples": 10, "step_size": 0.005}, speed=300),
+        Preset("One weight", {"eigenvalues": [1], "samples": 10, "step_size": 0.005}, speed=1000),
         Preset(
             "Eight weights",
             {"eigenvalues": FiniteSettings.specs()["eigenvalues"].choices["8 weights"]}

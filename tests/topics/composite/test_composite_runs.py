@@ -36,7 +36,7 @@ def test_the_reference_rms_values(gamma, theta):
 
 @pytest.mark.parametrize("lagged", [False, True])
 def test_the_ratio_rests_where_quadrature_says(lagged):
-    result = run(1200, problem="ratio", averaging=0.6, lagged=lagged)
+    result = run(1200, problem="ratio", averaging=0.6, step_size=0.004, lagged=lagged)
     assert_rests_at(result, result.summary["theta_theory"], slack=0.004)
     assert result.summary["bias_measured"] > 10 * result.summary["bias_stderr"]
 
@@ -56,8 +56,8 @@ def test_the_steps_are_those_of_the_lecture_s_recursion(lagged):
     for t in range(50):
         x = runs.samples.at(t)[:, 0]
         r, before = theta @ x, a
-        a, b = a + 0.1 * (r - a), b + 0.1 * (r * r - b)
-        theta = theta - 0.004 * ((-1 - 2 * (before if lagged else a)) * x + 2 * r * x)
+        a, b = a + 0.15 * (r - a), b + 0.15 * (r * r - b)
+        theta = theta - 0.01 * ((-1 - 2 * (before if lagged else a)) * x + 2 * r * x)
     active.run_to(50)
     np.testing.assert_allclose(runs.theta[:, 0, 0], theta)
     np.testing.assert_allclose(runs.tracked[:, 0, 0], (a, b))
