@@ -1,8 +1,10 @@
 """The algorithm as pseudocode, with the current line lit."""
 
-from PySide6.QtCore import QByteArray, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtSvg import QSvgRenderer
+from functools import lru_cache
+from math import ceil
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.maths.backprop import Line
@@ -35,27 +37,40 @@ _MARGIN, _INDENT = 0.6, 1.0
 
 
 class Symbols:
-    """Typeset pieces that are parsed once, since they are painted at every step."""
+    """Typeset pieces, kept as pixels since they are painted at every step. A PDF gets outlines."""
 
     def __init__(self, theme: Theme) -> None:
         self.theme = theme
-        self._known: dict[tuple[str, str], tuple[Typeset, QSvgRenderer]] = {}
-
-    def _get(self, latex: str, role: str) -> tuple[Typeset, QSvgRenderer]:
-        if (latex, role) not in self._known:
-            piece = typeset(latex, self.theme.hex(role), inline=True)
-            self._known[latex, role] = piece, QSvgRenderer(QByteArray(piece.svg))
-        return self._known[latex, role]
 
     def width(self, latex: str) -> float:
-        return self._get(latex, "ink")[0].width
+        return _piece(latex, self.theme.hex("ink")).width
 
     def draw(
         self, painter: QPainter, latex: str, role: str, left: float, baseline: float, size: float
     ) -> None:
-        piece, renderer = self._get(latex, role)
+        piece, size = _piece(latex, self.theme.hex(role)), int(2 * size) / 2
         top = baseline - piece.ascent * size
-        renderer.render(painter, QRectF(left, top, piece.width * size, piece.height * size))
+        if painter.paintEngine().type() != QPaintEngine.Type.Raster:
+            piece.draw(painter, left, top, size)
+            return
+        pixels = _pixels(piece, size, painter.deviceTransform().m11())
+        painter.drawImage(QPointF(round(left), round(top)), pixels)
+
+
+@lru_cache(maxsize=512)
+def _piece(latex: str, colour: str) -> Typeset:
+    return typeset(latex, colour, inline=True)
+
+
+@lru_cache(maxsize=256)
+def _pixels(piece: Typeset, size: float, density: float) -> QImage:
+    sides = (ceil(side * size * density) + 1 for side in (piece.width, piece.height))
+    image = QImage(QSize(*sides), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(density)
+    image.fill(0)
+    with QPainter(image) as painter:
+        piece.draw(painter, 0, 0, size)
+    return image
 
 
 class Listing(QWidget):
