@@ -55,7 +55,9 @@ class Curves(Lanes):
         self.time_axis(frame)
         self.frame(y=(2 ** np.floor(np.log2(lowest)), highest))
         self.finish.set([0, frame.span], line)
-        self.finish_name.show(frame.span, line, "finish line")
+        crowded = any(0.8 * line < floor < 4 * line for floor in floors)
+        self.finish.label = "finish line" * crowded
+        self.finish_name.show(frame.span, np.nan if crowded else line, "finish line")
         for curve in (self.theory, self.over):
             curve.set(*fan(theory["step"], theory["excess"].T))
         self.clear_lanes(list(range(len(lanes))))
@@ -87,7 +89,9 @@ class Shapes(Lanes):
     def draw(self, frame: RaceFrame) -> None:
         s, lanes, shapes = frame.settings, frame.picture.lanes, frame.picture.shapes
         e, column = shapes["error"], "cost" if s.show_cost else "psi"
-        low, high = (-0.2 * s.noise_std, 3 * s.noise_std) if s.show_cost else (-2.4, 2.4)
+        bends = [np.abs(shapes[f"psi_{lane.name}"]).max() for lane in lanes if not lane.linear]
+        reach = min(1.15 * max([2, *bends]), 4)  # far enough to show where a ψ levels off
+        low, high = (-0.2 * s.noise_std, 3 * s.noise_std) if s.show_cost else (-reach, reach)
         self.set_title("The cost Ψ that each descends" if s.show_cost else "Each ψ over the noise")
         self.set_labels("error e", "Ψ(e), scaled" if s.show_cost else "ψ(e), scaled")
         self.frame((e[0], e[-1]), (low, high))
