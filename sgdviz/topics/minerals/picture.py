@@ -85,17 +85,17 @@ def vote(training: Training) -> tuple[Array, Array]:
 
 def best_sites(training: Training, network: Network) -> Array:
     """Among places that are neither sampled nor far from the evidence: the one that is most
-    surely rich, and the one nearest the boundary, with a preference for wide gaps."""
+    surely rich, and the loneliest of the hundredth part that is least sure."""
     remoteness, coding = training.samples.remoteness.ravel(), training.coding
-    if not remoteness.any():
+    side = training.ground.SIDE
+    near = np.pad(np.ones((side - 6, side - 6), bool), 3).ravel() & (remoteness <= 1)
+    if not remoteness[near].any():
         return np.empty((2, 0))
-    nodes = training.ground.grid(training.ground.SIDE)
-    inland = np.pad(np.ones((training.ground.SIDE - 6,) * 2, bool), 3).ravel()
-    room = min(UNDRILLED, np.quantile(remoteness[inland & (remoteness <= 1)], 0.8))
-    open_ = inland & (remoteness >= room) & (remoteness <= 1)
-    margin = coding.margin(coding.read(network, nodes[:, open_]))[0]
-    doubt = remoteness[open_] / (np.abs(margin) + 0.05 * np.abs(margin).max() + 1e-300)
-    return nodes[:, open_][:, [margin.argmax(), doubt.argmax()]]
+    free = near & (remoteness >= min(UNDRILLED, np.quantile(remoteness[near], 0.4)))
+    nodes = training.ground.grid(side)[:, free]
+    margin = coding.margin(coding.read(network, nodes))[0]
+    doubtful = np.abs(margin) <= np.quantile(np.abs(margin), 0.01)
+    return nodes[:, [margin.argmax(), (doubtful * remoteness[free]).argmax()]]
 
 
 def paint(training: Training, s: MineralsSettings, train: Score, test: Score) -> Picture:

@@ -33,7 +33,7 @@ class Training:
         self.meter = FloorMeter() if s.measure_floor else None
         self._set_weights(s.weight_edits)
         self._prepare()
-        self.history = History(256)
+        self.history = History(256 if s.runs <= 32 else 64)  # a row costs a pass over the points
         self.history.record(0, self.row())
 
     @property

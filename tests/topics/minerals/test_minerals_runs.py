@@ -156,6 +156,7 @@ def test_regression_predicts_the_grade_in_its_own_units():
         ({"data": "blank", "drawn": [[0, 0, 1], [0.5, 0, 1]]}, "Every training point is rich"),
         ({"data": "blank", "drawn": [[0, 0, 1], [0.5, 0, 0]]}, "Fits all 2 points"),
         ({"data": "blank", "drawn": [[0, 0, 1], [0, 0, 0]]}, "Fits 1 of 2 points"),
+        ({"data": "blank", "drawn": [[90, 0, 1], [91, 0, 1]]}, "Every training point is rich"),
         ({"measure_floor": True, "optimizer": "adam"}, "No prediction of the floor"),
     ],
 )
@@ -195,9 +196,9 @@ def test_a_weight_set_by_hand_is_set_once_and_replays(tmp_path):
 
 
 def test_the_best_sites_are_undrilled_and_where_they_claim_to_be():
-    result = run(2000, samples=40, test_fraction=0)
-    training = started(2000, samples=40, test_fraction=0).experiment.training
-    sites = np.array([result.summary["promising_site"], result.summary["uncertain_site"]]).T
+    experiment = started(2000, samples=40, test_fraction=0).experiment
+    training, summary = experiment.training, experiment.summary()
+    sites = np.array([summary["promising_site"], summary["uncertain_site"]]).T
     promising, uncertain = training.network.output(training.coding.inputs(sites))[0, 0]
     assert promising > 0.95
     assert 0.3 < uncertain < 0.7
