@@ -21,8 +21,8 @@ MOST_COLUMNS = 1000
 MOST_CELLS = 10_000_000
 SPARE_ROWS = 1000  # allowed beyond MOST_ROWS, for titles and notes
 
-# A table has too few words to tell the many code pages apart, so only the usual ones compete.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman"]
+# Tried in turn, after a byte-order mark. A table has too few words for its encoding to be guessed.
+ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 
 PASTED = "pasted text"
 SPACE = " "
@@ -64,14 +64,14 @@ def sheets(source: Path | str, wanted: str = "") -> Iterator[Sheet]:
     if wanted:
         raise InputError(f"{source.name} is text, so it has no sheet '{wanted}'.", "sheet")
 
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    decoded = from_bytes(content, cp_isolation=ENCODINGS).best()
-    if decoded is None:
+    decoded = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
+    if "\0" in decoded.rstrip("\0"):
         raise InputError(
             f"{source.name} is not readable text or a workbook. Save it as UTF-8 CSV or xlsx."
         )
-    yield _split(str(decoded), source.name)
+    yield _split(decoded, source.name)
 
 
 def _check_size(source: str, rows: int, columns: int, cells: int) -> None:

@@ -111,12 +111,19 @@ def test_other_savings_give_the_same_numbers(kind):
     assert_clean(read(SAME[kind]))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-@pytest.mark.parametrize("name", ["Cu (µg/g)", "Épaisseur"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("name", ["Cu (µg/g)", "Épaisseur", "T °C", "Höhe", "Zn ‰"])
 def test_excels_encodings(encoding, name, tmp_path):
     path = tmp_path / "survey.CSV"
     path.write_bytes(f"x;y;{name}\r\n{body(';', comma)}".encode(encoding))
     assert_clean(read(path, value=name))
+
+
+def test_utf_16_without_its_mark_is_refused_with_the_remedy(tmp_path):
+    path = tmp_path / "survey.csv"
+    path.write_bytes(f"x;y;Cu\r\n{body(';', comma)}".encode("utf-16-le"))
+    with pytest.raises(ValueError, match="Save it as UTF-8"):
+        read(path, value="Cu")
 
 
 def test_columns_are_found_by_name_in_any_order_case_or_number():
