@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 BIN = HOME / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
+COMPILE = "from sgdviz.problems.compiled import LOADER; LOADER.study.finish()"
 
 
 def install(extras: str) -> bool:
@@ -34,6 +35,9 @@ def install(extras: str) -> bool:
         [*pip, "--editable", f".[{extras}]".removesuffix("[]")], cwd=ROOT, stdout=sys.stderr
     ):
         return False
+    if "fast" in extras:
+        print("Compiling the fast engine", file=sys.stderr, flush=True)
+        subprocess.call([PYTHON, "-c", COMPILE])
     stamp.write_text(wanted)
     return True
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit
 
 from sgdviz import api
 from sgdviz.app.shell import Shell
@@ -15,8 +15,6 @@ PATIENCE = 60_000
 
 
 class Driver:
-    INSIDE = QPoint(8, 8)  # of a check box's square
-
     def __init__(
         self, qtbot, what, size=(1280, 720), steps=None, changes=None, dark=False, **settings
     ):
@@ -53,7 +51,12 @@ class Driver:
 
     def click(self, widget, pos=None):
         assert widget.isVisible()
-        self.qtbot.mouseClick(widget, LEFT, pos=pos or widget.rect().center())
+        middle = (
+            QPoint(8, widget.height() // 2)
+            if isinstance(widget, QCheckBox)
+            else widget.rect().center()
+        )
+        self.qtbot.mouseClick(widget, LEFT, pos=pos or middle)
         self._settle()
 
     def key(self, key, modifier=NO_KEYS):

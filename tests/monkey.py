@@ -178,7 +178,11 @@ class Monkey:
     def leave(self):
         self.window.close()
         self.window.deleteLater()
-        return [t.name for t in threading.enumerate() if t.name.startswith("sgdviz")]
+        return [
+            t.name
+            for t in threading.enumerate()
+            if t.name.startswith(("sgdviz-worker", "sgdviz-reader"))
+        ]
 
 
 def main(count, seed=0):

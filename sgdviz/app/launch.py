@@ -13,6 +13,7 @@ from sgdviz.app.system import application, made_here
 from sgdviz.app.window import Window
 from sgdviz.engine.scene import Scene
 from sgdviz.lessons.lesson import Lesson
+from sgdviz.problems.compiled import LOADER
 
 _open: set[Window] = set()  # keeps a window alive after `show` has returned
 
@@ -64,6 +65,7 @@ def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, presen
     if path:
         window.memory.note(path)
     window.show()
+    QTimer.singleShot(1000, window, LOADER.prepare)
     if present:
         window.set_presenting(True)
     if play:

@@ -12,7 +12,8 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
-from threading import Event, Thread
+from pathlib import Path
+from threading import Event, Lock, Thread
 from types import ModuleType
 from typing import Any
 
@@ -59,12 +60,21 @@ class Loader:
         self.kernel: ModuleType | None = None
         self.study: Study[bool] = Study(self._wait)
         self._thread = Thread(target=self._load, name="sgdviz-kernel", daemon=True)
-        self._leaving = Event()
+        self._leaving, self._starting = Event(), Lock()
+
+    def _start(self) -> None:
+        with self._starting:
+            if self._thread.ident is None:
+                self._thread.start()
+                atexit.register(self._leave)
+
+    def prepare(self) -> None:
+        """Begin now if the kernel has never been compiled, so that no one waits for it later."""
+        if installed() and not any(Path(__file__).parent.glob("__pycache__/kernel.train-*.nbi")):
+            self._start()
 
     def _wait(self) -> Iterator[bool | None]:
-        if self._thread.ident is None:
-            self._thread.start()
-            atexit.register(self._leave)
+        self._start()
         while self._thread.is_alive():
             self._thread.join(0.002)
             yield None

@@ -37,14 +37,6 @@ class Series:
         self.stale = self._filled = False
         canvas.series.append(self)
 
-    @property
-    def item(self) -> Any:  # SHIM
-        from types import SimpleNamespace
-
-        return SimpleNamespace(
-            zValue=lambda: self.depth, setZValue=lambda z: setattr(self, "depth", z)
-        )
-
     def set(self, *data: Any) -> None:
         arrays = tuple(np.array(column, float, ndmin=1) for column in np.broadcast_arrays(*data))
         if [array.tobytes() for array in arrays] != [array.tobytes() for array in self.data]:

@@ -44,6 +44,10 @@ def _sheet(theme: Theme) -> str:
     QPushButton:hover, QComboBox:hover {{ border-color: {guide}; }}
     QPushButton:pressed, QPushButton:checked {{ background: {soft}; }}
     QPushButton:default {{ border-color: {accent}; }}
+    #choice {{ border: none; background: transparent; color: {muted}; font-size: {px(0.92)}px;
+        padding: {px(0.2)}px {px(0.5)}px; }}
+    #choice:hover, #choice:focus {{ background: {panel}; }}
+    #choice:checked {{ background: {theme.tint("measured", 0.16)}; color: {ink}; }}
     QPushButton::menu-indicator, QToolButton::menu-indicator {{ image: none; width: 0; }}
     QLineEdit:focus, QComboBox:focus, QPushButton:focus {{ border-color: {accent}; }}
     *[refused="true"], *[refused="true"]:focus {{ border-color: {no}; }}

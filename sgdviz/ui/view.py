@@ -15,7 +15,13 @@ from sgdviz.ui.plot import Plot
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import column, row
 
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
+
 Column = Panel | Sequence[Panel]
+
+
+def is_picture(source: Path | str | None) -> bool:
+    return isinstance(source, Path) and source.suffix.lower() in PICTURES
 
 
 @dataclass(frozen=True)
@@ -63,8 +69,8 @@ class View(QWidget):
 
     @classmethod
     def takes(cls, source: Path | str | None) -> bool:
-        """Whether `open_data` is for this kind of source."""
-        return cls.opens_data
+        """Whether `open_data` is for this kind of source. By default, it is for tables."""
+        return cls.opens_data and not is_picture(source)
 
     def open_data(self, source: Path | str | None) -> None:
         """Import a file, or pasted text. None asks the user for a file."""
@@ -123,12 +129,16 @@ class View(QWidget):
         self.enlarge(None if self.enlarged else panel)
 
     def plots(self) -> list[Plot]:
-        """Every plot that the view holds, in a panel or as an attribute, shown or not."""
-        loose = [value for value in vars(self).values() if isinstance(value, Plot)]
-        return list(dict.fromkeys([*self.findChildren(Plot), *loose]))
+        """Every plot that the view holds, shown or not: as a child, an attribute or in a list."""
+        held = [
+            x for value in vars(self).values() for x in (value if type(value) is list else [value])
+        ]
+        return list(
+            dict.fromkeys([*self.findChildren(Plot), *(x for x in held if isinstance(x, Plot))])
+        )
 
     def present(self, frame: Frame[Any, Any]) -> None:
         self.draw(frame)
-        for plot in self.plots():
+        for plot in self.findChildren(Plot):
             if plot.isVisibleTo(self):
                 plot.canvas.flush()

@@ -74,8 +74,8 @@ def test_a_lecturer_makes_a_page_locks_a_control_and_edits_it(open_tab, tmp_path
     tab.window.menus.actions["Add this scene as a page…"].trigger()
     editor = tab.window.findChild(PageEditor)
     tab.qtbot.keyClicks(editor.title, "<i>Mine</i>")
-    tab.click(editor.locked["step_size"], editor.locked["step_size"].rect().topLeft() + tab.INSIDE)
-    tab.click(editor.shown["rule"], editor.shown["rule"].rect().topLeft() + tab.INSIDE)
+    tab.click(editor.locked["step_size"])
+    tab.click(editor.shown["rule"])
     tab.click(editor.save)
     tab.answer_file_dialog(path)
     (page,) = read_lesson(path).pages

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QSizePolicy
 
-from sgdviz.data.images import FORMATS
 from sgdviz.data.series import BUNDLED
 from sgdviz.topics.approx import editing
 from sgdviz.topics.approx.fit import ApproxFrame, Fit
@@ -14,9 +13,10 @@ from sgdviz.topics.approx.settings import PROMISE, SHOWS
 from sgdviz.topics.approx.sides import Learning, Residual, Units, Widths
 from sgdviz.topics.approx.tables import FLIP, Cell, Sheet, level_rows, weight_rows
 from sgdviz.ui.importer import import_series
+from sgdviz.ui.strips import Switch
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
-from sgdviz.ui.widgets import Button, label, row
+from sgdviz.ui.widgets import label, row
 
 
 def note(frame: ApproxFrame) -> str:
@@ -51,13 +51,10 @@ class ApproxView(View):
         self.note = label(theme, role="muted", size=0.9)
         self.note.setWordWrap(True)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.switches = {
-            show: Button(text, partial(self._switch, show), f"Beside the fit: {text.lower()}")
-            for text, show in SHOWS.items()
-        }
-        for switch in self.switches.values():
-            switch.setCheckable(True)
-        strip = row(self.note, *self.switches.values(), gap=theme.px(0.3))
+        self.switch = Switch(
+            theme, SHOWS, "What stands beside the fit.", lambda show: self.edit(show=show)
+        )
+        strip = row(self.note, self.switch, gap=theme.px(0.3))
         strip.setStretch(0, 1)
         self.stack.addLayout(strip)
         self._frame: ApproxFrame | None = None
@@ -80,21 +77,8 @@ class ApproxView(View):
             ),
         )
 
-    @classmethod
-    def takes(cls, source: Path | str | None) -> bool:
-        pictures = (*FORMATS, "JPG", "TIF")
-        return not (isinstance(source, Path) and source.suffix[1:].upper() in pictures)
-
     def open_data(self, source: Path | str | None) -> None:
         import_series(self, source)
-
-    def _switch(self, show: str) -> None:
-        self._mark_switch()  # the frame decides, since a lesson may have locked the setting
-        self.edit(show=show)
-
-    def _mark_switch(self) -> None:
-        for show, switch in self.switches.items():
-            switch.setChecked(self._frame is not None and show == self._frame.settings.show)
 
     def _use_needed(self) -> None:
         if self._frame and self._frame.picture.needed:
@@ -131,7 +115,7 @@ class ApproxView(View):
             if plot in self.panels:
                 plot.draw(frame)
         self.note.setText(note(frame))
-        self._mark_switch()
+        self.switch.display(s.show)
 
 
 VIEW = ApproxView

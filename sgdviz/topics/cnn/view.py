@@ -17,10 +17,8 @@ from sgdviz.topics.cnn.trial import Accuracy, Gallery, Pad, TrainingFrame
 from sgdviz.ui.dialogs import ask_path
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.theme import Theme
-from sgdviz.ui.view import Action, View
+from sgdviz.ui.view import PICTURES, Action, View, is_picture
 from sgdviz.ui.widgets import label
-
-SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
 
 
 class CnnView(View):
@@ -90,11 +88,11 @@ class CnnView(View):
 
     @classmethod
     def takes(cls, source: Path | str | None) -> bool:
-        return source is None or (isinstance(source, Path) and source.suffix.lower() in SUFFIXES)
+        return source is None or is_picture(source)
 
     def open_data(self, source: Path | str | None) -> None:
         if source is None:
-            kinds = f"Pictures ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+            kinds = f"Pictures ({' '.join(f'*{suffix}' for suffix in PICTURES)});;All files (*)"
             ask_path(self, "Open a photograph", kinds, self.open_data)
         else:
             self.edit(photo=str(source))

@@ -88,7 +88,7 @@ class Plane(Plot):
             f"Parameter space: 2 of {len(s.start)} weights" if many else "Parameter space"
         )
         if not (self.start.dragging or self.target.dragging):
-            marks = np.column_stack([start, *history["target"][:, :2]])
+            marks = np.vstack([start, history["target"][:, :2]]).T
             radius = np.ptp(marks, axis=1).max() * 0.28
             rows = zip(marks, extent(frame).T, strict=True)
             x, y = (padded(row - radius, row + radius, more, share=0) for row, more in rows)

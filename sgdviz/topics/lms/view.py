@@ -7,9 +7,9 @@ from sgdviz.maths.statistics import BAND
 from sgdviz.topics.lms.law import Law
 from sgdviz.topics.lms.plane import Line, LmsFrame, Plane, extent
 from sgdviz.ui.plot import Plot, decades, padded
+from sgdviz.ui.strips import Working
 from sgdviz.ui.theme import SERIES, Theme
 from sgdviz.ui.view import View
-from sgdviz.ui.widgets import label, restyle
 
 
 class Weights(Plot):
@@ -87,11 +87,7 @@ class LmsView(View):
         self.plane, self.line = Plane(theme, self._move), Line(theme, self._move)
         self.law = Law(theme, lambda eta: self.edit(step_size=eta))
         self.weights, self.excess = Weights(theme), Excess(theme)
-        self.working = label(theme)
-        card = f"background: {theme.hex('panel')}; border-radius: 6px; padding: {theme.px(0.4)}px;"
-        restyle(self.working, theme, "ink", 1, False, card)
-        self.working.setWordWrap(True)
-        self.working.setAccessibleName("This step in numbers")
+        self.working = Working(theme)
         self.stack.addWidget(self.working)
         self._wander = np.zeros(1)
 
@@ -107,11 +103,11 @@ class LmsView(View):
         self.arrange(main, (self.weights, self.excess))
         for plot in (main, self.weights, self.excess):
             plot.draw(frame)
-        working = frame.picture.working if frame.stepping else None
-        self.working.setVisible(working is not None)
-        if working:
-            z, e, update, cost = working.lines
-            self.working.setText(f"Step {frame.step:,}:   {z}      {e}\n{update}      {cost}")
+        text = ""
+        if frame.stepping and frame.picture.working:
+            z, e, update, cost = frame.picture.working.lines
+            text = f"Step {frame.step:,}:   {z}      {e}\n{update}      {cost}"
+        self.working.display(text)
 
 
 VIEW = LmsView

@@ -10,9 +10,9 @@ from sgdviz.topics.roots.equation import BATCH, MOST_DOTS, ONLINE, Line, Plane, 
 from sgdviz.ui.geometry import fan
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.plot import Plot, decades, padded
+from sgdviz.ui.strips import Working
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
-from sgdviz.ui.widgets import label, restyle
 
 
 class Errors(Plot):
@@ -141,16 +141,8 @@ class RootsView(View):
         self.tracks = [Paths(theme, f"Paths of {name}", i, name) for i, name in enumerate(names)]
         self.histograms = [Errors(theme, role, 1) for role in (BATCH, ONLINE)]
         self.clouds = [Errors(theme, role, 2) for role in (BATCH, ONLINE)]
-        self.working = label(theme)
-        card = f"background: {theme.hex('panel')}; border-radius: 6px; padding: {theme.px(0.4)}px;"
-        restyle(self.working, theme, "ink", 1, False, card)
-        self.working.setWordWrap(True)
-        self.working.setAccessibleName("This step in numbers")
+        self.working = Working(theme)
         self.stack.addWidget(self.working)
-        self.working.hide()
-
-    def plots(self) -> list[Plot]:
-        return list(dict.fromkeys([*super().plots(), *self.tracks, *self.histograms, *self.clouds]))
 
     def _move(self, point: tuple[float, ...]) -> None:
         self.edit(start=tuple(float(f"{value:.6g}") for value in point))
@@ -175,8 +167,7 @@ class RootsView(View):
         for plot in self.panels:
             if isinstance(plot, Line | Valley | Plane | Paths | Losses | Errors):
                 plot.draw(frame)
-        self.working.setText(frame.picture.working if frame.stepping else "")
-        self.working.setVisible(bool(self.working.text()))
+        self.working.display(frame.picture.working if frame.stepping else "")
 
 
 VIEW = RootsView

@@ -82,7 +82,7 @@ def test_knots_and_levels_are_dragged(open_tab, activation):
 
 def test_the_two_tables_follow_each_other(open_tab):
     tab = open_tab("approx", knots=[0.2, 0.6], levels=[0, 1, -1])
-    tab.click(tab.view.switches["weights"])
+    tab.click(tab.view.switch.buttons["weights"])
     weights, levels = tab.view.weights, tab.view.levels
     enter(tab, levels, 1, 3, "1/2")
     assert shown(weights, 3) == ["0", "0.5", "−1.5"]
@@ -130,7 +130,7 @@ def test_the_tube_gives_a_width_that_stays_inside(open_tab):
     press(tab, "Use the units needed")
     assert tab.frame.report.verdict.text == "Inside the tube"
     check = tab.control("zoom_out").field
-    tab.click(check, tab.INSIDE)
+    tab.click(check)
     assert tab.view.fit.canvas.shown[0].tolist() == [-1, 2]
     assert tab.frame.report.verdict.text == "Within ε on the domain only"
 

@@ -1,0 +1,58 @@
+"""What a view may put below its plots."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.widgets import Button, restyle, row
+
+
+class Switch(QWidget):
+    """A row of buttons, one for each choice of a setting."""
+
+    def __init__(
+        self, theme: Theme, choices: Mapping[str, str], help: str, choose: Callable[[str], None]
+    ) -> None:
+        super().__init__()
+        self._choose, self._chosen = choose, ""
+        self.buttons = {
+            value: Button(text, partial(self._clicked, value), help)
+            for text, value in choices.items()
+        }
+        for button in self.buttons.values():
+            button.setCheckable(True)
+            button.setObjectName("choice")
+        self.setLayout(row(*self.buttons.values(), gap=theme.px(0.2)))
+
+    def _clicked(self, value: str) -> None:
+        self._mark()  # the next frame decides, since a lesson may have locked the setting
+        self._choose(value)
+
+    def _mark(self) -> None:
+        for value, button in self.buttons.items():
+            button.setChecked(value == self._chosen)
+
+    def display(self, chosen: str, absent: Collection[str] = ()) -> None:
+        self._chosen = chosen
+        self._mark()
+        for value, button in self.buttons.items():
+            button.setVisible(value not in absent)
+
+
+class Working(QLabel):
+    """One step in numbers. It takes no room while it has nothing to say."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        card = f"background: {theme.hex('panel')}; border-radius: 6px; padding: {theme.px(0.4)}px;"
+        restyle(self, theme, "ink", 1, False, card)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setAccessibleName("This step in numbers")
+
+    def display(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))
