@@ -25,7 +25,8 @@ def why_no_law(settings: MineralsSettings) -> str | None:
 class FloorMeter:
     """Over each block of steps: the mean cost, less the cost of the mean weights.
 
-    Averaging the weights cancels their jitter, so it stands in for the unknown minimum.
+    Averaging the weights cancels their jitter, so it stands in for the unknown minimum. What
+    jitter remains halves as the block doubles, so comparing with the two half blocks removes it.
     """
 
     def __init__(self) -> None:
@@ -43,7 +44,7 @@ class FloorMeter:
     def _clear(self) -> None:
         self._costs: list[Array] = []
         self._noises: list[Array] = []
-        self._rho_total: Array | float = 0.0
+        self._halves: list[Array | float] = [0.0, 0.0]  # ρ, summed over each half of the block
 
     def next_due(self, step: int) -> int:
         return step + EVERY - (step - self.since) % EVERY
@@ -51,15 +52,21 @@ class FloorMeter:
     def look(self, step: int, network: Network, objective: Objective, s: MineralsSettings) -> None:
         if (step - self.since) % EVERY:
             return
+        half = 2 * len(self._costs) // LOOKS
+        self._halves[half] = self._halves[half] + network.rho
         self._costs.append(objective.value(network))
-        self._rho_total = self._rho_total + network.rho
         if len(self._costs) % 10 == 5:
             self._noises.append(objective.gradient_noise(network))
         if len(self._costs) < LOOKS:
             return
         if step - self.since > BLOCK:  # the first block is left for settling
-            centre = Network(network.architecture, np.asarray(self._rho_total) / LOOKS)
-            self.measured = Estimate.of(np.mean(self._costs, axis=0) - objective.value(centre))
+            means = np.array(self._halves) / (LOOKS / 2)
+            first, second, whole = (
+                objective.value(Network(network.architecture, rho))
+                for rho in (*means, means.mean(axis=0))
+            )
+            lowest = 2 * whole - (first + second) / 2
+            self.measured = Estimate.of(np.mean(self._costs, axis=0) - lowest)
             law = float(noise_floor(s.step_size, s.batch_size, np.array(self._noises)).mean())
             self.theory = None if why_no_law(s) else law
             values = (step - BLOCK, step, self.measured.mean, self.measured.stderr, self.theory)

@@ -82,9 +82,9 @@ TOPIC = Topic(
                 "noise": 0.2,
                 "samples": 200,
                 "measure_floor": True,
-                "planned_steps": 6000,
+                "planned_steps": 8000,
             },
-            [{"step": 3000, "step_size": 0.1}],
+            [{"step": 5000, "step_size": 0.1}],
             speed=1000,
         ),
         Preset(

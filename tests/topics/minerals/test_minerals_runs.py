@@ -178,8 +178,8 @@ def test_erasing_every_point_mid_run_is_harmless(optimizer, task):
 def test_the_floor_of_a_convex_problem_is_the_small_step_laws():
     settings = {"hidden": [], "loss": "cross_entropy", "noise": 0.3, "step_size": 0.2, "runs": 32}
     summary = run(2000, measure_floor=True, **settings).summary
-    # Averaging over 1,000 steps misses about 2/(ηλ·1000) of the jitter along each direction λ.
-    allowed = 4 * summary["floor_stderr"] + 0.15 * summary["floor_theory"]
+    # The law drops terms of relative size ηλ/2, and the curvature λ is at most about 1/4.
+    allowed = 4 * summary["floor_stderr"] + 0.025 * summary["floor_theory"]
     assert summary["floor_measured"] == pytest.approx(summary["floor_theory"], abs=allowed)
 
 
