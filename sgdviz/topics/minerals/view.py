@@ -1,13 +1,11 @@
 """The mineral map's pictures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
 
-from sgdviz.data.images import FORMATS
 from sgdviz.maths.maps import MAPS
 from sgdviz.topics.minerals.charts import Confusions, Costs, Floor, Restarts
 from sgdviz.topics.minerals.diagram import Diagram
@@ -16,37 +14,10 @@ from sgdviz.topics.minerals.map_plot import MapPlot, MineralsFrame
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.ui.importer import import_survey
 from sgdviz.ui.panel import Panel
+from sgdviz.ui.strips import Switch
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
-from sgdviz.ui.widgets import Button, label, row
-
-
-class Switch(QWidget):
-    """A row of buttons, one for each choice of a setting."""
-
-    def __init__(self, theme: Theme, name: str, edit: Callable[..., None]) -> None:
-        super().__init__()
-        spec = MineralsSettings.specs()[name]
-        self.buttons = {
-            value: Button(text, lambda value=value: edit(**{name: value}), spec.help)  # type: ignore[misc]
-            for text, value in spec.choices.items()
-        }
-        for button in self.buttons.values():
-            button.setCheckable(True)
-        self.setLayout(row(*self.buttons.values(), gap=theme.px(0.2)))
-        self.setStyleSheet(
-            f"QPushButton {{ border: none; border-radius: 5px; background: transparent; "
-            f"padding: {theme.px(0.2)}px {theme.px(0.5)}px; min-height: 0; "
-            f"color: {theme.hex('muted')}; font-size: {theme.px(0.92)}px; }}"
-            f"QPushButton:hover, QPushButton:focus {{ background: {theme.hex('panel')}; }}"
-            f"QPushButton:checked {{ background: {theme.tint('measured', 0.16)}; "
-            f"color: {theme.hex('ink')}; }}"
-        )
-
-    def display(self, chosen: str, absent: Sequence[str]) -> None:
-        for value, button in self.buttons.items():
-            button.setChecked(value == chosen)
-            button.setVisible(value not in absent)
+from sgdviz.ui.widgets import label, row
 
 
 class MineralsView(View):
@@ -57,14 +28,15 @@ class MineralsView(View):
         self.map, self.diagram = MapPlot(theme, self.edit), Diagram(theme, self.edit)
         self.costs, self.confusions = Costs(theme), Confusions(theme)
         self.restarts, self.floor = Restarts(theme, self.edit), Floor(theme)
-        self.tools, self.charts = (
-            Switch(theme, "tool", self.edit),
-            Switch(theme, "chart", self.edit),
-        )
+        self.tools, self.charts = self._switch("tool"), self._switch("chart")
         caption = label(theme, "Click or drag:", "muted", 0.92)
         self.stack.addLayout(row(caption, self.tools, None, self.charts, gap=theme.px(0.4)))
         self._frame: MineralsFrame | None = None
         self.diagram.drawing.pointed.connect(self._pointed)
+
+    def _switch(self, name: str) -> Switch:
+        spec = MineralsSettings.specs()[name]
+        return Switch(self.theme, spec.choices, spec.help, lambda value: self.edit(**{name: value}))
 
     def buttons(self) -> Sequence[Action]:
         return (
@@ -95,11 +67,6 @@ class MineralsView(View):
                 lambda s: s.runs > 1,
             ),
         )
-
-    @classmethod
-    def takes(cls, source: Path | str | None) -> bool:
-        pictures = (*FORMATS, "JPG", "TIF")
-        return not (isinstance(source, Path) and source.suffix[1:].upper() in pictures)
 
     def open_data(self, source: Path | str | None) -> None:
         import_survey(self, source)
