@@ -24,8 +24,8 @@ def test_every_claim_holds(name, seed):
 def test_a_wrong_formula_fails_the_check(monkeypatch, capsys):
     from sgdviz.maths import linear
 
-    right = linear.lms_floor
-    monkeypatch.setattr(linear, "lms_floor", lambda model, eta: right(model, eta / 2))  # μ for η
+    right = linear.exact_floor  # given μ where it wants η
+    monkeypatch.setattr(linear, "exact_floor", lambda model, rule, eta: right(model, rule, 2 * eta))
     assert main(["check", "lms"]) == 1
     assert "FAIL" in capsys.readouterr().out
 

@@ -71,7 +71,7 @@ def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, presen
     if play:
         window.player.play()
     if made_here(app):
-        interrupt = signal.signal(signal.SIGINT, lambda *_: app.exit())
+        interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, app.quit))
         try:
             app.exec()
         finally:

@@ -31,8 +31,8 @@ def test_page_down_alone_walks_the_lesson_and_every_page_fits(open_tab, topic):
         assert not teacher.card.answer.isVisible()
         assert list(tab.page.form.controls) == list(page.controls)
         tab.qtbot.keyClick(tab.window, Key.Key_PageDown)
-        assert teacher.card.answer.isVisible()
         tab.qtbot.wait(1)
+        assert teacher.card.answer.isVisible()
         assert tab.page.scroller.verticalScrollBar().maximum() == 0, page.title
         for prose in teacher.card.findChildren(Prose):
             assert not any("$" in piece for piece in prose.pieces() if isinstance(piece, str))

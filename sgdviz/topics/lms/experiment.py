@@ -263,7 +263,7 @@ class Lms(Experiment[LmsSettings, Picture]):
             "excess_theory": outlook.floor.value,
             "theory_kind": outlook.floor.kind,
             "excess_small_step": outlook.small_step.value,
-            "excess_now": (self.lam @ self.u**2).mean(),
+            "excess_now": self._row()["excess_mean"],
             "excess_now_theory": outlook.moments(self.step).square @ self.lam,
             "step_limit": outlook.limit,
             "typical_limit": outlook.typical_limit() if outlook.unstable else None,
