@@ -37,6 +37,9 @@ class Driver:
     def wait(self):
         """Until the worker has done all that was asked."""
         self.until(lambda: self.player.idle)
+        typeset = []
+        self.window.worker.submit(bool, typeset.append)
+        self.until(lambda: typeset)
         QApplication.processEvents()
 
     def _settle(self):

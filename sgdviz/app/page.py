@@ -1,7 +1,7 @@
 """The one page shape that every tab has. It knows no topic by name."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt
@@ -17,7 +17,7 @@ from sgdviz.engine.scene import Scene
 from sgdviz.engine.settings import Settings
 from sgdviz.errors import InputError
 from sgdviz.ui.controls import typed
-from sgdviz.ui.equation import Equation
+from sgdviz.ui.equation import Equation, prepare
 from sgdviz.ui.form import Form
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
@@ -65,6 +65,7 @@ class Page(QFrame):
         stage.setStretchFactor(self.view, 1)
         self.setLayout(row(self.sidebar, stage, gap=0))
         self._matched: Any = None
+        self._latex: str | None = None
         self.presets.activated.connect(self.choose_preset)
         self.view.edited.connect(self._gesture)
         self._links = [
@@ -79,6 +80,7 @@ class Page(QFrame):
 
     def detach(self) -> None:
         """Stop listening to the player, before being discarded."""
+        self._latex = None
         for link in self._links:
             QObject.disconnect(link)
 
@@ -154,12 +156,14 @@ class Page(QFrame):
         try:
             self._name_ghost(frame.settings)
             self.view.present(frame)
-            self.equation.set(frame.report.equation)
         except Exception as error:
             LOG.exception("Drawing failed")
             self.player.pause()
             self._failed(f"{type(error).__name__}: {error}")
             return
+        if frame.report.equation != self._latex:
+            self._latex = frame.report.equation
+            self.player.worker.submit(partial(prepare, self._latex), self._typeset)
         self.strip.display(frame.report)
         self.form.mark({} if self.strip.concealed else frame.report.limits)
         if self.player.up_to_date:
@@ -173,6 +177,12 @@ class Page(QFrame):
             self.banner.say("diverged", frame.diverged, "Rewind with half the step", remedy)
         else:
             self.banner.say("diverged", frame.diverged, "Reset", self.player.reset)
+
+    def _typeset(self, latex: str | Exception) -> None:
+        if isinstance(latex, Exception):
+            LOG.error("Typesetting failed", exc_info=latex)
+        elif latex == self._latex:
+            self.equation.set(latex)
 
     def _match_preset(self) -> None:
         settings = self.player.scene.settings

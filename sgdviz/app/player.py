@@ -35,7 +35,7 @@ class Player(QObject):
         self.files: tuple[str, ...] = ()
         self.playing = self.travelling = self.active = False
         self.used = False  # whether any command has been given
-        self._worker, self.session = worker, Session()  # the session is the worker's alone
+        self.worker, self.session = worker, Session()  # the session is the worker's alone
         self._commands = [Command(lambda session: session.load(scene))]
         self._in_flight = self._studying = self._stepping = self._continued = False
         self._credit = self._asked = self._received = self._paid = 0.0
@@ -140,7 +140,7 @@ class Player(QObject):
 
     def ask(self, question: Callable[[Run], Any], then: Callable[[Any], None]) -> None:
         """Have the worker read something from the run. `then` gets it, or the exception."""
-        self._worker.submit(lambda: question(self.session.run), then)
+        self.worker.submit(lambda: question(self.session.run), then)
 
     def settle(self) -> None:
         """With a worker that has no thread: do all outstanding work now."""
@@ -191,7 +191,7 @@ class Player(QObject):
         waiting = self.travelling or (self._studying and not self.playing)
         seconds = TRAVELLING if waiting and not self._commands else seconds
         commands, self._commands, self._in_flight, self._asked = self._commands, [], True, now
-        self._worker.submit(lambda: self.session.serve(commands, steps, seconds), self._receive)
+        self.worker.submit(lambda: self.session.serve(commands, steps, seconds), self._receive)
 
     def _receive(self, reply: Reply) -> None:
         self._in_flight, self._received = False, perf_counter()

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 
 from sgdviz.maths.arrays import Array
 from sgdviz.ui.theme import Theme
@@ -34,6 +34,14 @@ class _Box(pg.ViewBox):
         self.dragged.emit(event)
 
 
+class _Axis(pg.AxisItem):
+    exposed = True
+
+    def paint(self, *arguments: Any) -> None:
+        if self.exposed:
+            super().paint(*arguments)
+
+
 class Canvas(pg.GraphicsView):
     laid_out = Signal()
     left = Signal()
@@ -43,23 +51,28 @@ class Canvas(pg.GraphicsView):
         self.theme, self.log, self.aspect, self.has_axes = theme, log, aspect, axes
         self.series: list[Any] = []
         self.concealed = False  # whether predictions are hidden
-        self.printing = self.vectors = False
+        self.printing = self.vectors = self._touched = False
         self._area = QRect(0, 0, 1, 1)  # of the box, in pixels
         self.ratio = 1.0  # how much longer a unit of x is drawn than a unit of y
+        self._asked: list[Range | None] = [None, None]
         self.whole = [False, False]
         self.named: list[Ticks | None] = [None, None]
         self.wanted = self.shown = np.array([[0.0, 1.0], [0.0, 1.0]])  # logs, on a log axis
         self._pixels, self._labels, self._axes_stale = np.ones((2, 1)), ["", ""], True
         self.box = _Box(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.box.setRange(xRange=(0, 1), yRange=(0, 1))
-        self.graph = pg.PlotItem(viewBox=self.box, enableMenu=False)
-        self.graph.hideButtons()
+        self._axes = [_Axis("bottom"), _Axis("left")]
+        self.graph = pg.GraphicsLayout()
+        self.graph.setSpacing(0)
+        for item, row, column in ((self._axes[1], 0, 0), (self.box, 0, 1), (self._axes[0], 1, 1)):
+            self.graph.addItem(item, row, column)
         self.setCentralItem(self.graph)
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # pyqtgraph would keep the first background
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._metrics = QFontMetrics(theme.font(0.88))
-        self._axes = [self.graph.getAxis("bottom"), self.graph.getAxis("left")]
         for axis in self._axes:
             axis.setPen(theme.colour("guide"))
             axis.setTextPen(theme.colour("muted"))
@@ -91,6 +104,9 @@ class Canvas(pg.GraphicsView):
             self.touch(axes=True)
 
     def set_range(self, index: int, low: float, high: float) -> None:
+        if (low, high) == self._asked[index]:
+            return
+        self._asked[index] = (low, high)
         ends = self._scaled(index, np.array([low, high], float))
         ends = np.clip(ends, -1e150, 1e150) if np.isfinite(ends).all() else np.array([0.0, 1.0])
         least = max(1e-9 * np.abs(ends).max(), 1e-100)
@@ -135,12 +151,14 @@ class Canvas(pg.GraphicsView):
 
     def touch(self, axes: bool = False) -> None:
         self._axes_stale |= axes
-        if not self._later.isActive():
+        if not self._touched:
+            self._touched = True
             self._later.start()
 
     def flush(self) -> None:
         """Bring the items up to date with their data."""
         self._later.stop()
+        self._touched = False
         relaid, self._axes_stale = self._axes_stale, False
         if relaid:
             self._lay_out()
@@ -151,6 +169,11 @@ class Canvas(pg.GraphicsView):
         if due:
             self.viewport().update(self.rect() if relaid else self._area)
         self.laid_out.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        for axis in self._axes:  # they border on the box, so Qt would repaint them with it
+            axis.exposed = not self._area.contains(event.rect())
+        super().paintEvent(event)
 
     def drawBackground(self, painter: QPainter, dirty: QRectF) -> None:
         painter.fillRect(dirty.toAlignedRect(), self.theme.colour("paper"))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from threading import Lock
 from xml.etree.ElementTree import tostring
 
 from PySide6.QtCore import QByteArray, QRectF
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QFrame
 from sgdviz.ui.theme import Theme
 
 _SIZE = 100
+_ONE_AT_A_TIME = Lock()
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,8 @@ def _outline(latex: str, inline: bool) -> Typeset:
     import ziamath
 
     ziamath.config.svg2 = False  # Qt draws only fragments of SVG 2
-    root = ziamath.Latex(latex, size=_SIZE, inline=inline).svgxml()
+    with _ONE_AT_A_TIME:
+        root = ziamath.Latex(latex, size=_SIZE, inline=inline).svgxml()
     _, top, width, height = map(float, root.attrib["viewBox"].split())
     return Typeset(tostring(root), width / _SIZE, height / _SIZE, -top / _SIZE)
 
@@ -46,6 +49,13 @@ def typeset(latex: str, colour: str, inline: bool = False) -> Typeset:
         b"<svg ", b'<svg fill="%s" ' % ink, 1
     )
     return replace(plain, svg=svg)
+
+
+def prepare(latex: str) -> str:
+    """Do the slow part of `Equation.set`. Any thread may call this."""
+    for line in latex.splitlines():
+        _outline(line, False)
+    return latex
 
 
 class Equation(QFrame):

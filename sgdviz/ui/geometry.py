@@ -7,9 +7,12 @@ from sgdviz.maths.arrays import Array
 MARGIN = 0.02
 
 
-def clipped(xy: Array) -> Array:
-    """The parts of a polyline (2, points) that lie in the box, with NaN between them."""
-    if not (np.abs(xy - 0.5) > 0.5 + MARGIN).any():
+def clipped(xy: Array, slack: float = MARGIN) -> Array:
+    """The parts of a polyline (2, points) that lie in the box, with NaN between them.
+
+    One that strays no further than `slack` is left whole, for the painter to clip.
+    """
+    if not np.fmax.reduce(np.abs(xy - 0.5), axis=None) > 0.5 + slack:
         return xy
     xy = np.clip(xy, -1e9, 1e9)
     start, change = xy[:, :-1], np.diff(xy)
@@ -22,38 +25,49 @@ def clipped(xy: Array) -> Array:
     begins = seen & ~continues
     gap = np.full_like(start, np.nan)
     candidates = np.stack([gap, start + enter * change, start + leave * change], axis=2)
-    return candidates[:, np.stack([begins, begins, seen], axis=1)]
+    return candidates.reshape(2, -1).compress(np.stack([begins, begins, seen], 1).ravel(), axis=1)
 
 
 def thinned(xy: Array, cells: Array) -> Array:
     """Without points that share a cell of a (2, 1) grid with both their neighbours."""
     if xy.shape[1] < 120:
         return xy
-    cell = np.floor(xy * cells)
-    moves = (cell[:, 1:] != cell[:, :-1]).any(axis=0)
-    ends = np.isnan(xy[:, 1:]).any(axis=0)
-    return xy[:, np.append(True, moves) | np.append(ends, True)]
+    x, y = np.floor(xy * cells)
+    cell = x + y * 2**20
+    keep = np.ones(len(cell), bool)
+    keep[1:-1] = (cell[1:-1] != cell[:-2]) | np.isnan(cell[2:])
+    return xy.compress(keep, axis=1)
 
 
 def dashes(xy: Array, on: float, off: float) -> Array:
     """Straight dashes (n, 4) along a polyline, in any units. None bridges a gap."""
-    known = np.isfinite(xy).all(axis=0)
-    piece, (x, y) = np.cumsum(~known)[known], xy[:, known]
-    if len(x) < 2:
-        return np.empty((0, 4))
-    joined_on = np.diff(piece) == 0
-    along = np.append(0, np.cumsum(np.where(joined_on, np.hypot(np.diff(x), np.diff(y)), 1.0)))
-    firsts, lasts = along[np.append(True, ~joined_on)], along[np.append(~joined_on, True)]
-    counts = np.ceil((lasts - firsts) / (on + off)).astype(int)
-    within = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
-    begins = np.repeat(firsts, counts) + within * (on + off)
-    ends = np.minimum(begins + on, np.repeat(lasts, counts))
-    return np.column_stack([np.interp(at, along, v) for at in (begins, ends) for v in (x, y)])
+    x, y = xy
+    lengths = _lengths(xy)
+    if not np.isnan(lengths).any():
+        along = np.concatenate([[0], lengths.cumsum()])
+        at = np.arange(0, along[-1], on + off)[:, None] + (0, on)
+    else:
+        known = np.isfinite(x + y)
+        x, y, joined_on = x[known], y[known], np.diff(np.cumsum(~known)[known]) == 0
+        if len(x) < 2:
+            return np.empty((0, 4))
+        along = np.append(0, np.where(joined_on, _lengths(np.array([x, y])), 1.0).cumsum())
+        firsts, lasts = along[np.append(True, ~joined_on)], along[np.append(~joined_on, True)]
+        counts = np.ceil((lasts - firsts) / (on + off)).astype(int)
+        within = np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
+        at = (firsts.repeat(counts) + within * (on + off))[:, None] + (0, on)
+        at = np.minimum(at, lasts.repeat(counts)[:, None])
+    return np.interp(at, along, x + 1j * y).view(float)
+
+
+def _lengths(xy: Array) -> Array:
+    x, y = xy[:, 1:] - xy[:, :-1]
+    return np.sqrt(x * x + y * y)
 
 
 def ink(xy: Array) -> float:
     """The length drawn, in sides of the box."""
-    return float(np.nansum(np.hypot(*np.diff(xy))))
+    return float(np.fmax(_lengths(xy), 0).sum())
 
 
 def joined(lines: list[Array]) -> tuple[Array, Array]:

@@ -48,6 +48,7 @@ class Plot(Panel):
         self.takes_clicks = takes_clicks  # if so, only a double click on the title enlarges it
         self.set_labels(x_label, y_label)
         self._marks: Spans | None = None
+        self._marked: tuple[tuple[int, ...], int] | None = None
         self._ghosts: dict[Curve, Curve] = {}
         self._tip = make_label(theme)
         card = f"background: {theme.hex('paper')}; border: 1px solid {theme.hex('guide')};"
@@ -137,6 +138,9 @@ class Plot(Panel):
         self.frame(x=(1 if self.canvas.log[0] else 0, frame.span), ratio=self.canvas.ratio)
         self.ticks(0, None, whole=True)
         self._marks = self._marks or self.spans("muted", weight="thin", dash="dot")
+        if (frame.marks, frame.span) == self._marked:
+            return
+        self._marked = (frame.marks, frame.span)
         steps = np.array(frame.marks, float)
         apart = np.diff(steps, prepend=-np.inf) > frame.span / 80
         alone = apart | np.append(apart[1:], True)[: len(steps)]

@@ -18,6 +18,7 @@ Weight = Literal["thin", "medium", "bold"]
 Dash = Literal["solid", "dash", "dot"]
 
 _WIDTHS = {"thin": 1.0, "medium": 1.8, "bold": 2.7}
+_HEAVY = 1.3  # device pixels from which a thin line is more than a hairline
 _DASHES = {"dash": [3.2, 1.9], "dot": [1.0, 1.8]}
 _MOST_THICK_INK, _MOST_THICK_POINTS = 25, 1500  # past these, a thick pen would stall the window
 
@@ -32,16 +33,22 @@ class Series:
         self.canvas, self.role, self.label = canvas, role, label
         self.theory = role == "theory" if theory is None else theory
         self.data: tuple[Array, ...] = ()
+        self._content: list[bytes] = []
         self.depth = float(len(canvas.series))  # higher is drawn later, and so on top
         self.drawing: Drawing = strokes.nothing
         self.stale = self._filled = False
         canvas.series.append(self)
 
     def set(self, *data: Any) -> None:
-        arrays = tuple(np.array(column, float, ndmin=1) for column in np.broadcast_arrays(*data))
-        if [array.tobytes() for array in arrays] != [array.tobytes() for array in self.data]:
-            self.data, self._filled = arrays, bool(arrays and np.isfinite(arrays[-1]).any())
-            self.touch()
+        arrays = [np.array(column, float, ndmin=1) for column in data]
+        content = [array.tobytes() for array in arrays]
+        if content == self._content:
+            return
+        if len({array.shape for array in arrays}) > 1:
+            arrays = [array.copy() for array in np.broadcast_arrays(*arrays)]
+        self.data, self._content = tuple(arrays), content
+        self._filled = bool(arrays and np.isfinite(arrays[-1]).any())
+        self.touch()
 
     def touch(self) -> None:
         self.stale = True
@@ -91,15 +98,21 @@ class Curve(Series):
         return self.data[0], self.data[1]
 
     def render(self) -> Drawing:
-        canvas, pen = self.canvas, QPen(self.pen)
-        xy = geometry.clipped(canvas.to_unit(*self._points()))
+        canvas, pen = self.canvas, self.pen
+        cheap = self.weight == "thin" and self.dash == "solid"
+        xy = geometry.clipped(canvas.to_unit(*self._points()), slack=3 if cheap else 0.3)
+        if xy.shape[1] < 2:
+            return strokes.nothing
         if canvas.vectors:
             return strokes.path(canvas.to_pixels(xy), pen)
-        xy = geometry.thinned(xy, canvas.pixels() / (1.5 if self.weight == "thin" else 4))
+        if self.weight == "thin" and pen.widthF() * canvas.density < _HEAVY:
+            xy = xy if xy.shape[1] < 2000 else geometry.thinned(xy, canvas.pixels() / 1.5)
+            return strokes.hairline(canvas.to_pixels(xy), pen, canvas.density, heavy=False)
+        xy = geometry.thinned(xy, canvas.pixels() / (1.5 if self.weight == "thin" else 5))
         ink = geometry.ink(xy)
         if self.weight != "thin" and xy.shape[1] <= _MOST_THICK_POINTS and ink <= _MOST_THICK_INK:
             return strokes.segments(canvas.to_pixels(xy), pen)
-        heavy = pen.widthF() * canvas.density >= 1.3 and ink <= 4 * _MOST_THICK_INK
+        heavy = ink <= 4 * _MOST_THICK_INK
         return strokes.hairline(canvas.to_pixels(xy), pen, canvas.density, heavy)
 
     def swatch(self, painter: QPainter, box: QRectF) -> None:
@@ -132,10 +145,11 @@ class Band(Series):
 
     def render(self) -> Drawing:
         canvas = self.canvas
-        x, low, high = np.array(self.data)[:, ~np.isnan(self.data).any(axis=0)]
-        xy = canvas.to_unit(np.append(x, x[::-1]), np.append(low, high[::-1]))
-        xy = geometry.thinned(np.clip(xy, -1, 2), canvas.pixels() / 2.5)
-        outline = pg.arrayToQPath(*canvas.to_pixels(xy))
+        data = np.array(self.data)
+        x, low, high = data.compress(~np.isnan(data).any(axis=0), axis=1)
+        xy = canvas.to_unit(np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]))
+        xy = geometry.thinned(xy.clip(-1, 2), canvas.pixels() / 2.5)
+        outline = pg.arrayToQPath(*canvas.to_pixels(xy), finiteCheck=False)
 
         def draw(painter: QPainter) -> None:
             # A pale edge needs no smoothing, and fills several times faster without.
@@ -192,7 +206,8 @@ class Points(Series):
     def render(self) -> Drawing:
         canvas = self.canvas
         xy = canvas.to_unit(*self.data)
-        xy = canvas.to_pixels(xy[:, (np.abs(xy - 0.5) <= 0.5 + geometry.MARGIN).all(axis=0)])
+        inside = np.maximum(*np.abs(xy - 0.5)) <= 0.5 + geometry.MARGIN
+        xy = canvas.to_pixels(xy.compress(inside, axis=1))
         if not canvas.vectors:
             return strokes.stamps(xy, self._marker(canvas.density), canvas.density)
 

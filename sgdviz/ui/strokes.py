@@ -10,7 +10,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QPainter, QPen, QPixmap
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QPixmap
 
 from sgdviz.maths.arrays import Array
 from sgdviz.ui import geometry
@@ -22,19 +22,25 @@ def nothing(painter: QPainter) -> None:
     """The drawing of a series with nothing in view."""
 
 
+def _outline(xy: Array) -> QPainterPath:
+    whole = not np.isnan(xy.sum())
+    return pg.arrayToQPath(*xy, connect="all" if whole else "finite", finiteCheck=not whole)
+
+
 def path(xy: Array, pen: QPen) -> Drawing:
-    outline = pg.arrayToQPath(xy[0], xy[1], connect="finite")
+    outline = _outline(xy)
     return lambda painter: painter.strokePath(outline, pen)
 
 
 def hairline(xy: Array, pen: QPen, density: float, heavy: bool) -> Drawing:
     """One device pixel wide. A heavy one is drawn again a pixel to the side, and a pixel down."""
-    outline, thin = pg.arrayToQPath(xy[0], xy[1], connect="finite"), QPen(pen)
+    outline, thin = _outline(xy), QPen(pen)
     thin.setWidthF(1)
     thin.setCosmetic(True)
     shifts = [(-0.35, -0.35), (0.65, -0.35), (0.15, 0.65)] if heavy else [(0, 0)]
-    if heavy and pen.color().alphaF() < 1:
-        thin.setColor(pg.mkColor(*pen.color().getRgb()[:3], pen.color().alpha() // 2))  # type: ignore[index]
+    if heavy and (colour := pen.color()).alphaF() < 1:
+        colour.setAlphaF(colour.alphaF() / 2)
+        thin.setColor(colour)
     outlines = [outline.translated(x / density, y / density) for x, y in shifts]
 
     def draw(painter: QPainter) -> None:
@@ -48,10 +54,10 @@ def segments(xy: Array, pen: QPen) -> Drawing:
     plain = QPen(pen)
     plain.setStyle(Qt.PenStyle.SolidLine)
     if pen.style() == Qt.PenStyle.SolidLine:
-        ends = np.vstack([xy[:, :-1], xy[:, 1:]]).T
+        ends = np.concatenate([xy[:, :-1], xy[:, 1:]])
+        ends = ends.compress(np.abs(ends[:2] - ends[2:]).sum(axis=0) > 0, axis=1).T
     else:
         ends = geometry.dashes(xy, *(length * pen.widthF() for length in pen.dashPattern()))
-    ends = ends[np.isfinite(ends).all(axis=1) & (ends[:, :2] != ends[:, 2:]).any(axis=1)]
     if not len(ends):
         return nothing
     lines = PrimitiveArray(QLineF, 4)

@@ -37,3 +37,9 @@ def test_ticks_are_few_distinct_and_inside(low, width, most):
 def test_log_ticks_say_their_values():
     assert log_ticks(-2, 0, 3) == [(-2, "0.01"), (-1, "0.1"), (0, "1")]
     assert log_ticks(-8, 0, 2) == [(-8, "10⁻⁸"), (-4, "10⁻⁴"), (0, "1")]
+
+
+def test_dashes_follow_the_line_and_never_bridge_a_gap():
+    xy = np.array([[0, 12, np.nan, 50, 50], [0, 0, np.nan, 0, 3.0]])
+    np.testing.assert_allclose(geometry.dashes(xy[:, :2], 6, 4), [[0, 0, 6, 0], [10, 0, 12, 0]])
+    np.testing.assert_allclose(geometry.dashes(xy, 6, 4)[1:], [[10, 0, 12, 0], [50, 0, 50, 3]])
