@@ -64,6 +64,7 @@ def show_about(window: Window) -> None:
 def show_shortcuts(window: Window, actions: Sequence[QAction]) -> None:
     theme, grid = window.theme, QGridLayout()
     grid.setHorizontalSpacing(theme.px(1.2))
+    grid.setVerticalSpacing(theme.px(0.35))
     native = QKeySequence.SequenceFormat.NativeText
     entries = [
         (a.shortcut().toString(native), a.text().rstrip("…")) for a in actions if a.shortcuts()

@@ -5,7 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from sgdviz.app.shell import Shell
@@ -14,6 +14,8 @@ from sgdviz.app.window import Window
 from sgdviz.engine.scene import Scene
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.problems.compiled import LOADER
+
+ROOMY = (1600, 900)
 
 _open: set[Window] = set()  # keeps a window alive after `show` has returned
 
@@ -53,7 +55,8 @@ class Housekeeper(QObject):
 def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, present: bool) -> Shell:
     app = application()
     screen = app.primaryScreen().availableGeometry()
-    size = (min(screen.width(), 1600), min(screen.height(), 900))
+    roomy = screen.width() > ROOMY[0] + 40 and screen.height() > ROOMY[1] + 60
+    size = ROOMY if roomy else (screen.width(), screen.height())
     first = opening.pages[0].scene if isinstance(opening, Lesson) else opening
     window = Shell(first, size)
     Housekeeper(window)
@@ -64,6 +67,8 @@ def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, presen
         window.teacher.open(opening, path)
     if path:
         window.memory.note(path)
+    if not roomy:  # the frame and title bar must fit on the screen too
+        window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
     QTimer.singleShot(1000, window, LOADER.prepare)
     if present:

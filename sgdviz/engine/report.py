@@ -27,6 +27,10 @@ class Verdict:
     text: str  # at most about 40 characters
     detail: str = ""  # one or two short sentences
 
+    def in_words(self) -> str:
+        stop = "" if self.text.endswith(("?", "…")) else "."
+        return f"{self.text}{stop} {self.detail}".strip()
+
 
 @dataclass(frozen=True)
 class Limit:

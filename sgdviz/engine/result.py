@@ -36,7 +36,7 @@ class Result:
             "diverged" if run.diverged else "ok",
             plain(settings),
             plain(summary),
-            run.diverged or f"{verdict.text}. {verdict.detail}".strip(),
+            run.diverged or verdict.in_words(),
             tables,
             scene,
         )

@@ -27,7 +27,7 @@ class Prose(QWidget):
         self.text, self._colour, self._font = text, theme.colour(role), theme.font(size, bold)
         self._metrics, self._em = QFontMetricsF(self._font), theme.px(size) * _MATHS_SIZE
         self._words: list[list[Piece] | None] = [[]]  # None ends a paragraph
-        for match in _PIECE.finditer(text):
+        for match in _PIECE.finditer(text.replace(" %", "\u00a0%")):
             if match["gap"]:
                 self._words += [None, []] if match["gap"].count("\n") > 1 else [[]]
             elif (word := self._words[-1]) is not None:
