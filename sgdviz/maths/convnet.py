@@ -120,7 +120,13 @@ class ConvNet:
         return a, x, self.head.output(x[len(a)].reshape(-1, images.shape[-1]))[0]
 
     def scores(self, images: Array) -> Array:
-        return self.forward(images)[2]
+        """Every g is increasing, so a maximum can be taken first, leaving g a quarter to do."""
+        if self.design.pooling != "max":
+            return self.forward(images)[2]
+        x = images
+        for s in self.K:
+            x = self.g.value(self.pool.value(convolve(self.K[s], x)) + self.b[s]).astype(x.dtype)
+        return self.head.output(x.reshape(-1, images.shape[-1]))[0]
 
     def gradient(self, images: Array, labels: Array) -> tuple[Array, Array]:
         """The gradient of the mean cost, laid out like θ, and the scores found on the way."""

@@ -6,12 +6,12 @@ axis counts the examples. Kernels are (outputs, channels, w, w), with w odd.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from sgdviz.maths.arrays import Array
-
-CORNERS = ((0, 0), (0, 1), (1, 0), (1, 1))
 
 
 def windows(x: Array, w: int) -> Array:
@@ -20,8 +20,10 @@ def windows(x: Array, w: int) -> Array:
     r = w // 2
     padded = np.zeros((channels, rows + 2 * r, columns + 2 * r, images), x.dtype)
     padded[:, r : r + rows, r : r + columns] = x
-    shifted = [padded[:, p : p + rows, q : q + columns] for p in range(w) for q in range(w)]
-    return np.stack(shifted, axis=1).reshape(channels * w * w, -1)
+    # shifted[c, p, q, i, j] is padded[c, i + p, j + q]: p strides as i does, and q as j.
+    c, i, j, n = padded.strides
+    shifted = as_strided(padded, (channels, w, w, rows, columns, images), (c, i, j, i, j, n))
+    return shifted.reshape(channels * w * w, -1)
 
 
 def turned(K: Array) -> Array:
@@ -49,40 +51,48 @@ def input_gradient(K: Array, delta: Array) -> Array:
     return convolve(turned(K).swapaxes(0, 1), delta)
 
 
-def corners(a: Array) -> Array:
-    """The four pixels of every 2×2 block, as four stacks of maps with half the side."""
-    return np.stack([a[:, i::2, j::2] for i, j in CORNERS])
+def corners(a: Array) -> list[Array]:
+    """The four pixels of every 2×2 block, as four views of the maps with half the side."""
+    return [a[:, i::2, j::2] for i in (0, 1) for j in (0, 1)]
 
 
-def max_shares(block: Array) -> Array:
+def largest(block: list[Array]) -> Array:
+    return reduce(np.maximum, block)
+
+
+def max_shares(block: list[Array]) -> Array:
     """Only the largest pixel moves the output. Pixels that tie share equally."""
-    largest = (block == block.max(axis=0)).astype(block.dtype)
-    return largest / largest.sum(axis=0)
+    tied = np.equal(block, largest(block)).astype(block[0].dtype)
+    return tied / tied.sum(axis=0)
 
 
-def mean_shares(block: Array) -> Array:
-    return np.full_like(block, 1 / 4)
+def mean(block: list[Array]) -> Array:
+    return reduce(np.add, block) / 4
+
+
+def mean_shares(block: list[Array]) -> Array:
+    return np.full(4, 1 / 4, block[0].dtype)
 
 
 @dataclass(frozen=True)
 class Pooling:
     """Replaces each 2×2 block by one number."""
 
-    reduce: Callable[..., Array]
-    shares: Callable[[Array], Array]  # the slope of that number in each of the four pixels
+    of_block: Callable[[list[Array]], Array]
+    shares: Callable[[list[Array]], Array]  # the slope of that number in each of the four pixels
 
     def value(self, a: Array) -> Array:
-        return self.reduce(corners(a), axis=0)
+        return self.of_block(corners(a))
 
     def gradient(self, a: Array, of_pooled: Array) -> Array:
         """∂C/∂a, from the gradient in the pooled maps."""
         of_a = np.empty_like(a)
-        for (i, j), share in zip(CORNERS, self.shares(corners(a)), strict=True):
-            of_a[:, i::2, j::2] = share * of_pooled
+        for corner, share in zip(corners(of_a), self.shares(corners(a)), strict=True):
+            corner[...] = share * of_pooled
         return of_a
 
 
-POOLINGS = {"max": Pooling(np.max, max_shares), "mean": Pooling(np.mean, mean_shares)}
+POOLINGS = {"max": Pooling(largest, max_shares), "mean": Pooling(mean, mean_shares)}
 
 
 def receptive_field(first: int, last: int, stage: int, w: int) -> tuple[int, int]:

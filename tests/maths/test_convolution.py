@@ -91,3 +91,10 @@ def test_a_receptive_field_is_the_pixels_that_move_a_unit(stage, w):
     lit, dark = (network.forward(x)[0][stage][0, 4, 4] for x in (one_row_each, 0 * one_row_each))
     rows = np.flatnonzero(lit > dark + 1e-9)
     assert (rows[0], rows[-1]) == receptive_field(4, 4, stage, w)
+
+
+@pytest.mark.parametrize("activation", ["relu", "tanh", "sigmoid", "linear"])
+def test_pooling_first_gives_the_same_scores(activation):
+    rng, design = np.random.default_rng(0), Design(8, (3, 4, 5), 3, 10, activation)
+    network, images = ConvNet(design, rng.normal(size=design.parameters)), rng.random((3, 8, 8, 6))
+    np.testing.assert_allclose(network.scores(images), network.forward(images)[2], atol=1e-12)

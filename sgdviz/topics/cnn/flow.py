@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from sgdviz.engine.report import number, percent
 from sgdviz.maths.arrays import Array
+from sgdviz.maths.convnet import Design
 from sgdviz.maths.convolution import receptive_field
+from sgdviz.topics.cnn.images import TASKS
 from sgdviz.topics.cnn.sheet import (
     LEFT,
     RIGHT,
@@ -21,7 +23,7 @@ from sgdviz.topics.cnn.sheet import (
     signed,
     square,
 )
-from sgdviz.topics.cnn.training import TrainingPicture
+from sgdviz.topics.cnn.training import Journey, TrainingPicture
 from sgdviz.ui.theme import Theme
 
 HEAD, FOOT, ARROW, GAP = 2.5, 2.5, 1.5, 0.55  # in ems
@@ -54,10 +56,18 @@ class Flow(Sheet):
         self.input = self.output = QRectF()
         self.stages: list[list[Block]] = []  # each ends with its maps and its pooled maps
         self._planned: object = None
+        self._still: object = None  # what decides the picture outside `_live`
 
     def display(self, shown: TrainingPicture) -> None:
-        self.shown = shown
-        self.update()
+        self.shown, journey = shown, shown.journey
+        still = (shown.design, journey.image.tobytes(), journey.label, journey.answer)
+        self.update(self._live() if still == self._still and self.pointer is None else self.rect())
+        self._still = still
+
+    def _live(self) -> QRect:
+        """The part that every step changes: right of the input, and between the captions."""
+        left = self.input.right() + self.em
+        return QRectF(QPointF(left, self.output.top()), self.output.bottomRight()).toAlignedRect()
 
     def _lay_out(self, channels: tuple[int, ...]) -> None:
         em, width, stages = self.em, self.width() - 1, len(channels)
@@ -99,32 +109,33 @@ class Flow(Sheet):
         if self._planned != (plan := (design.channels, self.size())):
             self._planned = plan
             self._lay_out(design.channels[1:])
-        column = QRectF(self.input.left(), self.output.top(), self.input.width(), 0)
-        column.setBottom(self.output.bottom())
-        self._heading(column, "Input", "your drawing" if journey.label is None else "held out")
-        self.tiles([self.input], natural(theme, journey.image[None]))
+        if not self._live().contains(self.dirty):
+            self.tiles([self.input], natural(theme, journey.image[None]))
+            self._captions(design, journey.label)
+            self._answer(journey)
+        self.tiles(self.stages[0][0].tiles, kernel_colours(theme, self.shown.kernels[0]))
+        edge, middle = self.input.right(), self.input.center().y()
+        for blocks, maps, pooled in zip(self.stages, journey.maps, journey.pooled, strict=True):
+            self.link(edge, blocks[0].box.left(), middle)
+            reach, edge = np.abs(maps).max(), blocks[-1].box.right()
+            self.tiles(blocks[-2].tiles, coloured(maps, signed(theme), reach))
+            self.tiles(blocks[-1].tiles, coloured(pooled, signed(theme), reach))
+        self.link(edge, self.output.left(), middle)
+        self._outputs(journey)
+        self._hovered()
+
+    def _captions(self, design: Design, label: int | None) -> None:
+        self._heading(self.input, "Input", "your drawing" if label is None else "held out")
         kind = "grey" if design.channels[0] == 1 else "R, G, B"
         self.below(self.input, f"{kind}\n{design.side}×{design.side}")
-        edge, middle = self.input.right(), self.input.center().y()
+        self.below(self.stages[0][0].box, f"kernels\n{design.w}×{design.w}", GAP)
         for s, blocks in enumerate(self.stages):
-            maps, pooled = journey.maps[s], journey.pooled[s]
             whole = blocks[0].box.united(blocks[-1].box)
-            self.link(edge, whole.left(), middle)
             self._heading(whole, f"Stage {s + 1}", f"{design.stage_parameters[s]:,} parameters")
-            if s == 0:
-                self.tiles(blocks[0].tiles, kernel_colours(theme, self.shown.kernels[0]))
-                self.below(blocks[0].box, f"kernels\n{design.w}×{design.w}", GAP)
-            name = f"{len(maps)} map{'s' * (len(maps) > 1)}"
-            for block, values, text in zip(
-                blocks[-2:], (maps, pooled), (name, "pooled"), strict=True
-            ):
-                self.tiles(block.tiles, coloured(values, signed(theme), np.abs(maps).max()))
-                self.below(block.box, f"{text}\n{values.shape[1]}×{values.shape[2]}", 1.6 * GAP)
-            edge = whole.right()
-        self.link(edge, self.output.left(), middle)
+            count, side = design.channels[s + 1], design.side >> s
+            self.below(blocks[-2].box, f"{count} map{'s' * (count > 1)}\n{side}×{side}", 1.6 * GAP)
+            self.below(blocks[-1].box, f"pooled\n{side // 2}×{side // 2}", 1.6 * GAP)
         self._heading(self.output, "Output φ", f"{design.head.parameters:,} parameters")
-        self._outputs(self.shown)
-        self._hovered()
 
     def _heading(self, box: QRectF, title: str, note: str) -> None:
         line = QRectF(box.left(), 0, box.width(), 1.15 * self.em).adjusted(-self.em, 0, self.em, 0)
@@ -134,19 +145,18 @@ class Flow(Sheet):
         self.words(line.translated(0, line.height()), note)
 
     def _bar(self, box: QRectF, share: float, chosen: bool) -> None:
-        self.painter.fillRect(box, self.theme.colour("panel"))
+        self.painter.fillRect(box, self.colour("panel"))
         filled = QRectF(box.left(), box.top(), box.width() * share, box.height())
-        self.painter.fillRect(filled, self.theme.colour("measured", 1 if chosen else 0.5))
+        self.painter.fillRect(filled, self.colour("measured", 1 if chosen else 0.5))
 
-    def _outputs(self, shown: TrainingPicture) -> None:
-        box, em, journey = self.output, self.em, shown.journey
+    def _outputs(self, journey: Journey) -> None:
+        box, em = self.output, self.em
         if len(journey.outputs) == 1:
             line = QRectF(box.left(), box.center().y() - 0.6 * em, box.width(), 1.2 * em)
             self._bar(line, float(journey.outputs[0]), True)
             self.words(line.translated(0, -1.5 * em), "A red ring?", "ink", 1)
             text = f"φ = {journey.outputs[0]:.2f}"
             self.words(line.translated(0, 1.6 * em), text, "measured", 1.1, bold=True)
-            answer, truth = (("no", "yes")[label or 0] for label in (journey.answer, journey.label))
         else:
             pitch = min(box.height() / 10, 2.2 * em)
             for digit, share in enumerate(journey.outputs):
@@ -159,17 +169,20 @@ class Flow(Sheet):
                     role, align = ("paper", LEFT) if share > 0.5 else ("ink", RIGHT)
                     inside = bar.adjusted(3, 0, -3, 0)
                     self.words(inside, percent(share, 0), role, bold=True, align=align)
-            answer, truth = str(journey.answer), str(journey.label)
-        right = journey.answer == journey.label
+
+    def _answer(self, journey: Journey) -> None:
+        box, em = self.output, self.em
+        names = next(t.labels for t in TASKS.values() if t.outputs == len(journey.outputs))
         line = QRectF(box.left(), box.bottom() + 0.2 * em, box.width(), 1.15 * em)
-        self.words(line, f"says {answer}", "ink", 1.05, bold=True)
+        self.words(line, f"says {names[journey.answer]}", "ink", 1.05, bold=True)
         if journey.label is not None:
-            text, role = ("✓ right", "yes") if right else (f"✗ it is {truth}", "no")
+            right = journey.answer == journey.label
+            text, role = ("✓ right", "yes") if right else (f"✗ it is {names[journey.label]}", "no")
             self.words(line.translated(0, line.height()), text, role)
 
     def field(self) -> tuple[QRectF, QRectF, str] | None:
         """The pixel under the pointer, the part of the input that reaches it, and both in words."""
-        if self.shown is None:
+        if self.shown is None or self.pointer is None:
             return None
         design, journey = self.shown.design, self.shown.journey
         for s, blocks in enumerate(self.stages):

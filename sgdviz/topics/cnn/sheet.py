@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -25,7 +25,7 @@ def ramp(dark: bool, *roles: str) -> Array:
 def coloured(values: Array, colours: Array, reach: float | None = None) -> Array:
     """RGB bytes, with zero at the middle of the colours and ±reach at their ends."""
     reach = float(np.abs(values).max()) if reach is None else reach
-    return colours[np.clip(128 + 127.5 * (values / (reach or 1)), 0, 255).astype(int)]
+    return colours.take((128 + 127.5 * (values / (reach or 1))).clip(0, 255).astype(int), axis=0)
 
 
 def signed(theme: Theme) -> Array:
@@ -39,8 +39,11 @@ def natural(theme: Theme, images: Array) -> Array:
 
 
 def picture(rgb: Array) -> QImage:
+    """In 32 bits a pixel, which Qt scales several times faster than 24."""
     rows, columns, _ = rgb.shape
-    return QImage(rgb.tobytes(), columns, rows, 3 * columns, QImage.Format.Format_RGB888).copy()
+    pixels = rgb.tobytes()
+    image = QImage(pixels, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
+    return image.convertToFormat(QImage.Format.Format_RGB32)
 
 
 def square(centre_x: float, centre_y: float, side: float) -> QRectF:
@@ -90,6 +93,12 @@ def _fitting(theme: Theme, text: str, size: float, bold: bool, room: float) -> Q
     return font
 
 
+@lru_cache(maxsize=64)
+def _parts(count: int, rows: int, columns: int) -> list[QRectF]:
+    """Where each image lies in a strip of them."""
+    return [QRectF(0, index * rows, columns, rows) for index in range(count)]
+
+
 @cache
 def _unclipped(align: Qt.AlignmentFlag) -> int:
     return int(align | Qt.TextFlag.TextDontClip)
@@ -99,12 +108,14 @@ class Sheet(QWidget):
     """Subclasses give `paint`, and draw with the methods here."""
 
     painter: QPainter
+    dirty: QRect  # the part being painted
 
     def __init__(self, theme: Theme, name: str, help: str) -> None:
         super().__init__()
         self.theme, self.em = theme, theme.em
         self.colour = cache(theme.colour)
         self.pointer: QPointF | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
         self.setAccessibleName(name)
         self.setAccessibleDescription(help)
@@ -113,7 +124,9 @@ class Sheet(QWidget):
         raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self.dirty = event.rect()
         with QPainter(self) as self.painter:
+            self.painter.fillRect(self.dirty, self.colour("paper"))
             # Or a PDF would store these tiny images as JPEG.
             self.painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             self.paint()
@@ -167,8 +180,8 @@ class Sheet(QWidget):
         """One of the images (images, rows, columns, 3) in each box."""
         _, rows, columns, _ = rgb.shape
         strip = picture(rgb.reshape(-1, columns, 3))
-        for index, box in enumerate(boxes):
-            self.painter.drawImage(box, strip, QRectF(0, index * rows, columns, rows))
+        for box, part in zip(boxes, _parts(len(boxes), rows, columns), strict=True):
+            self.painter.drawImage(box, strip, part)
         self.painter.setPen(self.colour("guide"))
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         self.painter.drawRects(boxes)

@@ -192,7 +192,7 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
             return Verdict("caution", "Learns; the rival diverged", f"{tally}.")
         detail = (
             f"{tally}, against {(~exam.rival_right).sum()} for a dense network with as many "
-            "parameters and the same, untuned, η."
+            "parameters, trained the same way."
         )
         lead = _lead(exam.right, exam.rival_right)
         if lead > 0:

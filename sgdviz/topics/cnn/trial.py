@@ -53,12 +53,16 @@ class Gallery(Sheet):
         self.mistakes: Mistakes | None = None
         self.names: tuple[str, ...] = ()
         self.example: int | None = None
+        self._seen: object = None
 
     def display(self, frame: TrainingFrame) -> None:
         settings = frame.settings
         self.mistakes, self.names = frame.picture.mistakes, TASKS[settings.data].labels
         self.example = None if settings.drawing else settings.example
-        self.update()
+        seen = (self.mistakes.images.tobytes(), self.mistakes.answers.tobytes(), self.example)
+        if seen != self._seen:
+            self._seen = seen
+            self.update()
 
     def boxes(self) -> list[QRectF]:
         """A place for each mistake that fits. The places stay still as the mistakes come and go."""

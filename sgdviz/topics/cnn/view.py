@@ -27,13 +27,10 @@ class CnnView(View):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.flow, self.kernels = Flow(theme), Kernels(theme)
-        self.pad, self.accuracy, self.gallery = (
-            Pad(theme, self.edit),
-            Accuracy(theme),
-            Gallery(theme),
-        )
+        self.pad, self.gallery = Pad(theme, self.edit), Gallery(theme)
+        self.accuracy = Accuracy(theme)
         self.pipeline, self.sums = Pipeline(theme, self.edit), Sums(theme)
-        signs = [Swatch("positive", theme, "measured"), Swatch("negative", theme, "rich")]
+        signs = [Swatch("negative", theme, "rich"), Swatch("positive", theme, "measured")]
         tones = [
             Swatch(text, Theme(dark=True), role)
             for text, role in zip(("negative", "zero", "positive"), TONES, strict=True)
@@ -123,7 +120,7 @@ class CnnView(View):
         self.pad.display(settings.drawing)
         self.accuracy.draw(frame)
         self.gallery.display(frame)
-        self.gallery_panel.set_title(f"{count} wrong: is → says")
+        self.gallery_panel.set_title(f"{count} wrong: truth → answer")
 
     def _draw_inspection(self, frame: InspectionFrame) -> None:
         self.arrange(self.pipeline_panel, self.sums_panel, widths=(2, 1), rows=True)

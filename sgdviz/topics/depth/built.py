@@ -11,6 +11,12 @@ from sgdviz.ui.theme import Theme
 
 BuiltFrame = Frame[DepthSettings, Built]
 X = np.linspace(0, 1, 101)
+MOST_FOLDS = 6  # more teeth than these make would run together, so the plots close in on x = 0
+
+
+def in_view(folds: int) -> float:
+    """The largest x shown."""
+    return 0.5 ** max(folds - MOST_FOLDS, 0)
 
 
 def layers_in_words(layers: int) -> str:
@@ -21,15 +27,16 @@ class Teeth(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Output", "x", "y")
         self.before = self.curve("ghost", "one layer fewer", "thin", opacity=0.6)
-        # A long curve is given a thin pen. Four quarters keep a bold one for two layers more.
+        # A long curve is given a thin pen. Four quarters each keep a bold one.
         self.quarters = [self.curve("measured", "this network") for _ in range(4)]
-        self.frame((0, 1), (-0.04, 1.04))
 
     def draw(self, frame: BuiltFrame) -> None:
-        built = frame.picture
-        self.set_title(f"Output of {layers_in_words(frame.step)} of two ReLUs")
+        built, right = frame.picture, in_view(frame.step)
+        zoom = f", its first 1/{round(1 / right)}" if right < 1 else ""
+        self.set_title(f"Output of {layers_in_words(frame.step)} of two ReLUs{zoom}")
+        self.frame((0, right), (-0.04, 1.04))
         self.before.set(*(built.before if built.before and frame.step <= 5 else ()))
-        x, y = built.deep
+        x, y = (values[: 2**MOST_FOLDS + 1] for values in built.deep)
         for i, quarter in enumerate(self.quarters):
             part = slice(i * (len(x) - 1) // 4, (i + 1) * (len(x) - 1) // 4 + 1)
             quarter.set(x[part], y[part])
@@ -41,14 +48,15 @@ class Rival(Plot):
         self.wanted = self.curve("ghost", weight="thin", opacity=0.5)
         self.shallow = self.curve("second", weight="medium")
         self.note = self.text("second", (0, 0.5), boxed=True)
-        self.frame((0, 1), (-0.04, 1.04))
 
     def draw(self, frame: BuiltFrame) -> None:
         (x, y), pieces = frame.picture.deep, len(frame.picture.shallow[0]) - 1
+        right = in_view(frame.step)
+        self.frame((0, right), (-0.04, 1.04))
         self.wanted.set(x, y)
         self.shallow.set(*frame.picture.shallow)
         if pieces < len(x) - 1:
-            self.note.show(x[pieces] + 0.01, 0.5, f"out of units\nafter {pieces} pieces")
+            self.note.show(x[pieces] + 0.01 * right, 0.5, f"out of units\nafter {pieces} pieces")
         else:
             self.note.clear()
 

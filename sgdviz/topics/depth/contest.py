@@ -1,5 +1,6 @@
 """Networks of several depths, trained side by side from many seeds."""
 
+import statistics
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from sgdviz.topics.depth.ruling import FEWEST_SEEDS, Ruling, rule
 from sgdviz.topics.depth.settings import DepthSettings
 
 RECORDS = 25  # points on a learning curve within the course: each costs a pass over the test set
+SPEED = 500  # steps a second, so that the tuning and the default course fit in ten seconds
 STRAIGHT = 1e-9  # as a share of the size of the outputs
 
 LAYER = r"a^{(l)} = \sigma(W^{(l)} a^{(l-1)} + b^{(l)})"
@@ -45,8 +47,17 @@ class Standings:
     variance: float
 
 
-class Latest(dict[int, Array]):
-    """The fits at the newest step asked about. A checkpoint can do without them."""
+@dataclass(frozen=True)
+class Marks:
+    """Every network on the test points, at one step."""
+
+    fits: Array  # (depths, runs, points)
+    errors: dict[int, Array]
+    medians: dict[int, float]
+
+
+class Latest(dict[int, Marks]):
+    """The marks at the newest step asked about. A checkpoint can do without them."""
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Latest":
         return Latest()
@@ -119,20 +130,19 @@ class Contest(Experiment[DepthSettings, Standings]):
         return self.course.steps
 
     def pace(self) -> float:
-        return 300.0 if self.course.steps <= 3000 else float("inf")
+        steps = self.course.steps
+        return 100 if steps <= 500 else SPEED if steps <= 5000 else float("inf")
 
-    def _fits(self) -> Array:
-        """(depths, runs, points)"""
+    def _marks(self) -> Marks:
         if self.step not in self.latest:
             fits = np.array([self.task.fits(each.network) for each in self.trainers.values()])
-            self.latest = Latest({self.step: fits})
+            errors = dict(zip(self.trainers, self.task.errors(fits), strict=True))
+            medians = {depth: statistics.median(each.tolist()) for depth, each in errors.items()}
+            self.latest = Latest({self.step: Marks(fits, errors, medians)})
         return self.latest[self.step]
 
-    def _errors(self) -> dict[int, Array]:
-        return dict(zip(self.trainers, self.task.errors(self._fits()), strict=True))
-
     def _row(self) -> dict[str, Array]:
-        return {"median": np.median(self.task.errors(self._fits()), axis=1)}
+        return {"median": np.array([*self._marks().medians.values()])}
 
     def _curves(self) -> tuple[Array, Array]:
         record = self.history.table()
@@ -142,7 +152,7 @@ class Contest(Experiment[DepthSettings, Standings]):
         return np.append(steps[past], self.step), medians
 
     def snapshot(self, span: int) -> Standings:
-        task, fits, errors = self.task, self._fits().copy(), self._errors()
+        task, marks = self.task, self._marks()
         steps, medians = self._curves()
         entrants = tuple(
             Entrant(
@@ -151,8 +161,8 @@ class Contest(Experiment[DepthSettings, Standings]):
                 trainer.network.architecture.parameters,
                 self._step_size(depth),
                 self._trial(depth).errors,
-                fits[i],
-                errors[depth],
+                marks.fits[i].copy(),
+                marks.errors[depth].copy(),
                 medians[:, i],
             )
             for i, (depth, trainer) in enumerate(self.trainers.items())
@@ -162,7 +172,7 @@ class Contest(Experiment[DepthSettings, Standings]):
         return Standings(entrants, steps, task.x, target, line, task.line_error, task.variance)
 
     def _ruling(self) -> Ruling | None:
-        return rule(self._errors(), self.task.variance)
+        return rule(self._marks().errors, self.task.variance)
 
     def _judged(self) -> bool:
         return self.step >= self.course.steps and self.settings.runs >= FEWEST_SEEDS
@@ -173,8 +183,8 @@ class Contest(Experiment[DepthSettings, Standings]):
             return None
         task, layers = self.task, [collapse(each.network) for each in self.trainers.values()]
         lines = np.array([(W @ (2 * task.x[None] - 1) + b)[:, 0] for W, b in layers])
-        gap = np.abs(self._fits() - task.mean - task.sd * lines).max()
-        return float(gap / max(np.abs(self._fits()).max(), task.sd))
+        gap = np.abs(self._marks().fits - task.mean - task.sd * lines).max()
+        return float(gap / max(np.abs(self._marks().fits).max(), task.sd))
 
     def _verdict(self, ruling: Ruling | None) -> Verdict:
         s = self.settings
@@ -213,13 +223,10 @@ class Contest(Experiment[DepthSettings, Standings]):
         return Verdict("caution", f"Unfair contest: {outcome[ruling.winner]}", flaw)
 
     def report(self) -> Report:
-        ruling, errors = self._ruling(), self._errors()
+        ruling, medians = self._ruling(), self._marks().medians
         about = "The median over the seeds of the mean squared error, on points not trained on."
-        shown = [ruling.shallow, ruling.deep] if ruling else list(errors)
-        readouts = [
-            Readout(f"Error, depth {d}", number(float(np.median(errors[d]))), role(d), about)
-            for d in shown
-        ]
+        shown = [ruling.shallow, ruling.deep] if ruling else list(medians)
+        readouts = [Readout(f"Error, depth {d}", number(medians[d]), role(d), about) for d in shown]
         linear = self.settings.activation == "linear"
         if linear:
             about = "The least error of any straight line, and so of any stack of linear layers."

@@ -60,11 +60,19 @@ class Task(Shared):
 
 
 def outputs(network: Network, x: Array) -> Array:
-    """(runs, points), a few runs at a time so that wide layers stay in the CPU's cache."""
-    architecture, rho = network.architecture, network.rho
-    few = max(64 // max(architecture.sizes), 1)
-    parts = [Network(architecture, rho[i : i + few]).output(x) for i in range(0, len(rho), few)]
-    return np.concatenate(parts)[:, 0]
+    """`network.output` as (runs, points), made quick because every frame needs it.
+
+    A few runs go at a time, so that wide layers stay in the CPU's cache.
+    """
+    few, parts = max(128 // max(network.architecture.sizes), 1), []
+    for first in range(0, len(network.rho), few):
+        a, runs = x, slice(first, first + few)
+        for l, W in network.W.items():
+            z = W[runs] * a if W.shape[2] == 1 else W[runs] @ a  # NumPy's @ is slow for one input
+            z += network.b[l][runs]
+            a = network.sigma[l].value(z)
+        parts.append(a[:, 0])
+    return np.concatenate(parts)
 
 
 @lru_cache(maxsize=8)

@@ -1,5 +1,6 @@
 """Deciding a contest from its errors alone."""
 
+import statistics
 from dataclasses import dataclass
 
 import numpy as np
@@ -70,7 +71,7 @@ def rule(errors: dict[int, Array], variance: float) -> Ruling | None:
     if len(errors) < 2:
         return None
     errors = {depth: np.maximum(each, ROUNDING * variance) for depth, each in errors.items()}
-    median = {depth: float(np.median(each)) for depth, each in errors.items()}
+    median = {depth: statistics.median(each.tolist()) for depth, each in errors.items()}
     border = SHALLOW if min(errors) <= SHALLOW < max(errors) else min(errors)
     sides = [d for d in errors if d <= border], [d for d in errors if d > border]
     shallow, deep = (min(side, key=median.__getitem__) for side in sides)

@@ -4,8 +4,9 @@ from typing import Any
 
 from sgdviz.engine.run import Frame
 from sgdviz.topics.depth.built import Gap, Growth, Parabola, Rival, Teeth
+from sgdviz.topics.depth.fits import Fits
 from sgdviz.topics.depth.settings import TARGETS, sawtooth_formula
-from sgdviz.topics.depth.standings import Fits, Learning, Spread, Tuning
+from sgdviz.topics.depth.standings import Learning, Spread, Tuning
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
 

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtWidgets import QApplication
 
 from sgdviz import api, catalog
 from sgdviz.topics.cnn.flow import Flow
@@ -138,3 +139,16 @@ def test_any_network_is_drawn_inside_its_panel(qtbot, settings):
     assert len(tiles) == 2 * sum(settings["channels"]) + settings["channels"][0]
     assert all(flow.input.right() < t.left() and t.right() < flow.output.left() for t in tiles)
     assert all(flow.rect().contains(tile.toRect()) for tile in tiles)
+
+
+def test_repainting_only_what_changed_leaves_nothing_stale(open_tab):
+    tab = open_tab("cnn", steps=0)
+    window = tab.view.window()
+    for step in (1, 2, 30, 31, 32):
+        tab.run_to(step)
+        QApplication.processEvents()
+        screen = window.screen().grabWindow(window.winId())
+        for sheet in (tab.view.flow, tab.view.gallery):
+            place = sheet.rect().translated(sheet.mapTo(window, QPoint()))
+            fresh = sheet.grab().toImage()
+            assert screen.copy(place).toImage().convertToFormat(fresh.format()) == fresh

@@ -1,6 +1,8 @@
 import numpy as np
 from PySide6.QtWidgets import QAbstractButton
 
+from sgdviz.topics.depth.fits import bends
+
 QUICK = {"training_steps": 50, "budget": 60, "depths": [1, 3], "compute": "numpy"}
 
 
@@ -16,7 +18,7 @@ def test_play_runs_the_contest_to_its_verdict_and_shows_every_seed(open_tab):
     for entrant, name in zip(tab.frame.picture.entrants, ("measured", "second"), strict=True):
         np.testing.assert_array_equal(view.spread.seeds[name].data[1], entrant.errors)
         x = view.fits.seeds[name].data[0]
-        assert np.isfinite(x).sum() == entrant.fits.size
+        assert np.isnan(x).sum() == len(entrant.fits)  # a gap ends each curve
         assert f"{entrant.parameters} params" in view.fits.names[entrant.depth].text
     assert view.spread.reading(0, 1).startswith("Layers 1-19-1, 58 parameters")
 
@@ -49,3 +51,19 @@ def test_the_drawn_error_of_the_square_touches_its_law(open_tab):
     for step in (0, 2, 8):
         tab.run_to(step)
         assert tab.view.gap.gap.data[1].max() == tab.view.gap.law.data[1][0] == 4.0 ** -(step + 1)
+
+
+def test_the_points_left_out_of_a_fit_cannot_be_seen():
+    x = (np.arange(256) + np.random.default_rng(0).random(256)) / 256
+    for y in (np.abs(8 * x % 2 - 1), x**2, 0.5 + 0.4 * np.sin(25 * x), np.exp(-400 * x**2)):
+        keep = bends(x, y)
+        assert np.abs(np.interp(x, x[keep], y[keep]) - y).max() < 0.005  # of a cell's height
+    assert bends(x, np.abs(8 * x % 2 - 1)).sum() < 50
+    gapped = np.where(np.abs(x - 0.5) < 0.003, np.nan, x)
+    assert bends(x, gapped)[np.abs(x - 0.5) < 0.004].all()
+
+
+def test_many_folds_are_shown_close_up(open_tab):
+    teeth = open_tab("depth", mode="fold", layers=9).view.teeth
+    assert teeth.title.endswith("its first 1/8")
+    assert teeth.quarters[-1].data[0][-1] == teeth.canvas.shown[0, 1] == 1 / 8

@@ -1,0 +1,143 @@
+"""The contest's main picture: every seed's fit, in a cell for each depth."""
+
+from math import ceil
+
+import numpy as np
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from sgdviz.maths.arrays import Array
+from sgdviz.topics.depth.contest import Entrant, Standings, role
+from sgdviz.topics.depth.standings import DEPTHS, ContestFrame, describe_entrant
+from sgdviz.ui import strokes
+from sgdviz.ui.plot import Plot, padded
+from sgdviz.ui.series import Curve
+from sgdviz.ui.theme import SERIES, Theme
+
+GAP, HEAD = 0.14, 0.3  # beside and above a cell, which is 1 wide and 1 high
+MOST_POINTS = 8000  # in all the seeds' curves together
+TURN, STRIDE = 0.2, 8  # a point is drawn after this much change of slope, or this many points
+
+
+def bends(x: Array, y: Array) -> Array:
+    """Which points of the curves y (…, points) are worth drawing: a ReLU fit is mostly straight."""
+    slope = np.diff(y) / np.diff(x)
+    turned = np.fmin(np.abs(np.diff(slope)), 2 * TURN).cumsum(axis=-1)  # the edge of a gap counts
+    keep = np.ones(y.shape, bool)
+    keep[..., 1:-1] = np.diff((turned / TURN).astype(int), prepend=0) > 0
+    keep[..., ::STRIDE] = True
+    return keep
+
+
+class Threads(Curve):
+    """Many pale curves inside the plot. On screen they are plain pixels, which is much quicker."""
+
+    def render(self) -> strokes.Drawing:
+        canvas = self.canvas
+        if canvas.printing:
+            return super().render()
+        paper, tint = (
+            np.array(c.getRgbF()) for c in (canvas.theme.colour("paper"), self.pen.color())
+        )
+        pen = QPen(QColor.fromRgbF(*(paper + tint[3] * (tint - paper))[:3]), 0)
+        lines = strokes.segments(canvas.to_pixels(canvas.to_unit(*self.data)), pen)
+
+        def draw(painter: QPainter) -> None:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            lines(painter)
+
+        return draw
+
+
+class Fits(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Every seed's fit", "x")
+        self.floors = self.curve("line", weight="thin")
+        self.seeds = {name: Threads(self.canvas, name, "", "thin", opacity=0.5) for name in SERIES}
+        self.targets = self.curve("truth", "target", "thin")
+        self.middles = {name: self.curve(name, weight="medium") for name in SERIES}
+        self.lines = self.curve("theory", "best line", "medium")
+        self.names = {depth: self.text(role(depth), (0, 1)) for depth in DEPTHS}
+        self._entrants: tuple[Entrant, ...] = ()
+        self._corners = np.empty((0, 2))  # the bottom left of each cell
+        self._range = (0.0, 1.0)  # of the target's values, in a cell
+        self._laid_out: object = None
+
+    def draw(self, frame: ContestFrame) -> None:
+        standings = frame.picture
+        self._entrants = entrants = standings.entrants
+        if frame.settings != self._laid_out:
+            self._laid_out = frame.settings
+            self._lay_out(standings)
+        fits = self._height(np.array([entrant.fits for entrant in entrants]))
+        middles = [np.argsort(entrant.errors)[len(entrant.errors) // 2] for entrant in entrants]
+        every = ceil(fits.size / MOST_POINTS)
+        roles = np.array([role(entrant.depth) for entrant in entrants])
+        for curves, x, heights in (
+            (self.seeds, standings.x[::every], fits[..., ::every]),
+            (self.middles, standings.x, fits[np.arange(len(fits)), middles, None]),
+        ):
+            placed = self._placed(x, heights)
+            keep = np.ones(placed.shape[1:], bool)
+            keep[..., :-1] = bends(x, heights)
+            for name, curve in curves.items():
+                mine = keep & (roles == name)[:, None, None]
+                curve.set(*placed.reshape(2, -1).compress(mine.ravel(), axis=1))
+
+    def _height(self, y: Array) -> Array:
+        low, high = self._range
+        share = (y - low) / (high - low)
+        return np.where((share < 0) | (share > 1), np.nan, share)
+
+    def _placed(self, x: Array, heights: Array) -> Array:
+        """Each cell's curves, moved there and ended by a gap: (2, cells, curves, points + 1)."""
+        left, bottom = self._corners.T[:, :, None, None]
+        y = bottom + heights
+        placed = np.full((2, *y.shape[:2], len(x) + 1), np.nan)
+        placed[0, ..., :-1], placed[1, ..., :-1] = left + x, y
+        return placed
+
+    def _lay_out(self, standings: Standings) -> None:
+        """All that training leaves as it is."""
+        entrants, (fine, target) = standings.entrants, standings.target
+        columns = 1 if len(entrants) <= 3 else 2
+        rows = ceil(len(entrants) / columns)
+        across, up = 1 + GAP, 1 + HEAD * rows / 3 + 0.04
+        row, column = np.divmod(np.arange(len(entrants)), columns)
+        self._corners = np.column_stack([column * across, (rows - 1 - row) * up])
+        self._range = low, high = padded(target, share=0.1)
+        self.frame((0, columns * across - GAP + 0.02), (0, rows * up - 0.04))
+        self.ticks(0, [(c * across + x, f"{x:g}") for c in range(columns) for x in (0, 0.5, 1)])
+        ends = [
+            float(f"{y:.2g}") if abs(y) > 1e-3 * (high - low) else 0.0
+            for y in (target.min(), target.max())
+        ]
+        named = [
+            ((y - low) / (high - low), f"{y:g}".replace("-", "−")) for y in ends if low <= y <= high
+        ]
+        self.ticks(1, [(r * up + at, text) for r in range(rows) for at, text in named])
+
+        def in_every_cell(curve: Curve, x: Array, heights: Array) -> None:
+            keep = bends(x, heights) if len(x) > 3 else slice(None)
+            curve.set(*self._placed(x[keep], heights[keep]).reshape(2, -1))
+
+        in_every_cell(self.floors, np.array([0, 0, 1]), np.array([1, 0, 0]))
+        in_every_cell(self.targets, fine, self._height(target))
+        if standings.line is None:
+            self.lines.clear()
+        else:
+            in_every_cell(self.lines, standings.x, self._height(standings.line))
+        for text in self.names.values():
+            text.clear()
+        for (left, bottom), entrant in zip(self._corners, entrants, strict=True):
+            words = f"Depth {entrant.depth} · {entrant.parameters:,} params"
+            self.names[entrant.depth].show(left, bottom + 0.98, words)
+        for name in SERIES:
+            first = name == role(entrants[0].depth)
+            self.seeds[name].label = "seeds" * first
+            self.middles[name].label = "median seed" * first
+
+    def reading(self, x: float, y: float) -> str:
+        for (left, bottom), entrant in zip(self._corners, self._entrants, strict=True):
+            if 0 <= x - left <= 1 and 0 <= y - bottom <= 1:
+                return describe_entrant(entrant)
+        return ""
