@@ -18,6 +18,7 @@ from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import describe
 
 FAN_POINTS = 3000  # in all the other restarts' curves together
+RINGS = 8  # along the held-out curve, so that more than its colour tells it apart
 
 
 def half_decades(*values: Array, most: int = 8) -> tuple[float, float]:
@@ -34,7 +35,8 @@ class Costs(Plot):
         self.others = self.curve("measured", "", "thin", opacity=0.25)
         self.validation = self.curve("third", "validation", "medium", "dot")
         self.test = self.curve("second", "held out", "medium")
-        self.train = self.curve("measured", "training")
+        self.train = self.curve("measured", "training", "medium")
+        self.rings = self.points("second", "held out", size=0.5, hollow=True)  # as on the map
         self.changes = self.spans("muted", weight="thin", dash="dot")
 
     def draw(self, frame: MineralsFrame) -> None:
@@ -52,6 +54,8 @@ class Costs(Plot):
         self.changes.set(marks[np.diff(marks, prepend=-np.inf) > end / 80], -np.inf, 1e300)
         for series, curve in zip((self.train, self.test, self.validation), curves, strict=True):
             series.set(x, curve)
+        ringed = np.diff(x * RINGS // max(end, 1), prepend=-1) > 0
+        self.rings.set(x[ringed], curves[1][ringed])
         others = np.delete(train, run, axis=1).T
         every = others.size // FAN_POINTS + 1
         self.others.set(*fan(x[::-every], others[:, ::-every]))

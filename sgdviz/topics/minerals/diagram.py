@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -100,7 +100,7 @@ class Drawing(QWidget):
         self._editing: Edge | None = None
         self._mouse = QPointF()
         self._soon = QTimer(self, singleShot=True, interval=REPAINT)
-        self._soon.timeout.connect(self.update)
+        self._soon.timeout.connect(self._refresh)
         self.setMouseTracking(True)
         self.setAccessibleName("The network")
         self.fewer_layers = Chip(
@@ -148,6 +148,15 @@ class Drawing(QWidget):
         elif not self._soon.isActive():
             self._soon.start()
 
+    def _body(self) -> QRect:
+        """All that training changes, without the buttons above and below it."""
+        plan = self.plan
+        body = QRectF(0, plan.top, self.width(), plan.height).toRect()
+        return body.adjusted(0, -2, 0, 1)
+
+    def _refresh(self) -> None:
+        self.update(self.rect() if self.tip() else self._body())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
@@ -162,8 +171,8 @@ class Drawing(QWidget):
         left = em * (2.8 if any(len(INPUTS[name]) > 3 for name in s.inputs) else 1.5)
         width = max(self.width() - left - 2, 1)
         narrow = width / (len(sizes) - 0.3) < self.theme.px(4.6)
-        top = em * (4.2 if narrow else 3)
-        height = max(self.height() - top - 1.5 * em, 1)
+        top = em * (4.3 if narrow else 3.1)
+        height = max(self.height() - top - 1.55 * em, 1)
         self.plan = Plan(sizes, left, top, width, height, max(4.6 * em, min(width, height) / 5))
         for i in range(MOST_LAYERS):
             for chip in (self.fewer[i], self.more[i], self.kinds[i]):
@@ -180,7 +189,7 @@ class Drawing(QWidget):
                 self.more[i].setEnabled(s.hidden[i] < MOST_UNITS)
                 name = ACTIVATION_NAMES[s.activations()[i]]
                 self.kinds[i].setText(name[:4] if narrow else name)
-                self.kinds[i].place(x, top - em, min(self.plan.pitch, 4.4 * em))
+                self.kinds[i].place(x, top - 1.1 * em, min(self.plan.pitch, 4.4 * em))
         self.fewer_layers.place(0.8 * em, self.height() - 0.7 * em)
         self.more_layers.place(2.2 * em, self.height() - 0.7 * em)
         self.fewer_layers.setEnabled(bool(s.hidden))

@@ -17,7 +17,7 @@ from sgdviz.topics.minerals import exports, words
 from sgdviz.topics.minerals.fields import BUILT_IN
 from sgdviz.topics.minerals.ground import TEST, TRAIN, VALIDATION
 from sgdviz.topics.minerals.picture import Picture, best_sites, paint, vote
-from sgdviz.topics.minerals.scoring import scores
+from sgdviz.topics.minerals.scoring import Score, scores
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.training import Training
 
@@ -31,12 +31,19 @@ def _usual_steps(s: MineralsSettings) -> int:
 class Minerals(Experiment[MineralsSettings, Picture]):
     def __init__(self, settings: MineralsSettings) -> None:
         super().__init__(settings)
-        self.training = Training(settings)
         self._end = settings.planned_steps or _usual_steps(settings)
+        self.training = Training(settings, self._end)
+        self._scored: tuple[int, MineralsSettings, tuple[Score, Score]] | None = None
 
     @property
     def _run(self) -> int:
         return self.settings.selected - 1
+
+    def _scores(self) -> tuple[Score, Score]:
+        """The picture and the report of one frame share them."""
+        if not (self._scored and self._scored[0] == self.step and self._scored[1] is self.settings):
+            self._scored = self.step, self.settings, scores(self.training, self._run)
+        return self._scored[2]
 
     def apply(self, settings: MineralsSettings) -> None:
         if (settings.optimizer == "lm") != (self.settings.optimizer == "lm"):
@@ -76,11 +83,11 @@ class Minerals(Experiment[MineralsSettings, Picture]):
         return all(study.done for study in self.studies())
 
     def snapshot(self, span: int) -> Picture:
-        return paint(self.training, self.settings, *scores(self.training, self._run))
+        return paint(self.training, self.settings, *self._scores())
 
     def report(self) -> Report:
         training, s = self.training, self.settings
-        train, test = scores(training, self._run)
+        train, test = self._scores()
         readouts = words.readouts(training, train, test)
         if training.meter:
             readouts = (*words.floor_readouts(training.meter), *readouts[:2], readouts[-1])

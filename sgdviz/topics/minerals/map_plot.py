@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import Qt
 
 from sgdviz.engine.report import number, percent
 from sgdviz.engine.run import Frame
@@ -15,6 +14,7 @@ from sgdviz.topics.minerals.fields import INPUTS
 from sgdviz.topics.minerals.picture import Land, Picture
 from sgdviz.topics.minerals.samples import Dots
 from sgdviz.topics.minerals.settings import MineralsSettings
+from sgdviz.topics.minerals.washes import Veil, Wash
 from sgdviz.ui.geometry import joined
 from sgdviz.ui.overlays import Image
 from sgdviz.ui.plot import Plot
@@ -28,21 +28,6 @@ Unit = tuple[int, int]  # its layer, counted from 1, and its index there
 RAMP = ("poor_area", "paper", "rich_area")
 FEW, CROWD, LARGE, SMALL = 40, 700, 1.45, 0.62  # counts of dots, and their sizes beyond those
 BRUSH, ERASER, PINPOINT = 0.035, 0.05, 1e-9  # of the map's longer side
-
-
-class Veil(Image):
-    """One colour, laid over the map as thickly as a grid says."""
-
-    def __init__(self, plot: Plot, role: str, label: str, opacity: float) -> None:
-        self.colour = plot.theme.colour(role, opacity)
-        colours = np.tile(np.array(self.colour.getRgb(), np.uint8), (256, 1))
-        colours[:, 3] = np.linspace(0, self.colour.alpha(), 256)
-        super().__init__(plot.canvas, colours, True)
-        self.label = label
-
-    def swatch(self, painter: QPainter, box: QRectF) -> None:
-        side = box.height() / 5
-        painter.fillRect(box.adjusted(side, side, -side, -side), QColor(self.colour))
 
 
 class Boundary(Curve):
@@ -66,7 +51,7 @@ class MapPlot(Plot):
         self._edit = edit
         self._frame: MineralsFrame | None = None
         self._stroke: list[Place] = []
-        self.field = self.image(theme.ramp(*RAMP))
+        self.field = Wash(self.canvas, theme.ramp(*RAMP), True)
         self.dots = {
             (rich, held, scale): self._dots(rich, held, scale)
             for held in (False, True)
@@ -129,7 +114,7 @@ class MapPlot(Plot):
 
     def _draw_dots(self, dots: Dots) -> None:
         scales = np.full(len(dots.rich), LARGE if dots.total - dots.drawn <= FEW else 1.0)
-        if dots.total > CROWD:
+        if dots.total > (CROWD / 2 if self.theme.presenting else CROWD):
             scales[dots.drawn :] = SMALL
         for (rich, held, scale), series in self.dots.items():
             which = (dots.rich == rich) & (dots.held == held) & (scales == scale)

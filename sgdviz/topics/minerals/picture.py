@@ -103,7 +103,7 @@ def paint(training: Training, s: MineralsSettings, train: Score, test: Score) ->
     run = s.selected - 1
     network = training.one(run)
     architecture, L = network.architecture, network.L
-    side = int(np.clip((3e5 / sum(architecture.sizes)) ** 0.5, 41, 91))
+    side = int(np.clip((3e5 / sum(architecture.sizes)) ** 0.5, 41, 73))
     z, a = network.forward(coding.inputs(ground.grid(side)))
     margin, prediction = coding.margin(z[L])[0], coding.prediction(z[L])[0]
     shade = 0.5 + margin / (2 * ground.reach) if s.task == "grade" else prediction

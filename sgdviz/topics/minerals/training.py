@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from sgdviz.engine.history import History, Row, Table
+from sgdviz.engine.history import Row, Table
 from sgdviz.engine.streams import generator
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.marquardt import FIRST_DAMPING, LEAST_GRADIENT, MOST_DAMPING, marquardt_step
@@ -14,13 +14,16 @@ from sgdviz.maths.starts import STARTS
 from sgdviz.problems.training import Recipe, Trainer
 from sgdviz.topics.minerals.floor import FloorMeter
 from sgdviz.topics.minerals.ground import PARTS, TRAIN, VALIDATION, Ground
+from sgdviz.topics.minerals.record import CostHistory
 from sgdviz.topics.minerals.samples import Samples, objective
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.stopping import Stopping
 
+_IN_CACHE = 12_000  # numbers in a layer's output. Larger passes are slower for each number.
+
 
 class Training:
-    def __init__(self, s: MineralsSettings) -> None:
+    def __init__(self, s: MineralsSettings, planned_steps: int) -> None:
         self.s, self.step, self.evaluations = s, 0, 0
         self.ground = Ground(s)
         self.samples = Samples(self.ground, s)
@@ -33,7 +36,7 @@ class Training:
         self.meter = FloorMeter() if s.measure_floor else None
         self._set_weights(s.weight_edits)
         self._prepare()
-        self.history = History(256 if s.runs <= 32 else 64)  # a row costs a pass over the points
+        self.history = CostHistory(s.runs, planned_steps)
         self.history.record(0, self.row())
 
     @property
@@ -94,7 +97,11 @@ class Training:
         if not self.watched[part].x.shape[1]:
             return np.full(self.s.runs, np.nan)
         if part not in self._costs:
-            self._costs[part] = objective(self.watched[part], self.s).cost(self.network)
+            of, rho = objective(self.watched[part], self.s), self.network.rho
+            architecture = self.network.architecture
+            runs = max(_IN_CACHE // (of.x.shape[1] * max(architecture.sizes)), 1)
+            groups = (Network(architecture, rho[at : at + runs]) for at in range(0, len(rho), runs))
+            self._costs[part] = np.concatenate([of.cost(group) for group in groups])
         return self._costs[part]
 
     def row(self) -> Row:

@@ -83,6 +83,8 @@ class MineralsView(View):
             heights: dict[Panel, int] = {self.map: max(round(10 * needed / spare), 10)}
             self.arrange((self.map, stack[1]), self.diagram, widths=widths, heights=heights)
         else:
+            if spare >= 4 * em and len(s.hidden) <= 2:
+                widths = (3, 2)  # a larger map takes up the spare height
             tall = max((*s.hidden, len(s.inputs))) > 5
             self.arrange(self.map, stack, widths=widths, heights={self.diagram: 17 if tall else 13})
 

@@ -43,7 +43,7 @@ class Plan:
                 self.largest, 0.9 * self.height / rows, (0.46 + 0.06 * files) * self.pitch / files
             )
 
-        files = 1 if side(1) >= self.largest / 4 else max((1, 2, 3), key=side)
+        files = 1 if side(1) >= self.largest / 3 else max((1, 2, 3), key=side)
         return max(side(files), 2.0), files
 
     @cached_property
@@ -60,7 +60,7 @@ class Plan:
         return boxes
 
     def rect(self, l: int, index: int) -> QRectF:
-        x, y, side = self.boxes[l][index]
+        x, y, side = self.boxes[l][index].tolist()
         return QRectF(round(x - side / 2), round(y - side / 2), int(side), int(side))
 
     def lines(self, l: int, units: Array, sources: Array) -> Array:
@@ -139,12 +139,13 @@ def _colours(theme: Theme) -> Array:
 
 def paint_units(painter: QPainter, theme: Theme, plan: Plan, wiring: Wiring) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for l, maps in wiring.maps.items():
         side = plan.boxes[l][0, 2]
         every = max(int(maps.shape[1] / (1.5 * side)), 1)
-        sheet = np.ascontiguousarray(_colours(theme)[maps[:, ::-every, ::every]])
+        smooth = side > 2 * maps.shape[1]  # a smaller map has no blocks to smooth away
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bool(smooth))
+        sheet = _colours(theme).take(maps[:, ::-every, ::every])
         pixels = ceil(maps.shape[1] / every)
         image = QImage(sheet.data, pixels, len(maps) * pixels, QImage.Format.Format_RGB32)
         rects = [plan.rect(l, index) for index in range(len(maps))]

@@ -242,3 +242,13 @@ def test_the_step_follows_the_optimiser_until_it_is_chosen():
 def test_bad_settings_are_explained(settings, message):
     with pytest.raises(ValueError, match=message):
         run(0, **settings)
+
+
+@pytest.mark.parametrize(
+    ("settings", "apart"), [({}, 32), ({"runs": 33}, 64), ({"planned_steps": 100}, 1)]
+)
+def test_costs_are_recorded_no_more_finely_than_the_chart_shows(settings, apart):
+    history = run(100, compute="numpy", **settings).tables["history"]
+    assert history["step"][:-1].tolist()[:64] == list(range(0, 100, apart))[:64]
+    at_64 = run(64, compute="numpy", **settings).summary["train_cost"]
+    assert history["train_cost"][history["step"] == 64].tolist() == [at_64]

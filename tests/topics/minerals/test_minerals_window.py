@@ -150,3 +150,19 @@ def test_a_file_opens_from_its_button_in_its_own_units(open_map, tmp_path):
     ((x, y, grade),) = tab.settings.drawn
     assert (x, y) == pytest.approx((600_100, 5_000_300), abs=8)
     assert grade > tab.settings.threshold
+
+
+def test_the_map_on_screen_has_the_colours_that_are_printed(open_map):
+    tab = open_map(steps=500, show_truth=False)
+    tab.view.enlarge(tab.view.map)
+    tab.wait()
+    canvas = tab.view.map.canvas
+    places = [canvas.pixel_of(x, y) for x, y in np.random.default_rng(0).uniform(-1, 1, (200, 2))]
+
+    def colours():
+        image = canvas.viewport().grab().toImage()
+        return np.array([image.pixelColor(place).getRgb() for place in places])
+
+    on_screen = colours()
+    canvas.for_print()
+    assert np.abs(colours() - on_screen).mean() < 1
