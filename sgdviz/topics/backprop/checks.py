@@ -131,7 +131,7 @@ def report(settings: BackpropSettings, traced: Trace, checks: Checks, k: int) ->
             "The same slope from two forward passes, with the parameter nudged up and down.",
         ),
         Readout(
-            "Passes for all",
+            "Passes, all slopes",
             f"2 against {2 * architecture.parameters:,}",
             "theory",
             "Passes through the network for every slope: backprop against finite differences.",

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.maths.backprop import Line
+from sgdviz.topics.backprop.disc import Disc
 from sgdviz.topics.backprop.experiment import Picture
 from sgdviz.topics.backprop.listing import PHASES
 from sgdviz.topics.backprop.settings import Parameter
@@ -123,10 +124,12 @@ class Diagram(QWidget):
                 painter.setPen(QPen(theme.colour("theory", 0.3), theme.stroke(10)))
                 painter.drawLine(line)
             width = theme.stroke(1 + (l == lit) + 2.2 * np.tanh(abs(weight))) if few else 1
-            pen = QPen(theme.colour(PHASES[kind] if l == lit else "guide"), width)
+            pen = QPen(
+                theme.colour(PHASES[kind] if l == lit else "ghost" if few else "guide"), width
+            )
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             if weight < 0 and few:
-                pen.setDashPattern([2.5, 1.6])
-                pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+                pen.setDashPattern([0.6 * theme.em / width, 0.3 * theme.em / width])
             painter.setPen(pen)
             painter.drawLine(line)
             if l == lit and few and kind in ("z", "delta"):
@@ -150,20 +153,9 @@ class Diagram(QWidget):
             known = l == 1 or Line("a", l) in done
             blamed = Line("delta", l) in done or Line("last", l) in done
             role = phase if l == lit else "muted" if known else "guide"
-            fill = theme.tint(phase, 0.22) if l == lit else theme.hex("panel" if known else "paper")
             for unit in range(1, units + 1):
-                at = self.centre(l, unit)
-                if Parameter(l, unit) == self.parameter:
-                    painter.setPen(Qt.PenStyle.NoPen)
-                    painter.setBrush(theme.colour("theory", 0.3))
-                    painter.drawEllipse(at, *[radius + theme.stroke(6)] * 2)
-                painter.setBrush(QColor(fill))
-                painter.setPen(QPen(theme.colour(role), theme.stroke(2.8 if l == lit else 1.3)))
-                painter.drawEllipse(at, radius, radius)
-                if blamed:
-                    painter.setBrush(Qt.BrushStyle.NoBrush)
-                    painter.setPen(QPen(theme.colour("third"), theme.stroke(1.3)))
-                    painter.drawEllipse(at, *[radius + theme.stroke(3.6)] * 2)
+                at, picked = self.centre(l, unit), Parameter(l, unit) == self.parameter
+                Disc(theme, radius, role, l == lit, blamed, picked).draw(painter, at)
                 if known and size >= 0.85:
                     painter.setPen(theme.colour("ink"))
                     painter.drawText(

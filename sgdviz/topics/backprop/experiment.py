@@ -71,6 +71,7 @@ class Backprop(Experiment[BackpropSettings, Picture]):
         self._choose()
         self._record()
         self._checked: tuple[Any, Checks] | None = None
+        self._leant: tuple[Array, Array] | None = None  # a ρ, and its shading
 
     def _start(self, settings: BackpropSettings) -> Array:
         rho, weights = np.zeros(self.architecture.parameters), self.architecture.weights
@@ -156,10 +157,13 @@ class Backprop(Experiment[BackpropSettings, Picture]):
     def _leaning(self, box: tuple[float, float]) -> Array | None:
         if len(self.x) != 2:
             return None
-        ticks = box[0] + (np.arange(GRID) + 0.5) / GRID * (box[1] - box[0])
-        grid = np.reshape(np.meshgrid(ticks, ticks), (2, -1))
-        output = Network(self.architecture, self.rho[None]).output(grid)[0]
-        return np.clip(np.nan_to_num(_towards_a(output)), 0, 1).reshape(GRID, GRID)
+        if self._leant is None or self._leant[0] is not self.rho:
+            ticks = box[0] + (np.arange(GRID) + 0.5) / GRID * (box[1] - box[0])
+            grid = np.reshape(np.meshgrid(ticks, ticks), (2, -1))
+            output = Network(self.architecture, self.rho[None]).output(grid)[0]
+            leaning = np.clip(np.nan_to_num(_towards_a(output)), 0, 1)
+            self._leant = self.rho, leaning.reshape(GRID, GRID)
+        return self._leant[1]
 
     def snapshot(self, span: int) -> Picture:
         line = self.lines[self.at]

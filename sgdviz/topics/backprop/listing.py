@@ -1,14 +1,11 @@
 """The algorithm as pseudocode, with the current line lit."""
 
-from functools import lru_cache
-from math import ceil
-
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.maths.backprop import Line
-from sgdviz.ui.equation import Typeset, typeset
+from sgdviz.topics.backprop.symbols import Symbols
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import describe
 
@@ -34,43 +31,6 @@ ROWS = (
     ("b", True, r"b^{(ℓ)} \leftarrow b^{(ℓ)} - \eta\,\delta^{(ℓ)}"),
 )
 _MARGIN, _INDENT = 0.6, 1.0
-
-
-class Symbols:
-    """Typeset pieces, kept as pixels since they are painted at every step. A PDF gets outlines."""
-
-    def __init__(self, theme: Theme) -> None:
-        self.theme = theme
-
-    def width(self, latex: str) -> float:
-        return _piece(latex, self.theme.hex("ink")).width
-
-    def draw(
-        self, painter: QPainter, latex: str, role: str, left: float, baseline: float, size: float
-    ) -> None:
-        piece, size = _piece(latex, self.theme.hex(role)), int(2 * size) / 2
-        top = baseline - piece.ascent * size
-        if painter.paintEngine().type() != QPaintEngine.Type.Raster:
-            piece.draw(painter, left, top, size)
-            return
-        pixels = _pixels(piece, size, painter.deviceTransform().m11())
-        painter.drawImage(QPointF(round(left), round(top)), pixels)
-
-
-@lru_cache(maxsize=512)
-def _piece(latex: str, colour: str) -> Typeset:
-    return typeset(latex, colour, inline=True)
-
-
-@lru_cache(maxsize=256)
-def _pixels(piece: Typeset, size: float, density: float) -> QImage:
-    sides = (ceil(side * size * density) + 1 for side in (piece.width, piece.height))
-    image = QImage(QSize(*sides), QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(density)
-    image.fill(0)
-    with QPainter(image) as painter:
-        piece.draw(painter, 0, 0, size)
-    return image
 
 
 class Listing(QWidget):
@@ -102,8 +62,8 @@ class Listing(QWidget):
                     painter.fillRect(box, theme.colour(own, 0.2))
                 stripe = QRectF(0, box.top(), theme.px(0.3 if at == lit else 0.15), pitch)
                 painter.fillRect(stripe, theme.colour(own, 1 if at == lit else 0.45))
-                left, baseline = size * (_MARGIN + _INDENT * inside), box.center().y() + 0.33 * size
-                symbols.draw(painter, latex, "ink" if kind else "muted", left, baseline, size)
+                start = QPointF(size * (_MARGIN + _INDENT * inside), box.center().y() + 0.33 * size)
+                symbols.draw(painter, "ink" if kind else "muted", start, size, latex)
                 if at == loop != lit:
                     painter.setFont(theme.font(0.95, bold=True))
                     painter.setPen(theme.colour(phase))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPain
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sgdviz.engine.report import superscript
-from sgdviz.topics.backprop.listing import Symbols
+from sgdviz.topics.backprop.symbols import Symbols
 from sgdviz.topics.backprop.working import Term, Working
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import describe
@@ -84,7 +84,7 @@ class Matrices(QWidget):
         if isinstance(part, str):
             return (self._width(part) * 1.1,) * 2
         own = self._cell * (len(part.cells[0]) - 0.6 * part.cut[1]) + 2 * PAD
-        return own, max(own, SYMBOL * self._symbols.width(part.term.latex)) + self._width(
+        return own, max(own, SYMBOL * self._symbols.width(*part.term.symbol)) + self._width(
             part.factor
         )
 
@@ -145,10 +145,9 @@ class Matrices(QWidget):
                     continue
                 term = part.term
                 role = self.role if term.result else "ink"
-                left = box.center().x() - size * SYMBOL * self._symbols.width(term.latex) / 2
-                self._symbols.draw(
-                    painter, term.latex, role, left, top - 0.55 * size, SYMBOL * size
-                )
+                left = box.center().x() - size * SYMBOL * self._symbols.width(*term.symbol) / 2
+                start = QPointF(left, top - 0.55 * size)
+                self._symbols.draw(painter, role, start, SYMBOL * size, *term.symbol)
                 self._paint_matrix(painter, part, box, size, role)
                 painter.setFont(theme.font(max(0.75 * self.size_drawn, SMALLEST)))
                 painter.setPen(theme.colour("muted"))

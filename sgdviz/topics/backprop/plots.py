@@ -21,8 +21,12 @@ class DataPlot(Plot):
         self.a = self.points("rich", "class A", "t1", 1.0)
         self.b = self.points("poor", "class B", "o", 0.85)
         self.ring = self.curve("ink", weight="medium")
+        self._drawn: Picture | None = None
 
     def draw(self, picture: Picture, settings: BackpropSettings) -> None:
+        before, self._drawn = self._drawn, picture
+        if before and before.trace is picture.trace and before.leaning is picture.leaning:
+            return  # most lines change neither the point nor a weight
         x = np.vstack([picture.x, np.full(picture.x.shape[1], np.mean(picture.box))])[:2]
         low, high = picture.box
         if picture.leaning is None:

@@ -19,7 +19,7 @@ _SIGMA = {
 class Term:
     """A matrix under its symbol."""
 
-    latex: str
+    symbol: tuple[str, ...]  # pieces of LaTeX, of which every second one is a superscript
     values: Array
     result: bool = False  # whether this line computes it
     setting: str = ""  # that typing over one of its numbers changes
@@ -33,6 +33,10 @@ class Working:
     parts: tuple[Term | str, ...]  # text stands between the matrices
 
 
+def _index(n: int) -> str:
+    return rf"\text{{({n})}}"
+
+
 def work_out(
     line: Line, traced: Trace, activation: str, k: int, eta: float, after: Array | None
 ) -> Working:
@@ -40,25 +44,25 @@ def work_out(
     kind, l = line
 
     def term(name: str, l: int, result: bool = False) -> Term:
-        latex = rf"\delta^{{({l})}}" if name == "delta" else f"{name}^{{({l})}}"
+        symbol = (r"\delta" if name == "delta" else name, _index(l))
         setting = {"W": "weights", "b": "biases"}.get(name, "input" * (l == 1 and not result))
-        return Term(latex, getattr(traced, name)[l], result, setting, l, name == "D")
+        return Term(symbol, getattr(traced, name)[l], result, setting, l, name == "D")
 
     def transposed(of: Term) -> Term:
-        return Term(rf"({of.latex})^{{\top}}", of.values.T)
+        return Term((rf"\text{{(}}{of.symbol[0]}", of.symbol[1], r"\text{)}", r"\top"), of.values.T)
 
     def outer(result: bool) -> Term:
-        return Term(rf"\text{{∂}}C/\text{{∂}}W^{{({l})}}", traced.outer[l], result)
+        return Term((r"\text{∂}C/\text{∂}W", _index(l)), traced.outer[l], result)
 
     def update(old: Term, slope: Term) -> tuple[Term | str, ...]:
-        new = Term(rf"\mathrm{{new}}\;{old.latex}", np.asarray(after), True)
+        new = Term((rf"\mathrm{{new}}\;{old.symbol[0]}", old.symbol[1]), np.asarray(after), True)
         return new, "=", old, f"− {eta:g} ×", slope
 
-    y = Term(f"y^{{({k + 1})}}", traced.y, setting="label")
+    y = Term(("y", _index(k + 1)), traced.y, setting="label")
     parts: tuple[Term | str, ...]
     match kind:
         case "choose":
-            x = Term(f"x^{{({k + 1})}}", traced.a[1], setting="input")
+            x = Term(("x", _index(k + 1)), traced.a[1], setting="input")
             title = f"Point {k + 1} becomes layer 1"
             parts = (term("a", 1, True), "=", x, "  with the label  ", y)
         case "z":
