@@ -19,8 +19,9 @@ from sgdviz.ui.ticks import linear_ticks
 
 ApproxFrame = Frame[ApproxSettings, Picture]
 
-NAMES = {"step": "step", "sigmoid": "sigmoid", "relu": "ReLU"}
+NAMES = {"step": "step unit", "sigmoid": "sigmoid", "relu": "ReLU"}
 MOST_GUIDES = 32
+MARGIN = 0.02  # of the window, on each side, so that a knot or a level at its end is whole
 
 
 def put(series: Series, line: Line | None) -> None:
@@ -72,19 +73,26 @@ class Fit(Plot):
         self.set_title(
             f"{counted(frame)}, trained" if trained else f"{counted(frame)} on the target"
         )
-        across(self, frame, p.window, s.axis_labels()[1])
+        left, right = p.window
+        margin = 0 if s.zoom_out else MARGIN * (right - left)
+        across(self, frame, (left - margin, right + margin), s.axis_labels()[1])
         room = min(s.tolerance, float(np.ptp(p.heights)))
-        bottom, top = padded(p.heights - room, p.heights + room, share=0.1)
+        short = s.show == "weights"  # the knots then take more of the height
+        bottom, top = padded(p.heights - room, p.heights + room, share=0.2 if short else 0.1)
+        if p.dots and not (trained or manual):  # a least-squares line can overshoot the points
+            top = float(
+                np.clip(padded(bottom, p.levels, share=0.01)[1], top, 1.2 * top - 0.2 * bottom)
+            )
         self.frame(y=(bottom, top))
         self._draw_target(frame, bottom, top)
         self.network.label = "run 1" if trained and s.runs > 1 else "network y"
         self.network.set(*p.network)
         self.rival.label = "constructed" if trained else "its steps"
-        put(self.rival, p.optimum or p.staircase)
+        put(self.rival, p.optimum or (None if s.tolerance else p.staircase))
         put(self.sawtooth, p.sawtooth)
         put(self.others, fan(*p.others) if p.others else None)
 
-        foot, knots = bottom + 0.035 * (top - bottom), p.knots[: p.added]
+        foot, knots = bottom + (0.07 if short else 0.035) * (top - bottom), p.knots[: p.added]
         self.guides.set(knots[: len(knots) * (s.units <= MOST_GUIDES and not trained)], bottom, top)
         edges = np.clip(np.concatenate([p.domain[:1], p.knots, p.domain[1:]]), *p.domain)
         level_x = edges[1:] if s.activation == "relu" else (edges[:-1] + edges[1:]) / 2

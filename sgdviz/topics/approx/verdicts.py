@@ -146,11 +146,13 @@ def score(state: State) -> float | None:
 
 def _score(state: State) -> Answer:
     share, relu = score(state) or 0.0, state.settings.activation == "relu"
-    name = "Optimised" if relu else "Optimal"
+    name, knots = {
+        "step": ("Optimal", "With optimal knots."),
+        "relu": ("Optimised", "With optimised knots."),
+        "sigmoid": ("Constructed", "With the knots and levels that are optimal for steps."),
+    }[state.settings.activation]
     readouts = (
-        Readout(
-            f"{name} MSE", _mse(state, state.optimum_mse), "theory", f"With {name.lower()} knots."
-        ),
+        Readout(f"{name} MSE", _mse(state, state.optimum_mse), "theory", knots),
         Readout(
             "Your score", percent(min(share, 99), 0), help=f"The {name.lower()} MSE over yours."
         ),
