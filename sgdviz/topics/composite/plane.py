@@ -36,11 +36,26 @@ class Plane(Plot):
         self.optimum = self.points("truth", symbol="+", size=1.3)
         self.optimum_name = self.text("truth", (1.5, 0.2), boxed=True)
         self.start_name = self.text(anchor=(0.5, -0.4))
-        self.gone = self.text("third", (1, -0.8))
+        self.gone = self.text("third", (1, -0.8), boxed=True)
         self.start = self.handle("ink", lambda x, y: move((x, y)))
+        self._placed: tuple[object, ...] = ()
+        self._size = 1.0
         self.canvas.laid_out.connect(self._mark_the_exit)
 
     def draw(self, frame: CompositeFrame) -> None:
+        picture = frame.picture
+        placed = (frame.settings, self.start.dragging)
+        if placed != self._placed:
+            self._place(frame)
+            self._placed = placed
+        for i, name in enumerate(STYLES):
+            path = picture.history[f"{name}_theta"]
+            # What follows a runaway's exit is far out of sight, and need not be drawn again.
+            near = np.flatnonzero(np.abs(path - picture.optimum).max(axis=1) < 2 * self._size)
+            self.paths[i].set(*path[: near.max(initial=0) + 2].T)
+            self.clouds[i].set(*picture.clouds[:, i, :MOST_DOTS])
+
+    def _place(self, frame: CompositeFrame) -> None:
         picture, start = frame.picture, frame.settings.start
         optimum, rest = picture.optimum, picture.rests[0]
         assert picture.curvature is not None
@@ -50,11 +65,8 @@ class Plane(Plot):
             far = optimum * 1.35 * 2 ** max(np.ceil(np.log2(beyond / 1.26)), 0)
             x, y = (padded(row, share=0.14) for row in np.column_stack([start, optimum, far]))
             self.frame(x, y)
-        size = float(np.hypot(*np.diff(self.canvas.wanted)[:, 0]))
-        self.contours.set(*bowl(optimum, picture.curvature, 1.5 * size, 16))
-        for i, name in enumerate(STYLES):
-            self.paths[i].set(*picture.history[f"{name}_theta"].T)
-            self.clouds[i].set(*picture.clouds[:, i, :MOST_DOTS])
+        self._size = float(np.hypot(*np.diff(self.canvas.wanted)[:, 0]))
+        self.contours.set(*bowl(optimum, picture.curvature, 1.5 * self._size, 16))
         self.rest.set(*(() if rest is None else rest))
         self.shift.set(*(() if rest is None else np.column_stack([optimum, rest])))
         self.optimum.set(*optimum)

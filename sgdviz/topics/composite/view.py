@@ -6,6 +6,7 @@ from sgdviz.maths.statistics import BAND
 from sgdviz.topics.composite import sweep
 from sgdviz.topics.composite.plane import STYLES, CompositeFrame, Line, Plane
 from sgdviz.topics.composite.settings import FARTHEST_START, NEAREST_START
+from sgdviz.ui.levels import held
 from sgdviz.ui.plot import Plot, padded
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
@@ -41,7 +42,7 @@ class Excess(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Excess cost at the runs' mean", "step", log_y=True)
         self.curves = {name: self.curve(role, name) for name, (role, _) in STYLES.items()}
-        self.each = self.curve("measured", "per run", "thin")
+        self.each = self.curve("measured", "with scatter", "thin")
         self.theory = self.curve("theory", "predicted", "medium")
         self.heads = {
             name: self.points(role, symbol=symbol, size=0.7)
@@ -52,7 +53,9 @@ class Excess(Plot):
         history = frame.picture.history
         steps, theory = history["step"], history["excess_theory"]
         runaway = frame.picture.rests[1] is None
-        highest = np.nanmax([history["tracked_excess"][0], *theory, 10 if runaway else 0.1])
+        highest = np.fmax.reduce(
+            theory, initial=max(history["tracked_excess"][0], 10 if runaway else 0.1)
+        )
         low, high = (1e-4 if runaway else 1e-5), 2 * highest
         self.time_axis(frame)
         self.frame(y=(low, high))
@@ -62,7 +65,7 @@ class Excess(Plot):
             self.heads[name].set(steps[-1], excess[-1])
         self.each.set(steps, history["tracked_excess_per_run"])
         visible = np.where(theory > low / 10, theory, np.nan)
-        self.theory.set(np.append(steps, frame.span), np.append(visible, visible[-1]))
+        self.theory.set(*held(steps, visible, frame.span))
 
 
 class Bias(Plot):
@@ -79,9 +82,21 @@ class Bias(Plot):
         for series in (*self.bars.values(), *self.marks.values()):
             series.theory = True  # they would give a lesson's answer away
         self.own = self.points("measured", "now", size=0.85, hollow=True)
+        self._drawn: tuple[object, ...] = ()
 
     def draw(self, frame: CompositeFrame) -> None:
         s, picture = frame.settings, frame.picture
+        self.own.set(s.averaging, np.nan if picture.bias is None else 100 * picture.bias)
+        drawn = (
+            s,
+            *(
+                column.tobytes()
+                for column in (*picture.predicted.values(), *picture.swept.values())
+            ),
+        )
+        if drawn == self._drawn:
+            return
+        self._drawn = drawn
         self.set_title(f"Bias against γ, at η = {sweep.STEP_SIZES[s.problem]:g}")
         self.frame((0, 1.03), BIAS_RANGES[s.problem])
         self.here.set(s.averaging, *BIAS_RANGES[s.problem])
@@ -91,8 +106,6 @@ class Bias(Plot):
             error = 100 * BAND * picture.swept[f"{order}_stderr"]
             self.marks[order].set(gamma, bias)
             self.bars[order].set(gamma, bias - error, bias + error)
-        own = np.nan if picture.bias is None else 100 * picture.bias
-        self.own.set(s.averaging, own)
 
 
 class CompositeView(View):

@@ -18,7 +18,7 @@ from sgdviz.maths.finite import batch_constant, hovering, lms_step, stream_squar
 from sgdviz.maths.linear import small_step_floor
 from sgdviz.maths.rules import LMS
 from sgdviz.maths.statistics import Estimate
-from sgdviz.problems.linear import Samples, blown_up
+from sgdviz.problems.linear import FAR, Samples, blown_up
 from sgdviz.topics.finite import sweep
 from sgdviz.topics.finite.outlook import NAMES, Outlook
 from sgdviz.topics.finite.sets import TrainingSets, draw_sets
@@ -108,9 +108,10 @@ class Finite(Experiment[FiniteSettings, Picture]):
             u[RECYCLED] = lms_step(recycled, *sets.take(self.picks.at(t)), eta)
             u[STREAM] = lms_step(stream, self.fresh.inputs.at(t)[0], self.fresh.noise.at(t)[0], eta)
             excess = self.lam @ (u * u)
-            for name, values in zip(NAMES, excess, strict=True):
-                if blown_up(values, self.scale):
-                    raise Diverged(outlook.why_diverged(name))
+            if not excess.max() < FAR * self.scale:
+                for name, values in zip(NAMES, excess, strict=True):
+                    if blown_up(values, self.scale):
+                        raise Diverged(outlook.why_diverged(name))
             self.u, self.step = u, t + 1
             self.square = stream_square(self.square, self.lam, s.noise_std, eta)
             for method, settled in counted.items():

@@ -24,8 +24,8 @@ STYLES = {
     "recycled": ("reused SGD", "measured", "o"),
     "stream": ("fresh SGD", "second", "t1"),
 }
-TRAIL = 200  # the recorded steps that leave a dot in the close-up
-RINGS = range(1, 7)
+TRAIL, TANGLE = 200, 40  # SGD's latest recorded steps: as dots close up, as a path in the plane
+RINGS = range(1, 6)
 
 
 def _contours(centre: Array, curvature: Array, spacing: float) -> tuple[Array, Array]:
@@ -36,7 +36,7 @@ def _contours(centre: Array, curvature: Array, spacing: float) -> tuple[Array, A
 
 
 class Layers:
-    """What both the plane and its close-up draw. Close up, SGD leaves dots and not a tangle."""
+    """What both the plane and its close-up draw. Close up, there are dots and no contours."""
 
     def __init__(self, plot: Plot, close: bool) -> None:
         self.close, self._still = close, b""
@@ -57,21 +57,33 @@ class Layers:
 
     def draw(self, frame: FiniteFrame, size: float) -> None:
         picture, target = frame.picture, np.array(frame.settings.target[:2])
-        spacing = size * np.sqrt(np.trace(picture.curvature)) / (7 if self.close else 10)
+        spacing = size * np.sqrt(np.trace(picture.curvature)) / 10
         fit, bowls = picture.minimiser, (picture.curvature, picture.sample_curvature)
-        still = np.concatenate([spacing, target, fit, *bowls], axis=None).tobytes()
+        parts = [spacing, target, fit, *bowls, *picture.hovering.values()]
+        still = np.concatenate(parts, axis=None).tobytes()
         if still != self._still:
             self._still = still
-            self.true.set(*_contours(target, bowls[0], spacing))
-            self.sample.set(*_contours(fit, bowls[1], spacing))
+            if not self.close:
+                self.true.set(*_contours(target, bowls[0], spacing))
+                self.sample.set(*_contours(fit, bowls[1], spacing))
             self.minimiser.set(*fit)
+            centres = {"recycled": fit, "stream": target}
+            rings = [ellipse(centres[name], spread).T for name, spread in picture.hovering.items()]
+            self.outlines.set(*joined(rings))
+        descent = picture.history["descent_theta"][:, :2].T
+        # Once descent has arrived its path is finished, and SGD's old tangle would bury the rest.
+        away = np.abs(descent - fit[:, None]).max(axis=0)
+        arrived = int(np.append(np.flatnonzero(~(away < size / 1500)), 0).max()) + 2
+        travelling = ~(away < picture.reach / 4)
+        travelling[-TANGLE:] = True
         for name, head in self.heads.items():
             path = picture.history[f"{name}_theta"][:, :2].T
-            self.paths[name].set(*(path[:, -TRAIL:] if self.close and name != "descent" else path))
+            if name == "descent":
+                path = path[:, :arrived]
+            else:
+                path = path[:, -TRAIL:] if self.close else np.where(travelling, path, np.nan)
+            self.paths[name].set(*path)
             head.set(*path[:, -1])
-        centres = {"recycled": fit, "stream": target}
-        outlines = [ellipse(centres[name], spread).T for name, spread in picture.hovering.items()]
-        self.outlines.set(*joined(outlines))
 
 
 def _titled(title: str, frame: FiniteFrame) -> str:
@@ -85,7 +97,7 @@ class Plane(Plot):
     def __init__(self, theme: Theme, move: Move) -> None:
         super().__init__(theme, "Two bowls, two minimisers", "θ₁", "θ₂", aspect="expand")
         self.layers = Layers(self, close=False)
-        self.start_name = self.text(anchor=(-0.1, 1.15))
+        self.start_name = self.text(anchor=(0.5, 1.35), boxed=True)
         self.target_name = self.text("truth", boxed=True)
         self.fit_name = self.text("third", boxed=True)
         self.start = self.handle("ink", lambda x, y: move("start", (x, y)))
@@ -95,19 +107,34 @@ class Plane(Plot):
         for series in self.inset.plot.canvas.series:
             series.label = ""
         self.close_target = self.inset.plot.points("truth", symbol="+", size=1.2)
+        self._placed: tuple[object, ...] = ()
+        self._sizes = (1.0, 1.0)  # of the plane and of the close-up
+
+    def conceal(self, concealed: bool) -> None:
+        super().conceal(concealed)
+        self.inset.plot.conceal(concealed)
 
     def draw(self, frame: FiniteFrame) -> None:
+        dragging = self.start.dragging or self.target.dragging
+        placed = (frame.settings, *frame.picture.minimiser, frame.picture.reach, dragging)
+        if placed != self._placed:
+            self._place(frame, dragging)
+            self._placed = placed
+        self.layers.draw(frame, self._sizes[0])
+        if not self.inset.isHidden():
+            self.close_up.draw(frame, self._sizes[1])
+
+    def _place(self, frame: FiniteFrame, dragging: bool) -> None:
         s, fit, reach = frame.settings, frame.picture.minimiser, frame.picture.reach
         start, target = np.array(s.start[:2]), np.array(s.target[:2])
         self.set_title(_titled("Two bowls, two minimisers", frame))
         marks = np.column_stack([start, target, fit])
         span = max(np.abs(start - target).max(), 1e-3)
-        if not (self.start.dragging or self.target.dragging):
+        if not dragging:
             margin = max(0.22 * span, reach)
             x, y = (padded(row - margin, row + margin, share=0) for row in marks)
             self.frame(x, y)
         size = float(np.hypot(*np.diff(self.canvas.wanted)[:, 0]))
-        self.layers.draw(frame, size)
         self.start.set(*start)
         self.target.set(*target)
         self.start_name.show(start[0], start[1], "start (drag)")
@@ -117,14 +144,13 @@ class Plane(Plot):
         self.fit_name.anchor = np.array([0.5 + side / 2, 0.5])
         self.target_name.show(target[0] + gap, target[1], "θ*")
         self.fit_name.show(fit[0] - gap, fit[1], "best fit")
-        self.inset.setVisible(s.zoom)
-        if s.zoom:
-            half = np.abs(fit - target).max() / 2 + max(reach, 1e-3 * span)
-            self.inset.avoid(np.column_stack([marks, [target[0], start[1]]]))
-            x, y = ((middle - half, middle + half) for middle in (fit + target) / 2)
-            self.inset.plot.frame(x, y)
-            self.close_up.draw(frame, 3 * half)
-            self.close_target.set(*target)
+        half = np.abs(fit - target).max() / 2 + max(reach, 1e-3 * span)
+        self.inset.setVisible(bool(s.zoom and half < size / 7))  # or it would not magnify
+        self.inset.avoid(np.column_stack([marks, [target[0], start[1]]]))
+        x, y = ((middle - half, middle + half) for middle in (fit + target) / 2)
+        self.inset.plot.frame(x, y)
+        self.close_target.set(*target)
+        self._sizes = size, 3 * half
 
 
 class Clouds(Plot):
@@ -219,5 +245,5 @@ class Line(Plot):
         self.start.set(start, true(start))
         self.target.set(target, 0)
         self.start_name.show(start, float(true(start)), "start (drag)")
-        self.target_name.show(target, 0, "θ*")
+        self.target_name.show(target, 0, "θ* (drag)")
         self.fit_name.show(fit, 0, "best fit")

@@ -8,6 +8,7 @@ import numpy as np
 
 from sgdviz.maths.statistics import BAND
 from sgdviz.topics.finite.plane import STYLES, Clouds, FiniteFrame, Line, Plane
+from sgdviz.ui.levels import held
 from sgdviz.ui.plot import Plot, decades
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
@@ -37,20 +38,20 @@ class Excess(Plot):
         s, history = frame.settings, frame.picture.history
         floors = np.concatenate([history[f"{name}_theory"] for name in FLOORS])
         first = history["stream_excess"][0] or s.noise_std**2 or 1
-        lowest = np.nanmin([*floors, first])
+        lowest = np.fmin.reduce(floors, initial=first)
         if s.decay and s.noise_std:
             lowest = min(lowest, s.noise_std**2 * len(s.start) / frame.span)
         elif not s.noise_std:
             lowest = first / 1e6
         unbounded = np.isnan(history["recycled_theory"][-1]) and s.noise_std > 0
-        highest = np.nanmax([*floors, first * (10 if unbounded else 1), 10 * lowest])
+        highest = np.fmax.reduce(floors, initial=max(first * (10 if unbounded else 1), 10 * lowest))
         low, high = np.log2([max(lowest, 1e-14 * highest) / 2.2, 1.2 * highest])
         return 2 ** np.floor(low), 2 ** (np.ceil(2 * high) / 2)
 
     def draw(self, frame: FiniteFrame) -> None:
         s, history, (low, high) = frame.settings, frame.picture.history, self._range(frame)
         steps, right = history["step"], frame.span * (s.samples if self.evaluations else 1)
-        roomy = round(right**1.16 if self.evaluations else right * 1.16)  # for the floors' names
+        roomy = round(right**1.2 if self.evaluations else right * 1.2)  # for the floors' names
         self.time_axis(replace(frame, span=roomy, marks=() if self.evaluations else frame.marks))
         self.frame(y=(low, high))
         for name, curve in self.means.items():
@@ -61,7 +62,7 @@ class Excess(Plot):
         for name, curve in self.floors.items():
             x, y = steps, history[f"{name}_theory"]
             if name == "batch" or not s.decay:
-                x, y = np.append(x, right), np.append(y, y[-1])
+                x, y = held(x, y, right)
             curve.label = "theory" if s.decay else "floors"
             curve.set(x, y)
         self._name_floors(frame, right, (high / low) ** 0.105)
@@ -80,7 +81,7 @@ class Excess(Plot):
 class Sweep(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Floors against n", "samples n", log_x=True, log_y=True)
-        self.lawless = self.band("guide", opacity=0.35)
+        self.lawless = self.band("guide", opacity=0.35, theory=True)
         self.here = self.spans("muted", weight="thin", dash="dot")
         self.lecture = self.curve("theory", "c/n", "medium", "dot")
         self.exact = self.curve("theory", "exact", "medium")
@@ -91,17 +92,21 @@ class Sweep(Plot):
             name: self.points(role, label, symbol, 0.58)
             for name, (label, role, symbol) in styles.items()
         }
-        for series in (*self.bars.values(), *self.marks.values()):
+        self.lawless_name = self.text(anchor=(0, 1))
+        for series in (self.lawless_name, *self.bars.values(), *self.marks.values()):
             series.theory = True  # they would give a lesson's answer away
         self.own = self.points("measured", size=0.85, hollow=True)
         self.both_name = self.text("theory", (0.9, 1.4))
-        self.lawless_name, self.note = (
-            self.text(anchor=(0, 1)),
-            self.text("theory", (1, 0), boxed=True),
-        )
+        self.note = self.text("theory", (1, 0), boxed=True)
+        self._drawn: tuple[object, ...] = ()
 
     def draw(self, frame: FiniteFrame) -> None:
         s, picture = frame.settings, frame.picture
+        self.own.set(s.samples, picture.floor or np.nan)
+        drawn = (s, picture.sweep_note, *(len(part["samples"]) for part in picture.sweeps.values()))
+        if drawn == self._drawn:
+            return
+        self._drawn = drawn
         laws, edge = picture.sweeps["laws"], len(s.eigenvalues) + 1.5
         n, right = laws["samples"], 1.3 * laws["samples"][-1]
         low, high = decades(laws["c_over_n"][-1] / 1.5, laws["batch_theory"][0])
@@ -119,7 +124,6 @@ class Sweep(Plot):
             x, y, error = table["samples"], table["excess"], BAND * table["stderr"]
             marks.set(x, y)
             self.bars[name].set(x, y - error, y + error)
-        self.own.set(s.samples, picture.floor or np.nan)
         self.note.show(right, high, picture.sweep_note)
 
 

@@ -27,13 +27,10 @@ LONGEST_END = 100_000
 
 @dataclass(frozen=True)
 class Picture:
-    """Weights are in the user's coordinates. With drift, θ* is the first run's.
-
-    `theta_theory` is the predicted mean about that θ*; `theta_theory_still` leaves its drift out.
-    """
+    """Weights are in the user's coordinates. With drift, θ* is the first run's."""
 
     history: Table
-    ahead: Table  # the prediction from now to the end of the time axis
+    course: Table  # the prediction along the whole time axis; the same object until it changes
     target: Array
     cloud: Array  # (1 or 2, runs): each run's error, placed about θ*
     centre: Array  # of the predicted ellipse
@@ -60,12 +57,13 @@ class Lms(Experiment[LmsSettings, Picture]):
         self._begin(Moments.at_point(error), exact_past=True)
         self.history = History()
         self.history.record(0, self._row())
-        self.foretold = self._foretell(np.zeros(1, int))  # the theory up to the last live change
+        self.foretold = self.outlook.table(np.zeros(1, int))  # the theory up to the last change
 
     def _begin(self, moments: Moments, exact_past: bool) -> None:
         s = self.settings
         self.samples = Samples(s.model(), s.runs, s.seed)
         self.outlook = Outlook(s, self.step, moments, exact_past)
+        self._charted: Table = {}
         self.totals = np.zeros_like(self.u)  # each run's u², summed since the transient died
 
     def apply(self, settings: LmsSettings) -> None:
@@ -127,46 +125,50 @@ class Lms(Experiment[LmsSettings, Picture]):
             "excess_one_run": lam.dot(u[:, 0] ** 2),
             "excess_mean": lam.dot(np.vecdot(u, u)) / u.shape[1],
             "error": u[:, 0],
+            "placed": self.settings.target,
             "wander": self.wander,
         }
 
-    def _foretell(self, steps: Array) -> Table:
-        """What the outlook in force says of those steps. Past the limit it draws no band."""
-        moments, axes, outlook = self.outlook.moments(steps), self.axes, self.outlook
-        variance = moments.variance() @ (axes**2).T
-        if len(axes) > 1:
-            variance = variance + 2 * moments.covariance()[..., None] * axes[:, 0] * axes[:, 1]
-        return {
-            "step": steps,
-            "excess_theory": moments.square @ self.lam,
-            "excess_small_step": np.full(len(steps), outlook.small_step.value or np.nan),
-            "placed": np.tile(self.settings.target, (len(steps), 1)),
-            "error_theory": moments.mean @ axes.T,
-            "sd_theory": np.sqrt(np.maximum(variance, 0)) * (np.nan if outlook.unstable else 1),
-        }
-
     def _theory(self, steps: Array) -> Table:
-        """The theory at recorded steps. Finding it for all at once keeps the steps cheap."""
+        """The theory at recorded or later steps. Finding it for all at once keeps steps cheap."""
         past = steps <= self.foretold["step"][-1]
         rows = np.searchsorted(self.foretold["step"], steps[past])
-        later = self._foretell(steps[~past])
+        later = self.outlook.table(steps[~past])
         return {name: np.concatenate([self.foretold[name][rows], later[name]]) for name in later}
 
     def _history(self) -> Table:
         record = self.history.table(self.step, self._row())
-        steps = record["step"]
-        past, now = self._theory(steps[:-1]), self._foretell(steps[-1:])
+        record["wander"] = record["wander"] @ self.axes.T
+        record["target"] = record.pop("placed") + record["wander"]
+        record["theta"] = record["target"] + record.pop("error") @ self.axes.T
+        return record
+
+    def _course(self, span: int, history: Table) -> Table:
+        """The `target` column follows θ* as far as it has drifted, and `placed` leaves that out."""
+        since, drifted = self.outlook.since, bool(history["wander"].any())
+        if self._charted and self._charted["step"][-1] == span and not drifted:
+            return self._charted
+        length = max(span - since, 1)
+        ahead = np.append(np.geomspace(1, length, 160), np.linspace(0, length, 100)).round()
+        steps = np.union1d(self.foretold["step"], since + ahead)
+        course = self._theory(np.union1d(steps, history["step"]) if drifted else steps)
+        rows = np.searchsorted(history["step"], course["step"], "right") - 1
+        course["target"] = course["placed"] + history["wander"][rows]
+        self._charted = course
+        return course
+
+    def _compared(self) -> Table:
+        """The history, beside the theory at each of its steps."""
+        record = self._history()
+        past, now = self._theory(record["step"][:-1]), self.outlook.table(record["step"][-1:])
         theory = {name: np.concatenate([past[name], now[name]]) for name in now}
-        target = theory["placed"] + record["wander"] @ self.axes.T
         return {
-            "step": steps,
-            "excess_one_run": record["excess_one_run"],
-            "excess_mean": record["excess_mean"],
+            **{name: record[name] for name in ("step", "excess_one_run", "excess_mean")},
             "excess_theory": theory["excess_theory"],
             "excess_small_step": theory["excess_small_step"],
-            "theta": target + record["error"] @ self.axes.T,
-            "target": target,
-            "theta_theory": target + theory["error_theory"],
+            "theta": record["theta"],
+            "target": record["target"],
+            "theta_theory": record["target"] + theory["error_theory"],
             "theta_theory_still": theory["placed"] + theory["error_theory"],
             "sd_theory": theory["sd_theory"],
         }
@@ -198,17 +200,12 @@ class Lms(Experiment[LmsSettings, Picture]):
         return work_out(settings, target + self.axes @ u[:, 0], target, z @ self.axes.T, w, update)
 
     def snapshot(self, span: int) -> Picture:
-        later = np.unique(
-            (self.step + max(span - self.step, 0) * np.linspace(0, 1, 160) ** 2).round()
-        )
         errors, mean, covariance = self._plane()
         target, outlook, measured = self._target(), self.outlook, self._measured()
-        ahead = self._foretell(later)
-        ahead["theta_theory"] = target + ahead["error_theory"]
-        ahead["theta_theory_still"] = ahead.pop("placed") + ahead.pop("error_theory")
+        history = self._history()
         return Picture(
-            self._history(),
-            ahead,
+            history,
+            self._course(span, history),
             target,
             target[:2, None] + errors,
             target[:2] + mean,
@@ -278,7 +275,7 @@ class Lms(Experiment[LmsSettings, Picture]):
 
     def tables(self) -> dict[str, Table]:
         cloud = self._target() + (self.axes @ self.u).T
-        tables = {"history": flatten(self._history()), "cloud": flatten({"theta": cloud})}
+        tables = {"history": flatten(self._compared()), "cloud": flatten({"theta": cloud})}
         if swept := self._sweep():
             tables |= deepcopy({"sweep": swept.points, "sweep_theory": swept.curve})
         return tables

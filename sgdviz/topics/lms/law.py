@@ -33,7 +33,7 @@ class Law(Plot):
         self.theory = self.curve("theory", "exact")
         self.measured = self.points("measured", "measured", size=0.62)
         self.bars = self.spans("measured")
-        self.doubtful = self.points("measured", "no bar", size=0.62, hollow=True)
+        self.doubtful = self.points("measured", "no error bar", size=0.62, hollow=True)
         self.live = self.points("second", "this η", "d", 1.1)
         self.best = self.points("theory", symbol="t1", size=0.9)
         self.best_name = self.text("theory", (0.5, -0.35), boxed=True)
@@ -47,7 +47,7 @@ class Law(Plot):
         picture, sweep = frame.picture, frame.picture.sweep
         tried = sweep.tried if sweep else 0
         skipped = tried - len(sweep.points["step_size"]) if sweep else 0
-        note = f" ({skipped} steps would not settle)" if skipped else ""
+        note = f" ({skipped} would not settle)" if skipped else ""
         self.set_title(TITLE + (note if tried == POINTS else f": {tried} of {POINTS}…"))
         for series in self.canvas.series if sweep is None else ():
             series.clear()

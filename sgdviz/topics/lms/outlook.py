@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sgdviz.engine.history import Table
 from sgdviz.engine.report import Limit, Verdict, judge, number
 from sgdviz.engine.shared import Shared
 from sgdviz.maths import stability
@@ -32,6 +33,21 @@ class Outlook(Shared):
         if self.forecast is None:
             return Moments.at_point(np.full((*np.shape(steps), len(self.model.lam)), np.nan))
         return self.forecast.after(steps - self.since)
+
+    def table(self, steps: Array) -> Table:
+        """What is expected at those steps, in the user's coordinates. Past the limit, no band."""
+        moments, axes = self.moments(steps), self.settings.axes()
+        variance = moments.variance() @ (axes**2).T
+        if len(axes) > 1:
+            variance = variance + 2 * moments.covariance()[..., None] * axes[:, 0] * axes[:, 1]
+        return {
+            "step": steps,
+            "excess_theory": moments.square @ self.model.lam,
+            "excess_small_step": np.full(len(steps), self.small_step.value or np.nan),
+            "placed": np.tile(self.settings.target, (len(steps), 1)),
+            "error_theory": moments.mean @ axes.T,
+            "sd_theory": np.sqrt(np.maximum(variance, 0)) * (np.nan if self.unstable else 1),
+        }
 
     def limits(self) -> dict[str, Limit]:
         if self.limit is None:

@@ -1,10 +1,10 @@
 """The LMS tab's main picture: the runs in parameter space."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
+from sgdviz.engine.history import Table
 from sgdviz.engine.report import number
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
@@ -17,6 +17,7 @@ from sgdviz.ui.plot import Plot, padded
 from sgdviz.ui.theme import Theme
 
 MOST_DOTS, TRAIL = 2000, 100
+WIDEST_CLOSE_UP = 0.18  # as a share of the plane; a wider cloud would look smaller in the inset
 
 LmsFrame = Frame[LmsSettings, Picture]
 Move = Callable[[str, tuple[float, ...]], None]
@@ -32,12 +33,9 @@ def spread(frame: LmsFrame) -> float:
 
 def extent(frame: LmsFrame) -> Array:
     """Corners (points, 1 or 2) of the room that the start, θ* and the predicted bands need."""
-    history, ahead, reach = frame.picture.history, frame.picture.ahead, spread(frame)
-    mean, sd = (
-        np.concatenate([history[name], ahead[name]])[:, :2]
-        for name in ("theta_theory", "sd_theory")
-    )
-    start, targets = np.array(frame.settings.start[:2]), history["target"][:, :2]
+    course, reach = frame.picture.course, spread(frame)
+    start, targets = np.array(frame.settings.start[:2]), course["target"][:, :2]
+    mean, sd = targets + course["error_theory"][:, :2], course["sd_theory"][:, :2]
     # A band that once flew off, as after a spell past the limit, must not flatten all the rest.
     sd = np.where(sd < 2 * max(reach, np.abs(targets - start).max()), sd, np.nan)
     return np.vstack([start, targets - reach, targets + reach, mean - 2.6 * sd, mean + 2.6 * sd])
@@ -45,15 +43,39 @@ def extent(frame: LmsFrame) -> Array:
 
 def trail(frame: LmsFrame) -> Array:
     """One run's path (2, rows), less the old stretches at the floor, which would bury the cloud."""
-    history = frame.picture.history
-    away = np.hypot(*(history["theta_theory"] - history["target"])[:, :2].T) > spread(frame) / 8
+    history, course = frame.picture.history, frame.picture.course
+    distance = np.hypot(*course["error_theory"][:, :2].T)
+    away = np.interp(history["step"], course["step"], distance) > spread(frame) / 8
     away[-TRAIL:] = True
     if frame.picture.floor is None:
         away[:-TRAIL] = False
     return np.where(away, history["theta"][:, :2].T, np.nan)
 
 
-class Plane(Plot):
+class Staged(Plot):
+    """Draws what comes from the prediction only when that changes, and the runs every time."""
+
+    _course: Table | None = None
+    _state: tuple[object, ...] = ()
+
+    def draw(self, frame: LmsFrame) -> None:
+        state = (frame.settings, frame.marks, self.dragging())
+        if frame.picture.course is not self._course or state != self._state:
+            self.draw_scenery(frame)
+            self._course, self._state = frame.picture.course, state
+        self.draw_runs(frame)
+
+    def dragging(self) -> bool:
+        return False
+
+    def draw_scenery(self, frame: LmsFrame) -> None:
+        raise NotImplementedError
+
+    def draw_runs(self, frame: LmsFrame) -> None:
+        raise NotImplementedError
+
+
+class Plane(Staged):
     """Two or more weights: the first two of them."""
 
     def __init__(self, theme: Theme, move: Move) -> None:
@@ -67,8 +89,8 @@ class Plane(Plot):
         self.head = self.points("measured", size=0.75)
         self.start_name = self.text(anchor=(0.5, 1.35), boxed=True)
         self.target_name = self.text("truth", anchor=(0.5, -0.2), boxed=True)
-        self.start = self.handle("measured", partial(self._moved, move, "start"))
-        self.target = self.handle("truth", partial(self._moved, move, "target"), "+", 1.3)
+        self.start = self.handle("measured", lambda x, y: move("start", (x, y)))
+        self.target = self.handle("truth", lambda x, y: move("target", (x, y)), "+", 1.3)
         self.inset = Inset(theme, self, "")
         close = self.inset.plot
         self.close_cloud = close.points("measured", size=0.3, opacity=0.45)
@@ -76,49 +98,55 @@ class Plane(Plot):
         self.close_head = close.points("measured", size=0.7)
         self.close_target = close.points("truth", symbol="+", size=1.1)
 
-    @staticmethod
-    def _moved(move: Move, name: str, x: float, y: float) -> None:
-        move(name, (x, y))
+    def conceal(self, concealed: bool) -> None:
+        super().conceal(concealed)
+        self.inset.plot.conceal(concealed)
 
-    def draw(self, frame: LmsFrame) -> None:
-        s, picture, history = frame.settings, frame.picture, frame.picture.history
-        start, target, reach = np.array(s.start[:2]), picture.target[:2], spread(frame)
+    def dragging(self) -> bool:
+        return self.start.dragging or self.target.dragging
+
+    def draw_scenery(self, frame: LmsFrame) -> None:
+        s, course, reach = frame.settings, frame.picture.course, spread(frame)
+        start, target = np.array(s.start[:2]), frame.picture.target[:2]
         many = len(s.eigenvalues) > 2
-        self.set_title(
-            f"Parameter space: 2 of {len(s.start)} weights" if many else "Parameter space"
-        )
-        if not (self.start.dragging or self.target.dragging):
-            marks = np.vstack([start, history["target"][:, :2]]).T
+        self.set_title("Parameter space" + f": 2 of {len(s.start)} weights" * many)
+        if not self.dragging():
+            marks = np.vstack([start, course["target"][:, :2]]).T
             radius = np.ptp(marks, axis=1).max() * 0.28
             rows = zip(marks, extent(frame).T, strict=True)
             x, y = (padded(row - radius, row + radius, more, share=0) for row, more in rows)
             self.frame(x, y)
-        turn = s.axes()[:2, :2]
-        size = float(np.hypot(*np.diff(self.canvas.wanted)[:, 0]))
+        turn, sides = s.axes()[:2, :2], np.diff(self.canvas.wanted)[:, 0]
+        size = float(np.hypot(*sides))
         self.contours.set(*bowl(target, turn @ np.diag(s.eigenvalues[:2]) @ turn.T, size))
-        cloud, outline = picture.cloud[:, :MOST_DOTS], ellipse(picture.centre, picture.covariance)
-        mean = np.vstack([t["theta_theory_still"] for t in (history, picture.ahead)])[:, :2].T
-        self.mean.label = "predicted mean" + ", 95 % ellipse" * bool(outline.size)
-        self.cloud.set(*cloud)
-        self.path.set(*trail(frame))
-        self.wander.set(*(history["target"][:, :2].T if s.drift else ()))
+        mean = (course["placed"] + course["error_theory"])[:, :2].T
         self.mean.set(*mean)
-        self.outline.set(*outline)
-        self.head.set(*cloud[:, 0])
+        self.wander.set(*(course["target"][:, :2].T if s.drift else ()))
         self.start.set(*start)
         self.target.set(*target)
         self.start_name.show(start[0], start[1], "start (drag)")
         self.target_name.show(target[0], target[1] - min(reach, size / 8) * 0.7, "θ* (drag)")
-        self.inset.setVisible(s.zoom)
-        if s.zoom:
-            self.inset.avoid(np.column_stack([start, target, mean, outline]))
-            self.inset.plot.set_title(f"θ* ± {number(reach, 2)}, close up")
-            x, y = ((centre - reach, centre + reach) for centre in target)
-            self.inset.plot.frame(x, y)
-            self.close_cloud.set(*cloud)
-            self.close_outline.set(*outline)
-            self.close_head.set(*cloud[:, 0])
-            self.close_target.set(*target)
+        self.inset.setVisible(bool(s.zoom and reach < WIDEST_CLOSE_UP * sides.min()))
+        corners = target[:, None] + 0.6 * reach * np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]])
+        self.inset.avoid(np.column_stack([start, corners, mean]))
+        self.inset.plot.set_title(f"θ* ± {number(reach, 2)}, close up")
+        x, y = ((centre - reach, centre + reach) for centre in target)
+        self.inset.plot.frame(x, y)
+        self.close_target.set(*target)
+
+    def draw_runs(self, frame: LmsFrame) -> None:
+        picture, grain = frame.picture, spread(frame) / 2048
+        cloud, outline = picture.cloud[:, :MOST_DOTS], ellipse(picture.centre, picture.covariance)
+        outline = (outline / grain).round() * grain  # so that a settled one is not drawn again
+        self.mean.label = "predicted mean" + ", 95 % ellipse" * bool(outline.size)
+        self.path.set(*trail(frame))
+        layers = [(self.cloud, self.outline, self.head)]
+        if not self.inset.isHidden():
+            layers.append((self.close_cloud, self.close_outline, self.close_head))
+        for dots, ring, head in layers:
+            dots.set(*cloud)
+            ring.set(*outline)
+            head.set(*cloud[:, 0])
 
 
 class Line(Plot):

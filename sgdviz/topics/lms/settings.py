@@ -77,7 +77,11 @@ class LmsSettings(LinearSettings):
         group=SHOW,
     )
     zoom: bool = setting(
-        True, "Zoom on θ*", "Shows the cloud of runs close up.", effect="display", group=SHOW
+        True,
+        "Zoom on θ*",
+        "Shows the cloud of runs close up, if it is small.",
+        effect="display",
+        group=SHOW,
     )
 
     @model_validator(mode="after")

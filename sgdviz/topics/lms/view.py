@@ -5,14 +5,14 @@ import numpy as np
 from sgdviz.engine.report import subscript
 from sgdviz.maths.statistics import BAND
 from sgdviz.topics.lms.law import Law
-from sgdviz.topics.lms.plane import Line, LmsFrame, Plane, extent
-from sgdviz.ui.plot import Plot, decades, padded
+from sgdviz.topics.lms.plane import Line, LmsFrame, Plane, Staged, extent
+from sgdviz.ui.plot import decades, padded
 from sgdviz.ui.strips import Working
 from sgdviz.ui.theme import SERIES, Theme
 from sgdviz.ui.view import View
 
 
-class Weights(Plot):
+class Weights(Staged):
     SHOWN = 2
 
     def __init__(self, theme: Theme) -> None:
@@ -23,35 +23,31 @@ class Weights(Plot):
             self.curve(SERIES[i], f"θ{subscript(i + 1)}", "thin") for i in range(self.SHOWN)
         ]
 
-    def draw(self, frame: LmsFrame) -> None:
-        history, ahead = frame.picture.history, frame.picture.ahead
-        targets = history["target"][:, : self.SHOWN]
+    def draw_scenery(self, frame: LmsFrame) -> None:
+        course = frame.picture.course
+        steps, targets, sd = course["step"], course["target"], course["sd_theory"]
         self.time_axis(frame)
         self.frame(y=padded(extent(frame), share=0.03))
-        steps, mean, sd = (
-            np.concatenate([history[name], ahead[name]])
-            for name in ("step", "theta_theory", "sd_theory")
-        )
-        banded = bool(np.isfinite(sd).any())
-        self.set_title(
-            "Weights in their predicted bands" if banded else "Weights (no band applies)"
-        )
-        for i, parts in enumerate(zip(self.bands, self.targets, self.traces, strict=True)):
-            band, target, trace = parts
-            if i >= targets.shape[1]:
-                for part in parts:
+        banded = np.isfinite(sd).any()
+        self.set_title("Weights in their predicted bands" if banded else "The weights of one run")
+        centres = np.clip(targets + course["error_theory"], -1e100, 1e100)
+        halves = np.nan_to_num(BAND * np.minimum(sd, 1e100))  # pinched shut where there is no band
+        for i, (band, target) in enumerate(zip(self.bands, self.targets, strict=True)):
+            if i < targets.shape[1]:
+                centre, half = centres[:, i], halves[:, i]
+                band.set(*((steps, centre - half, centre + half) if half.any() else ()))
+                target.set(steps, targets[:, i])
+            else:
+                for part in (band, target, self.traces[i]):
                     part.clear()
-                continue
-            centre, half = np.clip(mean[:, i], -1e100, 1e100), BAND * np.minimum(sd[:, i], 1e100)
-            half = np.nan_to_num(half)  # pinched shut where there is no band
-            band.set(*((steps, centre - half, centre + half) if half.any() else ()))
-            target.set(
-                np.append(history["step"], frame.span), np.append(targets[:, i], targets[-1, i])
-            )
-            trace.set(history["step"], history["theta"][:, i])
+
+    def draw_runs(self, frame: LmsFrame) -> None:
+        history = frame.picture.history
+        for trace, weight in zip(self.traces, history["theta"].T, strict=False):
+            trace.set(history["step"], weight)
 
 
-class Excess(Plot):
+class Excess(Staged):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Excess cost g(θ) − g(θ*)", "step", log_y=True)
         self.one = self.curve("measured", "one run", "thin", opacity=0.3)
@@ -59,26 +55,27 @@ class Excess(Plot):
         self.small = self.curve("theory", "small-step", "medium", "dot")
         self.theory = self.curve("theory", "exact", "medium")
 
-    def draw(self, frame: LmsFrame) -> None:
-        picture, history = frame.picture, frame.picture.history
-        steps = np.concatenate([history["step"], picture.ahead["step"]])
-        theory = np.concatenate([history["excess_theory"], picture.ahead["excess_theory"]])
-        small = np.append(history["excess_small_step"], [picture.small_step or np.nan] * 2)
+    def draw_scenery(self, frame: LmsFrame) -> None:
+        picture, course = frame.picture, frame.picture.course
+        steps, theory, small = course["step"], course["excess_theory"], course["excess_small_step"]
         settles = picture.floor is not None
         lowest = np.nanmin([*small, *theory[theory > 0], np.inf])
         lowest = lowest if lowest < np.inf else 1e-3
-        first = max(history["excess_mean"][0], lowest)
+        first = max(picture.history["excess_mean"][0], lowest)
         highest = (
             np.nanmax([*theory, first]) if settles else first * (1e6 if frame.span > 100 else 1e12)
         )
         low, high = decades(lowest / 3, min(highest, first * 1e12), most=14)
         self.time_axis(frame)
         self.frame(y=(low, min(high, 1.5 * 2 ** np.ceil(np.log2(max(highest, 10 * low))))))
-        self.one.set(history["step"], history["excess_one_run"])
-        self.mean.set(history["step"], history["excess_mean"])
-        self.small.set(np.append(history["step"], [frame.step, frame.span]), small)
+        self.small.set(steps, small)
         self.theory.label = "exact" if picture.exact else "approx."
         self.theory.set(steps, theory)
+
+    def draw_runs(self, frame: LmsFrame) -> None:
+        history = frame.picture.history
+        self.one.set(history["step"], history["excess_one_run"])
+        self.mean.set(history["step"], history["excess_mean"])
 
 
 class LmsView(View):

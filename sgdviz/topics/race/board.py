@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from sgdviz.engine.report import NOTHING, number, plus_minus
@@ -13,15 +14,16 @@ from sgdviz.ui.theme import SERIES, Theme
 from sgdviz.ui.widgets import describe, label
 
 SYMBOLS, MARKS = ("o", "s", "t1", "d"), "●■▲◆"
+FULL = 2  # the most detail that a line can have
 
 _HEADS = {
     "rule": "Every rule sees the same samples.",
     "step size η": "Exact: from the exact floor. Simulated: an approximate η, corrected by "
     "a separate simulation. Formula: uncorrected.",
-    "measured floor": "The mean excess since the rule's transient died, ± its standard error.",
-    "steps to finish": "When the mean excess first reached twice the target, ± its standard error.",
+    "floor": "The mean excess since the rule's transient died, ± its standard error.",
+    "finish step": "When the mean excess first reached twice the target, ± its standard error.",
 }
-_SOURCES = {"exact": "exact", "formula": "formula", "simulation": "simulated", "none": "biased"}
+_SOURCES = {"exact": "exact", "formula": "formula", "simulation": "simulated", "none": "formula"}
 
 
 class Board(Panel):
@@ -51,22 +53,44 @@ class Board(Panel):
             cells[-1].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         for column, share in enumerate((6, 9, 9, 6)):
             grid.setColumnStretch(column, share)
+        self._table = [heads, *self.rows]
+        self._lanes: tuple[Sequence[Lane], bool] = ((), False)
 
     def draw(self, lanes: Sequence[Lane], solving: bool) -> None:
+        """With as much detail as fits."""
+        self._lanes = lanes, solving
+        for detail in range(FULL, -1, -1):
+            lines = [_line(index, lane, solving, detail) for index, lane in enumerate(lanes)]
+            if self._width([tuple(_HEADS), *lines]) <= self.width():
+                break
         for index, cells in enumerate(self.rows):
-            texts = _line(index, lanes[index], solving) if index < len(lanes) else ("",) * 4
+            texts = lines[index] if index < len(lines) else ("",) * len(cells)
             for cell, text in zip(cells, texts, strict=True):
                 cell.setText(text)
                 cell.setVisible(bool(text))
 
+    def _width(self, lines: Sequence[Sequence[str]]) -> int:
+        widths = [
+            [
+                cell.fontMetrics().horizontalAdvance(text)
+                for cell, text in zip(cells, texts, strict=True)
+            ]
+            for cells, texts in zip(self._table, lines, strict=False)
+        ]
+        return sum(map(max, zip(*widths, strict=True))) + self.theme.px(3.6)
 
-def _line(index: int, lane: Lane, solving: bool) -> tuple[str, ...]:
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.draw(*self._lanes)
+
+
+def _line(index: int, lane: Lane, solving: bool, detail: int) -> tuple[str, ...]:
+    """Less detail drops the source of η, and then the floor's standard error."""
     pending = solving and lane.solved_by == "formula"
     source = "solving…" if pending else _SOURCES.get(lane.solved_by, "")
     error = "" if lane.steps_stderr is None else f" ± {lane.steps_stderr:,.0f}"
     return (
         f"{MARKS[index]} {lane.label}",
-        f"{number(lane.step_size)} {source}".strip(),
-        plus_minus(lane.floor),
+        f"{number(lane.step_size)} {source if detail == FULL else ''}".strip(),
+        plus_minus(lane.floor) if detail else number(lane.floor.mean if lane.floor else None),
         NOTHING if lane.steps is None else f"{lane.steps:,}{error}",
     )

@@ -68,9 +68,8 @@ def _enter(s: RaceSettings, name: str, rule: Rule, bias: float, eta: float, by: 
         by,
         bias,
         spread and spread + bias**2,
-        None
-        if bias
-        else ahead,  # the bias builds up as the error narrows, which no formula follows
+        # The bias builds up as the error narrows, which no formula follows.
+        None if bias else ahead,
         ahead.settling_time(LEFT_OVER) if ahead and spread else None,
         _memory(model, centred, eta),
         local_speed(model, centred),

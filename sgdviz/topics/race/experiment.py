@@ -257,7 +257,7 @@ def _equation(s: RaceSettings) -> str:
         lines.append(r"\text{NLMS: } \psi = e/(0.1 + z^{\top} z)")
     if "momentum" in s.rules:
         lines.append(r"\text{momentum: } +\,0.9\,\Delta\theta")
-    equal = r"\zeta_1(\eta_1) = \zeta_2(\eta_2)" if s.match == "floor" else r"\eta_1 = \eta_2"
+    equal = r"\text{floor}_1 = \text{floor}_2" if s.match == "floor" else r"\eta_1 = \eta_2"
     return "\n".join([*lines, equal + r" = \cdots" * (len(s.rules) > 2)])
 
 

@@ -61,8 +61,6 @@ class Curves(Lanes):
         for curve in (self.theory, self.over):
             curve.set(*fan(theory["step"], theory["excess"].T))
         self.clear_lanes(list(range(len(lanes))))
-        for name in (*self.before, *self.after):
-            name.clear()
         for index, lane in enumerate(lanes):
             self.curves[index].label = self.markers[index].label = lane.label
             self.curves[index].set(history["step"], history["excess"][:, index])
@@ -71,12 +69,15 @@ class Curves(Lanes):
             self.markers[index].set(*(head if lane.steps is None else (lane.steps, line)))
         # There is clear space to name the first to finish below the line, and the last above it.
         order = sorted((lane.steps, i) for i, lane in enumerate(lanes) if lane.steps)
-        if order and order[0][0] > 0.15 * frame.span:
-            steps, index = order[0]
-            self.before[index].show(steps, line, lanes[index].label)
-        if len(order) == len(lanes):
-            steps, index = order[-1]
-            self.after[index].show(steps, line, lanes[index].label)
+        roomy = order and order[0][0] > (0.06 + 0.025 * len(lanes[order[0][1]].label)) * frame.span
+        first = order[0][1] if roomy else None
+        last = order[-1][1] if len(order) == len(lanes) else None
+        for names, named in ((self.before, first), (self.after, last)):
+            for index, name in enumerate(names):
+                if index == named:
+                    name.show(lanes[index].steps or 0, line, lanes[index].label)
+                else:
+                    name.clear()
 
 
 class Shapes(Lanes):

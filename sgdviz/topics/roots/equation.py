@@ -50,7 +50,7 @@ class Stage(Plot):
     def add_marks(self, moved: Callable[[float, float], None]) -> None:
         self.root = self.points("truth", symbol="+", size=1.2)
         self.root_name = self.text("truth", anchor=(-0.25, 1.2))
-        self.start_name = self.text(anchor=(-0.12, 1.2))
+        self.start_name = self.text(anchor=(-0.12, 1.2), boxed=True)
         self.start = self.handle("ink", moved)
         self._backdrop: tuple[Scenery | None, object] = (None, None)
 
@@ -172,6 +172,8 @@ class Plane(Stage):
         self.outline.set(*(() if law is None else ellipse(picture.centre, online.scale * law)))
         root = picture.root.theta if picture.root else np.full(2, np.nan)
         aside = 0.0 if law is None else 1.25 * float(np.sqrt(online.scale * np.trace(law)))
+        below = s.start[1] < picture.centre[1]  # the name keeps clear of the way to the root
+        self.start_name.anchor = np.array([0.5, -0.25 if below else 1.3])
         self.place_marks(np.array(s.start), root, min(aside, picture.radius / 2))
 
     def _draw_backdrop(self, picture: Picture, on_cost: bool) -> None:

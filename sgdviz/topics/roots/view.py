@@ -71,7 +71,8 @@ class Errors(Plot):
         if cloud.law is None:
             note = "Finding θ*…" if frame.picture.searching else "No Gaussian is predicted"
         else:
-            note = "The runs are outside this view" if step else "The runs will gather here"
+            note = "The runs are outside this view" if step else "Play to see the errors"
+        self.note.theory = cloud.law is None  # to say so would give a lesson's answer away
         shown = cloud.law is None or seen < 0.02
         self.note.show(
             0, (0.2 * self.canvas.wanted[1, 1] if size == 1 else 0) if shown else np.nan, note

@@ -121,7 +121,8 @@ def test_the_predicted_cloud_holds_through_a_change_in_the_transient(first, chan
     for values, predicted in checks:
         measured = Estimate.of(values)
         assert measured.mean == pytest.approx(predicted, abs=ERRORS * measured.stderr)
-    np.testing.assert_allclose(picture.history["sd_theory"][-1] ** 2, np.diag(picture.covariance))
+    (sd,) = picture.course["sd_theory"][picture.course["step"] == 24]
+    np.testing.assert_allclose(sd**2, np.diag(picture.covariance))
 
 
 def test_the_recorded_theory_is_the_recursion_through_every_change():

@@ -40,13 +40,15 @@ def test_one_weight_is_dragged_along_its_cost_curve(open_tab):
 
 def test_the_slider_mid_run_moves_the_bands_from_that_step_on(open_tab):
     tab = open_tab("lms", steps=400, runs=100)
-    control, before = tab.control("step_size"), tab.frame.picture.history["sd_theory"]
+    control, before = tab.control("step_size"), tab.frame.picture.course
     assert control.limit.text() == "mean-square limit 0.322"
     tab.slide(control.slider, *map(control.position, (0.02, 0.04, 0.1)))
     eta, picture = tab.settings.step_size, tab.frame.picture
     assert eta == pytest.approx(0.1, rel=0.11)
     assert tab.frame.marks == (400,)
-    np.testing.assert_allclose(picture.history["sd_theory"], before)
+    past = before["step"] <= 400
+    kept = np.isin(picture.course["step"], before["step"][past])
+    np.testing.assert_allclose(picture.course["sd_theory"][kept], before["sd_theory"][past])
     steps, low, high = tab.view.weights.bands[0].data
     width = high - low
     assert (np.diff(width[(steps >= 400) & (steps < 420)]) >= 0).all()
@@ -158,3 +160,26 @@ def test_the_sweep_fills_in_can_be_cancelled_and_sets_the_step(open_tab):
     assert law.best_name.text.startswith("best η = 0.03")
     tab.drag_plot(law, (0.05, 0.1))
     assert tab.settings.step_size == pytest.approx(0.05, rel=0.05)
+
+
+def test_the_prediction_is_not_drawn_again_while_only_the_runs_move(open_tab):
+    tab = open_tab("lms", steps=100, runs=50)
+    view = tab.view
+    still = [view.plane.mean, view.weights.bands[0], view.excess.theory, view.excess.small]
+    drawings, runs = [series.drawing for series in still], view.excess.mean.drawing
+    tab.run_to(130)
+    assert [series.drawing for series in still] == drawings
+    assert view.excess.mean.drawing is not runs
+
+
+@pytest.mark.parametrize("topic", ["lms", "finite"])
+def test_a_close_up_hides_its_prediction_even_if_first_shown_later(topic, open_tab):
+    other = "sweep" if topic == "lms" else "clouds"
+    tab = open_tab(topic, steps=100, runs=50, **{"sweep": False, other: True})
+    for plot in tab.view.plots():
+        plot.conceal(True)
+    tab.player.edit({other: False})
+    tab.wait()
+    shown = tab.view.plane.inset.plot.series()
+    assert shown
+    assert not any(series.theory for series in shown)

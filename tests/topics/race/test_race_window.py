@@ -74,3 +74,12 @@ def test_an_intercept_brings_the_plot_of_its_bias(open_tab):
     assert np.nanmin(tab.view.intercepts.theory.data[1]) == pytest.approx(-0.1534, abs=0.002)
     assert tab.view.intercepts.curves[1].data[1][-1] < -0.1
     assert tab.page.strip.verdict.text() == "!  Not fair yet: Sign is biased"
+
+
+def test_the_scoreboard_is_never_clipped(open_tab):
+    tab = open_tab("race", steps=720, rules=["lms", "momentum"], target_excess=0.01, runs=100)
+    for ems in (36, 31, 26):  # beside a lesson in the smallest window, it has a little over 26
+        tab.view.board.setFixedWidth(tab.view.theme.px(ems))
+        tab.wait()
+        for cell in (cell for row in tab.view.board.rows[:2] for cell in row):
+            assert 0 < cell.fontMetrics().horizontalAdvance(cell.text()) <= cell.width()
