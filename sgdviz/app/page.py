@@ -35,6 +35,7 @@ class Page(QFrame):
         self.theme, self.entry, self.player = theme, entry, player
         self.setObjectName("page")
         self.view: View = entry.view(theme)
+        self.view.adopt()
         self.transport, self.banner, self.strip = (
             Transport(theme, player),
             Banner(theme),

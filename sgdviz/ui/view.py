@@ -128,14 +128,18 @@ class View(QWidget):
     def _toggle(self, panel: Panel) -> None:
         self.enlarge(None if self.enlarged else panel)
 
+    def adopt(self) -> None:
+        """Take in the panels that are held but not laid out yet, or they would outlive the view."""
+        for value in vars(self).values():
+            for held in value if type(value) is list else [value]:
+                if isinstance(held, Panel) and held.parent() is None:
+                    held.setParent(self)
+                    held.hide()
+
     def plots(self) -> list[Plot]:
-        """Every plot that the view holds, shown or not: as a child, an attribute or in a list."""
-        held = [
-            x for value in vars(self).values() for x in (value if type(value) is list else [value])
-        ]
-        return list(
-            dict.fromkeys([*self.findChildren(Plot), *(x for x in held if isinstance(x, Plot))])
-        )
+        """Every plot that the view holds, shown or not."""
+        self.adopt()
+        return list(self.findChildren(Plot))
 
     def present(self, frame: Frame[Any, Any]) -> None:
         self.draw(frame)

@@ -2,9 +2,12 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent
 
 from sgdviz import api, catalog
 from sgdviz.engine.result import Result
+from sgdviz.ui.panel import Panel
+from sgdviz.ui.theme import Theme
 
 every_topic = pytest.mark.parametrize("topic", catalog.ENTRIES)
 
@@ -51,3 +54,15 @@ def test_the_window_and_the_command_line_give_the_same_numbers(topic, open_tab):
     tab.until(lambda: answers)
     assert answers[0].step == tab.frame.step > 0
     assert answers[0].summary == api.run(topic, steps=tab.frame.step).summary
+
+
+@every_topic
+def test_a_discarded_view_leaves_no_plot_behind(topic, qapp):
+    def plots():
+        qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        return sum(isinstance(widget, Panel) for widget in qapp.allWidgets())
+
+    before, view = plots(), catalog.entry(topic).view(Theme())
+    view.adopt()
+    view.deleteLater()
+    assert plots() <= before

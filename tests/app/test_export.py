@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QProgressDialog, QPushButton
+from PySide6.QtWidgets import QMenu, QProgressDialog, QPushButton
 
 import sgdviz
 from sgdviz import catalog
@@ -58,22 +58,21 @@ def test_a_lesson_exports_each_question_and_then_its_answer(qapp, tmp_path):
     assert pdf_pages(tmp_path / "slides.pdf") == 3
 
 
-def export(tab, *names):
+def export(tab, name, plot=None):
     tab.click(tab.window.bar.export)
-    menu = tab.window.menus.export
-    for name in names:
-        (action,) = (action for action in menu.actions() if action.text().startswith(name))
-        menu = action.menu() or menu
-    tab.window.menus.export.hide()
-    action.trigger()
+    menu = top = tab.window.menus.export
+    if plot:
+        menu = [part for part in top.findChildren(QMenu) if part.title().startswith(plot)][-1]
+    top.hide()
+    next(action for action in menu.actions() if action.text().startswith(name)).trigger()
 
 
 def test_one_plot_goes_to_a_file_and_to_the_clipboard(open_tab, tmp_path):
     tab = open_tab(runs=30, steps=50)
-    export(tab, "Excess cost", "PNG")
+    export(tab, "PNG", "Excess cost")
     tab.answer_file_dialog(tmp_path / "plot.png")
     tab.until(lambda: "Saved" in tab.page.banner.message.text())
-    export(tab, "Excess cost", "Copy")
+    export(tab, "Copy", "Excess cost")
     copied = QGuiApplication.clipboard().image()
     with Image.open(tmp_path / "plot.png") as png:
         assert png.size == (copied.width(), copied.height()) == (1920, 1080)
@@ -83,7 +82,7 @@ def test_one_plot_goes_to_a_file_and_to_the_clipboard(open_tab, tmp_path):
 def test_a_cancelled_gif_leaves_no_file(open_tab, tmp_path):
     tab, folder = open_tab(runs=30, steps=500), tmp_path / "out"
     folder.mkdir()
-    export(tab, "Whole tab", "Animated")
+    export(tab, "Animated", "Whole tab")
     tab.answer_file_dialog(folder / "run.gif")
     progress = tab.window.findChild(QProgressDialog)
     tab.until(lambda: progress.value() > 2)
