@@ -128,7 +128,7 @@ class Flow(Sheet):
         self._heading(self.input, "Input", "your drawing" if label is None else "held out")
         kind = "grey" if design.channels[0] == 1 else "R, G, B"
         self.below(self.input, f"{kind}\n{design.side}×{design.side}")
-        self.below(self.stages[0][0].box, f"kernels\n{design.w}×{design.w}", GAP)
+        self.below(self.stages[0][0].box, f"kernels\n{design.w}×{design.w}", 0)
         for s, blocks in enumerate(self.stages):
             whole = blocks[0].box.united(blocks[-1].box)
             self._heading(whole, f"Stage {s + 1}", f"{design.stage_parameters[s]:,} parameters")

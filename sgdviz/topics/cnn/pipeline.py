@@ -131,10 +131,8 @@ class Pipeline(Sheet):
     def _pictures(self, stage: Stage) -> dict[str, QImage]:
         if self._images is None or self._images[0] is not stage:
             rgb, tones = natural(self.theme, np.moveaxis(stage.rgb, 0, -1)), ramp(True, *TONES)
-            reach, filtered = (
-                _reach(stage.a),
-                coloured(stage.filtered, tones, _reach(stage.filtered)),
-            )
+            reach = _reach(stage.a)
+            filtered = coloured(stage.filtered, tones, _reach(stage.filtered))
             tinted = natural(self.theme, stage.rgb[..., None] ** 0.7 * TINTS[:, None, None])
             arrays = {
                 "photo": rgb,

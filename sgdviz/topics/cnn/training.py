@@ -18,6 +18,7 @@ from sgdviz.topics.cnn.learner import LARGEST, Learner, rival_of
 from sgdviz.topics.cnn.settings import CnnSettings
 
 ENDS = {"digits": 800, "shapes": 300}
+SPEEDS = {"digits": 60, "shapes": 30}  # steps a second
 TESTED_EVERY = 10  # steps between the rows of the history, until it is thinned
 MISTAKES_SHOWN = 48
 
@@ -105,7 +106,7 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
         return ENDS[self.settings.data]
 
     def pace(self) -> float:
-        return 100 if self.settings.data == "digits" else 30
+        return SPEEDS[self.settings.data]
 
     def _exam(self) -> Exam:
         if self._latest is None or self._latest.step != self.step:

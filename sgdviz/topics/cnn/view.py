@@ -120,7 +120,7 @@ class CnnView(View):
         self.pad.display(settings.drawing)
         self.accuracy.draw(frame)
         self.gallery.display(frame)
-        self.gallery_panel.set_title(f"{count} wrong: truth → answer")
+        self.gallery_panel.set_title(f"{count} wrong: true → said")
 
     def _draw_inspection(self, frame: InspectionFrame) -> None:
         self.arrange(self.pipeline_panel, self.sums_panel, widths=(2, 1), rows=True)

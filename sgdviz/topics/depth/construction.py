@@ -142,7 +142,8 @@ def _about_folds(facts: dict[str, Any]) -> tuple[list[Readout], Verdict]:
             "One layer, at most",
             f"{facts['shallow_pieces_most']:,}",
             "theory",
-            "With the same parameters, one hidden layer has L units and at most L + 1 pieces.",
+            "With the same parameters, one hidden layer has L units and at most L + 1 pieces. The "
+            "one drawn has L, as it spends a unit on its first slope.",
         ),
     ]
     if facts["pieces"] != facts["pieces_theory"]:

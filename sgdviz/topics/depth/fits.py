@@ -3,12 +3,13 @@
 from math import ceil
 
 import numpy as np
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from sgdviz.maths.arrays import Array
 from sgdviz.topics.depth.contest import Entrant, Standings, role
 from sgdviz.topics.depth.standings import DEPTHS, ContestFrame, describe_entrant
 from sgdviz.ui import strokes
+from sgdviz.ui.overlays import Text
 from sgdviz.ui.plot import Plot, padded
 from sgdviz.ui.series import Curve
 from sgdviz.ui.theme import SERIES, Theme
@@ -48,6 +49,19 @@ class Threads(Curve):
         return draw
 
 
+class Name(Text):
+    """A cell's heading, which drops its second part where the cell is too narrow."""
+
+    words = ""
+
+    def render(self) -> strokes.Drawing:
+        canvas = self.canvas
+        room = (1 + GAP / 2) * canvas.pixels()[0, 0] / np.ptp(canvas.shown[0])
+        fits = QFontMetricsF(self._font).horizontalAdvance(self.words) + 4 <= room
+        self.text = self.words if fits else self.words.partition(" · ")[0]
+        return super().render()
+
+
 class Fits(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Every seed's fit", "x")
@@ -56,11 +70,12 @@ class Fits(Plot):
         self.targets = self.curve("truth", "target", "thin")
         self.middles = {name: self.curve(name, weight="medium") for name in SERIES}
         self.lines = self.curve("theory", "best line", "medium")
-        self.names = {depth: self.text(role(depth), (0, 1)) for depth in DEPTHS}
+        self.names = {depth: Name(self.canvas, role(depth), (0, 1), False) for depth in DEPTHS}
         self._entrants: tuple[Entrant, ...] = ()
         self._corners = np.empty((0, 2))  # the bottom left of each cell
         self._range = (0.0, 1.0)  # of the target's values, in a cell
         self._laid_out: object = None
+        self._step = 0
 
     def draw(self, frame: ContestFrame) -> None:
         standings = frame.picture
@@ -68,6 +83,9 @@ class Fits(Plot):
         if frame.settings != self._laid_out:
             self._laid_out = frame.settings
             self._lay_out(standings)
+        elif frame.step == self._step:  # as in every frame of the tuning
+            return
+        self._step = frame.step
         fits = self._height(np.array([entrant.fits for entrant in entrants]))
         middles = [np.argsort(entrant.errors)[len(entrant.errors) // 2] for entrant in entrants]
         every = ceil(fits.size / MOST_POINTS)
@@ -129,12 +147,13 @@ class Fits(Plot):
         for text in self.names.values():
             text.clear()
         for (left, bottom), entrant in zip(self._corners, entrants, strict=True):
-            words = f"Depth {entrant.depth} · {entrant.parameters:,} params"
-            self.names[entrant.depth].show(left, bottom + 0.98, words)
-        for name in SERIES:
-            first = name == role(entrants[0].depth)
-            self.seeds[name].label = "seeds" * first
-            self.middles[name].label = "median seed" * first
+            name = self.names[entrant.depth]
+            name.words = f"Depth {entrant.depth} · {entrant.parameters:,} params"
+            name.set(left, bottom + 0.98)
+        for colour in SERIES:
+            first = colour == role(entrants[0].depth)
+            self.seeds[colour].label = "seeds" * first
+            self.middles[colour].label = "median seed" * first
 
     def reading(self, x: float, y: float) -> str:
         for (left, bottom), entrant in zip(self._corners, self._entrants, strict=True):

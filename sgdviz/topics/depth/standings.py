@@ -105,7 +105,7 @@ class Tuning(ByDepth):
     def draw(self, frame: ContestFrame) -> None:
         tried = {e.depth: e.trial for e in frame.picture.entrants if e.trial is not None}
         self.frame(x=(STEP_SIZES[0] / 1.4, STEP_SIZES[-1] * 1.4))
-        self.ticks(0, [(eta, f"{eta:g}") for eta in STEP_SIZES])
+        self.ticks(0, [(eta, f"{eta:g}") for eta in STEP_SIZES[::2]])
         self.show_curves(frame.picture, np.array(STEP_SIZES), tried)
         for name, points in self.chosen.items():
             mine = [errors for depth, errors in tried.items() if role(depth) == name]

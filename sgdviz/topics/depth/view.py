@@ -38,7 +38,8 @@ class DepthView(View):
 
     def draw(self, frame: Frame[Any, Any]) -> None:
         s = frame.settings
-        tuning = s.tune and (s.show_tuning or frame.step == 0)
+        predicting = self.tuning.canvas.concealed  # the trials would give the winner away
+        tuning = s.tune and (s.show_tuning or (frame.step == 0 and not predicting))
         layouts: dict[str, tuple[Any, ...]] = {
             "train": (self.fits, self.spread, self.tuning if tuning else self.learning),
             "fold": (self.teeth, self.pieces, self.rival),

@@ -67,3 +67,11 @@ def test_many_folds_are_shown_close_up(open_tab):
     teeth = open_tab("depth", mode="fold", layers=9).view.teeth
     assert teeth.title.endswith("its first 1/8")
     assert teeth.quarters[-1].data[0][-1] == teeth.canvas.shown[0, 1] == 1 / 8
+
+
+def test_the_trials_stay_out_of_sight_until_a_prediction_is_revealed(open_tab):
+    tab = open_tab("depth", **QUICK)
+    tab.page.conceal(True)
+    assert tab.view.tuning not in tab.view.panels
+    tab.page.conceal(False)
+    assert tab.view.tuning in tab.view.panels
