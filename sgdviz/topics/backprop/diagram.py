@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from math import tanh
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
@@ -91,12 +91,20 @@ class Diagram(QWidget):
     def edge(self, l: int, row: int, column: int) -> QLineF:
         return QLineF(self.centre(l - 1, column), self.centre(l, row))
 
-    def _edges(self) -> Iterator[tuple[Parameter, QLineF]]:
+    def _lines(self) -> dict[int, list[QLineF]]:
+        """The edges into each layer, in the order of W's entries."""
         layers = enumerate(self.sizes, start=1)
         centres = [[self.centre(l, unit + 1) for unit in range(n)] for l, n in layers]
-        for l, (before, after) in enumerate(pairwise(centres), start=2):
-            for i, j in np.ndindex(len(after), len(before)):
-                yield Parameter(l, i + 1, j + 1), QLineF(before[j], after[i])
+        return {
+            l: [QLineF(start, end) for end in after for start in before]
+            for l, (before, after) in enumerate(pairwise(centres), start=2)
+        }
+
+    def _edges(self) -> Iterator[tuple[Parameter, QLineF]]:
+        for l, lines in self._lines().items():
+            for at, line in enumerate(lines):
+                row, column = divmod(at, self.sizes[l - 2])
+                yield Parameter(l, row + 1, column + 1), line
 
     def lit(self) -> tuple[int | None, int | None]:
         """The layer whose incoming edges are at work, and the layer whose units are."""
@@ -116,24 +124,28 @@ class Diagram(QWidget):
 
     def _paint_edges(self, painter: QPainter, picture: Picture) -> None:
         theme, kind, lit = self.theme, picture.lines[picture.at].kind, self.lit()[0]
-        for parameter, line in self._edges():
-            l, row, column = parameter
-            W = picture.trace.W[l]
-            weight, few = W[row - 1, (column or 0) - 1], W.size <= FEW_EDGES
-            if parameter == self.parameter:
-                painter.setPen(QPen(theme.colour("theory", 0.3), theme.stroke(10)))
+        l, row, column = self.parameter
+        if column:
+            painter.setPen(QPen(theme.colour("theory", 0.3), theme.stroke(10)))
+            painter.drawLine(self.edge(l, row, column))
+        for l, lines in self._lines().items():
+            few = len(lines) <= FEW_EDGES
+            colour = theme.colour(PHASES[kind] if l == lit else "ghost" if few else "guide")
+            if not few:
+                painter.setPen(QPen(colour, 1))
+                painter.drawLines(lines)
+                continue
+            for line, weight in zip(lines, picture.trace.W[l].ravel().tolist(), strict=True):
+                width = theme.stroke(1 + (l == lit) + 2.2 * tanh(abs(weight)))
+                pen = QPen(colour, width)
+                pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+                if weight < 0:
+                    pen.setDashPattern([0.6 * theme.em / width, 0.3 * theme.em / width])
+                painter.setPen(pen)
                 painter.drawLine(line)
-            width = theme.stroke(1 + (l == lit) + 2.2 * np.tanh(abs(weight))) if few else 1
-            pen = QPen(
-                theme.colour(PHASES[kind] if l == lit else "ghost" if few else "guide"), width
-            )
-            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-            if weight < 0 and few:
-                pen.setDashPattern([0.6 * theme.em / width, 0.3 * theme.em / width])
-            painter.setPen(pen)
-            painter.drawLine(line)
-            if l == lit and few and kind in ("z", "delta"):
-                self._paint_arrow(painter, line if kind == "z" else QLineF(line.p2(), line.p1()))
+                if l == lit and kind in ("z", "delta"):
+                    forward = kind == "z"
+                    self._paint_arrow(painter, line if forward else QLineF(line.p2(), line.p1()))
 
     def _paint_arrow(self, painter: QPainter, line: QLineF) -> None:
         radius = self._spacing()[2]
