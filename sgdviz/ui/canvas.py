@@ -17,6 +17,8 @@ from sgdviz.maths.arrays import Array
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.ticks import Ticks, linear_ticks, log_ticks
 
+_TICK_ROOM = 11  # pixels for a tick and its gap; pyqtgraph drops a label that does not fit
+
 Range = tuple[float, float]
 Aspect = Literal["free", "expand", "box"]
 
@@ -209,7 +211,7 @@ class Canvas(pg.GraphicsView):
         bottom = on * px(1.55 + 1.15 * bool(self._labels[0]))
         top, side, right = on * px(0.55), on * px(2.4), on * px(1.2)
         for _ in range(3):  # the ticks set the margins, and the margins the ticks
-            left = side + on * px(0.55 + 1.35 * bool(self._labels[1]))
+            left = side + on * (_TICK_ROOM + px(1.25 * bool(self._labels[1])))
             room = np.maximum([self.width() - left - right, self.height() - top - bottom], 8.0)
             spans = np.diff(self.wanted)[:, 0] * [self.ratio, 1]
             scale = (room / spans).min()
