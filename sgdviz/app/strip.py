@@ -108,8 +108,9 @@ class Strip(QFrame):
         pill = f"background: {theme.tint(verdict.mood)}; border-radius: 6px; padding: 0 4px;"
         restyle(self.verdict, theme, verdict.mood, 1, True, pill)
         self.verdict.setText(_SIGNS[verdict.mood] + verdict.text)
-        if verdict.detail != self.detail.text():
-            self.detail.setText(verdict.detail)
+        detail = verdict.detail.replace(" %", "\N{NO-BREAK SPACE}%")
+        if detail != self.detail.text():
+            self.detail.setText(detail)
             describe(self.detail, "Why", verdict.detail)
 
 

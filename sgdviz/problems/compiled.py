@@ -17,10 +17,16 @@ from threading import Event, Lock, Thread
 from types import ModuleType
 from typing import Any
 
+from sgdviz.engine.report import Verdict
 from sgdviz.engine.study import Study
 
 LOG = logging.getLogger("sgdviz")
 COMPILE = "from sgdviz.problems import kernel; kernel.train.compile(kernel.SIGNATURE)"
+LOADING = Verdict(
+    "waiting",
+    "Loading the compiled engine…",
+    "The very first time, it has to be compiled. After that it loads in a moment.",
+)
 
 
 @cache

@@ -1,5 +1,8 @@
 """The plane of the first two weights, with the cost's contours and a close-up inset."""
 
+from collections.abc import Callable, Iterable
+from typing import Any
+
 import numpy as np
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QFrame
@@ -18,6 +21,12 @@ def bowl(centre: Array, curvature: Array, reach: float, rings: int = 12) -> tupl
     spacing = reach * max(np.sqrt(flattest), np.sqrt(steepest) / 1.5) / rings * 1.5
     ring = ellipse(np.zeros(2), np.linalg.inv(curvature), spacing**2).T
     return joined([centre + k * ring for k in range(1, rings + 1)])
+
+
+def leading(name: str, point: Iterable[float]) -> dict[str, Callable[[Any], tuple[float, ...]]]:
+    """The edit that moves a vector setting's first numbers to a dragged point."""
+    placed = [float(f"{value:.4g}") for value in point]
+    return {name: lambda settings: (*placed, *getattr(settings, name)[len(placed) :])}
 
 
 class Inset(QFrame):

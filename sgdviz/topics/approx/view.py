@@ -45,9 +45,6 @@ class ApproxView(View):
         self.learning, self.widths = Learning(theme), Widths(theme)
         self.weights = Sheet(theme, "Weights", self._entered)
         self.levels = Sheet(theme, "Knots and levels", self._entered)
-        for panel in (self.learning, self.widths, self.weights, self.levels):
-            panel.setParent(self)
-            panel.hide()
         self.note = label(theme, role="muted", size=0.9)
         self.note.setWordWrap(True)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

@@ -46,8 +46,6 @@ class CnnView(View):
         self.credit = label(theme, DIGITS_CREDIT, "muted", 0.88)
         self.credit.setAlignment(RIGHT)
         self.stack.addWidget(self.credit)
-        self.accuracy.setParent(self)
-        self.accuracy.hide()
         for panel in (self.pad_panel, self.accuracy):
             panel.setContentsMargins(0, 0, theme.px(0.8), 0)
         self.flow.next_image.connect(self._next_image)
@@ -57,8 +55,6 @@ class CnnView(View):
     def _panel(self, title: str, body: Sheet, keys: Sequence[Swatch] = ()) -> Panel:
         panel = Panel(self.theme, title, body)
         panel.header.set(title, keys)
-        panel.setParent(self)
-        panel.hide()
         return panel
 
     def buttons(self) -> Sequence[Action]:

@@ -12,6 +12,7 @@ from sgdviz.engine.report import NOTHING, Readout, Report, Verdict, number, perc
 from sgdviz.engine.study import Study, study
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.depth import collapse, sawtooth
+from sgdviz.problems.compiled import LOADING
 from sgdviz.topics.depth.course import STEP_SIZES, Course, Trial, trial
 from sgdviz.topics.depth.ruling import FEWEST_SEEDS, Ruling, rule
 from sgdviz.topics.depth.settings import DepthSettings
@@ -189,8 +190,7 @@ class Contest(Experiment[DepthSettings, Standings]):
     def _verdict(self, ruling: Ruling | None) -> Verdict:
         s = self.settings
         if not all(work.done for work in self._loading()):
-            detail = "The very first time, it has to be compiled. After that it loads in a moment."
-            return Verdict("waiting", "Loading the compiled engine…", detail)
+            return LOADING
         if not self.ready():
             done = percent(float(np.mean([self._trial(d).progress for d in self.trials])), 0)
             detail = "Each depth tries six values on three seeds that the contest does not use."

@@ -110,10 +110,6 @@ class Plane(Plot):
         self._placed: tuple[object, ...] = ()
         self._sizes = (1.0, 1.0)  # of the plane and of the close-up
 
-    def conceal(self, concealed: bool) -> None:
-        super().conceal(concealed)
-        self.inset.plot.conceal(concealed)
-
     def draw(self, frame: FiniteFrame) -> None:
         dragging = self.start.dragging or self.target.dragging
         placed = (frame.settings, *frame.picture.minimiser, frame.picture.reach, dragging)

@@ -9,6 +9,7 @@ import numpy as np
 from sgdviz.maths.statistics import BAND
 from sgdviz.topics.finite.plane import STYLES, Clouds, FiniteFrame, Line, Plane
 from sgdviz.ui.levels import held
+from sgdviz.ui.plane import leading
 from sgdviz.ui.plot import Plot, decades
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
@@ -141,8 +142,7 @@ class FiniteView(View):
         return (Action("Redraw the data", redraw, "Gives every run a new training set."),)
 
     def _move(self, name: str, point: tuple[float, ...]) -> None:
-        placed = [float(f"{value:.4g}") for value in point]
-        self.edit(**{name: lambda s: (*placed, *getattr(s, name)[len(placed) :])})
+        self.edit(**leading(name, point))
 
     def draw(self, frame: FiniteFrame) -> None:
         s = frame.settings

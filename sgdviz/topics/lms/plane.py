@@ -98,10 +98,6 @@ class Plane(Staged):
         self.close_head = close.points("measured", size=0.7)
         self.close_target = close.points("truth", symbol="+", size=1.1)
 
-    def conceal(self, concealed: bool) -> None:
-        super().conceal(concealed)
-        self.inset.plot.conceal(concealed)
-
     def dragging(self) -> bool:
         return self.start.dragging or self.target.dragging
 

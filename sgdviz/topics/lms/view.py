@@ -6,6 +6,7 @@ from sgdviz.engine.report import subscript
 from sgdviz.maths.statistics import BAND
 from sgdviz.topics.lms.law import Law
 from sgdviz.topics.lms.plane import Line, LmsFrame, Plane, Staged, extent
+from sgdviz.ui.plane import leading
 from sgdviz.ui.plot import decades, padded
 from sgdviz.ui.strips import Working
 from sgdviz.ui.theme import SERIES, Theme
@@ -90,8 +91,7 @@ class LmsView(View):
 
     def _move(self, name: str, point: tuple[float, ...]) -> None:
         drifted = self._wander[: len(point)] if name == "target" else 0
-        placed = [float(f"{value:.4g}") for value in np.array(point) - drifted]
-        self.edit(**{name: lambda s: (*placed, *getattr(s, name)[len(placed) :])})
+        self.edit(**leading(name, np.array(point) - drifted))
 
     def draw(self, frame: LmsFrame) -> None:
         self._wander = frame.picture.target - frame.settings.target

@@ -8,10 +8,11 @@ import numpy as np
 
 from sgdviz.engine.experiment import Diverged, Experiment
 from sgdviz.engine.history import Table, flatten
-from sgdviz.engine.report import Report, Verdict, number
+from sgdviz.engine.report import Report, number
 from sgdviz.engine.study import Study
 from sgdviz.maths.losses import LOSSES
 from sgdviz.maths.scores import stuck
+from sgdviz.problems.compiled import LOADING
 from sgdviz.problems.training import LARGEST
 from sgdviz.topics.minerals import exports, words
 from sgdviz.topics.minerals.fields import BUILT_IN
@@ -93,7 +94,7 @@ class Minerals(Experiment[MineralsSettings, Picture]):
             readouts = (*words.floor_readouts(training.meter), *readouts[:2], readouts[-1])
         verdict = words.verdict(training, self._run, train, test, self._end)
         if not self.ready():
-            verdict = Verdict("waiting", "Compiling…", "The fast engine is being made ready.")
+            verdict = LOADING
         return Report(words.equation(s), readouts, verdict)
 
     def summary(self) -> dict[str, Any]:
