@@ -7,7 +7,7 @@ import numpy as np
 
 from sgdviz.engine.experiment import Experiment
 
-MOST, MOST_BYTES = 96, 24 * 2**20
+MOST, MOST_BYTES = 96, 8 * 2**20
 
 Saved = Experiment[Any, Any]
 
