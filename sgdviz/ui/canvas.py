@@ -174,12 +174,14 @@ class Canvas(pg.GraphicsView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         for axis in self._axes:  # they border on the box, so Qt would repaint them with it
-            axis.exposed = not self._area.contains(event.rect())
+            axis.exposed = bool(self.density % 1) or not self._area.contains(event.rect())
         super().paintEvent(event)
 
     def drawBackground(self, painter: QPainter, dirty: QRectF) -> None:
-        painter.fillRect(dirty.toAlignedRect(), self.theme.colour("paper"))
         painter.save()
+        # At a fractional screen scale the edge falls inside a pixel, which must be covered whole.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.fillRect(dirty.adjusted(-2, -2, 2, 2), self.theme.colour("paper"))
         painter.setClipRect(self._area, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for series in sorted(self.series, key=lambda series: series.depth):
