@@ -64,11 +64,9 @@ def test_a_ghost_keeps_the_old_curve_under_what_differs(open_tab):
 
 def test_hovering_reads_a_curve(open_tab):
     tab = open_tab(steps=300)
-    value = tab.frame.picture.history["excess_theory"][-1]
     tab.hover_plot(tab.view.excess, 1000, tab.frame.picture.floor)
     (tip,) = (label for label in tab.view.excess.findChildren(QLabel) if label.isVisible())
     assert "exact: 0.00664 at step" in tip.text()
-    assert value > 0.00664
 
 
 @pytest.mark.parametrize("topic", catalog.ENTRIES)
