@@ -6,19 +6,27 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sgdviz.data.cells import DATE, fold, is_gap, number
 from sgdviz.data.columns import BOUNDS, HUGE, read_column
-from sgdviz.data.names import KINDS, coordinate, find_column, is_counter, is_value, listed
+from sgdviz.data.names import coordinate
+from sgdviz.data.roles import SERIES, SURVEY, Roles, propose, usable_columns
 from sgdviz.data.sources import MOST_ROWS
 from sgdviz.data.table import Table
 from sgdviz.errors import InputError
 from sgdviz.maths.arrays import Array
 
-SURVEY = {"x": "place", "y": "place", "value": "grade"}  # each setting, and how it is read
-SERIES = {"x": "place", "y": "measure"}
-FEWEST = 2
+__all__ = [
+    "SERIES",
+    "SURVEY",
+    "Points",
+    "Roles",
+    "extract",
+    "propose",
+    "read_block",
+    "skipped_text",
+    "usable_columns",
+]
 
-Roles = Mapping[str, str]
+FEWEST = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,85 +96,6 @@ def skipped_text(skipped: Mapping[str, int]) -> str:
         return "No rows skipped."
     reasons = [f"{n:,} where {why}" if len(skipped) > 1 else why for why, n in skipped.items()]
     return f"{total:,} row{'s' * (total > 1)} skipped: {'; '.join(reasons)}."
-
-
-def usable_columns(table: Table, role: str) -> list[int]:
-    """The columns of numbers, and for a grade also those of two words."""
-
-    def two_words(index: int) -> bool:
-        return len({fold(cell) for cell in table.sample(index) if not is_gap(cell)}) == 2
-
-    if role != "grade":
-        return list(table.numeric)
-    units = table.numeric
-    return [
-        at
-        for at in range(len(table.names))
-        if (units[at] != DATE if at in units else two_words(at))
-    ]
-
-
-def propose(
-    table: Table, roles: Roles, given: Mapping[str, str]
-) -> tuple[dict[str, int], list[str]]:
-    """A column for every role, and the roles for which that is only a guess."""
-    chosen = {
-        role: find_column(table.names, given[role], role) for role in roles if given.get(role)
-    }
-    kinds = {at: coordinate(table.names[at]) for at in table.numeric}
-    letters = {fold(table.names[at]): at for at in table.numeric}
-    pairs = [
-        {
-            axis: [
-                at
-                for at, found in kinds.items()
-                if found and found[0] == axis and found[1] in allowed
-            ]
-            for axis in "xy"
-        }
-        for allowed in (*zip(KINDS), KINDS)  # two of one kind, if there are such
-    ]
-    pairs += [{"x": [letters["e"]], "y": [letters["n"]]}] if {"e", "n"} <= set(letters) else []
-    for named in pairs:
-        if all(named.values()) and all(chosen.get(a, named[a][0]) in named[a] for a in named):
-            for axis, columns in named.items():
-                if columns[0] not in chosen.values():
-                    chosen.setdefault(axis, columns[0])
-            break
-    guessed = []
-    for role in (role for role in roles if role not in chosen):
-        wanted = len(roles) - len(chosen)
-        free = [at for at in usable_columns(table, roles[role]) if at not in chosen.values()]
-        if not free and roles[role] == "grade":  # so that its reading can say what is wrong
-            free = [at for at in range(len(table.names)) if at not in chosen.values()][-1:]
-        if not free:
-            raise InputError(
-                f"{table.sheet.source} has no column of numbers left for {role}. "
-                f"Its columns are {listed(table.names)}.",
-                role,
-            )
-        spare = (
-            len({*usable_columns(table, list(roles.values())[-1])} - {*chosen.values()}) - wanted
-        )
-        counters = [at for at in free if _counts_rows(table, at)][: max(spare, 0)]
-        free = [at for at in free if at not in counters] or free
-        named_so = [at for at in free if is_value(table.names[at])] if wanted == 1 else []
-        chosen[role] = (named_so or [at for at in free if wanted > 1 or not kinds.get(at)] or free)[
-            0
-        ]
-        numbered = roles[role] == "grade" and is_counter(table.names[chosen[role]])
-        if len(named_so) != 1 and (spare > len(counters) or numbered):
-            guessed.append(role)
-    return {role: chosen[role] for role in roles}, guessed
-
-
-def _counts_rows(table: Table, index: int) -> bool:
-    if is_counter(table.names[index]):
-        return True
-    found = [number(row.cells[index]) for row in table.rows[:50]]
-    values = [n.point if n else None for n in found]
-    counting = values in (list(range(len(values))), list(range(1, len(values) + 1)))
-    return counting and table.names[index].startswith("column ")
 
 
 def extract(

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from sgdviz.data.cells import number
-from sgdviz.data.points import Points, propose, usable_columns
+from sgdviz.data.points import Points
+from sgdviz.data.roles import propose, usable_columns
 from sgdviz.data.sources import PASTED, Sheet, sheets
 from sgdviz.data.table import Table, read_table
 from sgdviz.errors import InputError
-from sgdviz.problems.imported import ImportSettings, Series, classify
+from sgdviz.problems.imported import ImportSettings
+from sgdviz.problems.survey import Series, classify
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 

@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 from sgdviz.data.cells import text
 from sgdviz.data.sources import PASTED
 from sgdviz.errors import InputError
-from sgdviz.problems.imported import ImportSettings, SeriesSettings, Survey, SurveySettings
+from sgdviz.problems.imported import ImportSettings, SeriesSettings, SurveySettings
 from sgdviz.problems.preview import WORKBOOKS, Preview, Previewer
+from sgdviz.problems.survey import Survey
 from sgdviz.ui.dialogs import ask_path
 from sgdviz.ui.previews import PointsPreview, TablePreview
 from sgdviz.ui.theme import Theme

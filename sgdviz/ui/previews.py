@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
 from sgdviz.data.cells import text
 from sgdviz.data.table import Table
-from sgdviz.problems.imported import Series, Survey
+from sgdviz.problems.survey import Series, Survey
 from sgdviz.ui.plot import Plot, padded
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import describe
