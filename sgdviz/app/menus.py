@@ -56,6 +56,9 @@ class Menus(QObject):
         lesson.addSeparator()
         add(lesson, "Add this scene as a page…", w.author.add_page)
         add(lesson, "Edit this page…", w.author.edit_page)
+        add(lesson, "Move this page earlier", partial(w.author.move_page, -1))
+        add(lesson, "Move this page later", partial(w.author.move_page, 1))
+        add(lesson, "Remove this page", w.author.remove_page)
 
         view = self.main.addMenu("View")
         add(view, "Presenter mode", lambda: w.set_presenting(not w.presenting), "F5", "Shift+F5")

@@ -97,3 +97,59 @@ def test_a_lecturer_makes_a_page_locks_a_control_and_edits_it(open_tab, tmp_path
 @pytest.mark.parametrize("text", ["from $5 to $6", r"broken $\frac{1$ maths", "<b>bold</b>"])
 def test_what_is_not_mathematics_stays_text(qapp, text):
     assert "".join(Prose(Theme(), text).pieces()) == text.replace(" ", "")
+
+
+def lesson_text(*titles):
+    scene = 'scene = { topic = "lms", step = 0, settings = { runs = 20 } }'
+    return "".join(f'[[page]]\ntitle = "{title}"\n{scene}\n' for title in titles)
+
+
+def open_lesson(open_tab, path, *titles):
+    path.write_text(lesson_text(*titles))
+    tab = open_tab(runs=20)
+    tab.key(Key.Key_O, Qt.KeyboardModifier.ControlModifier)
+    tab.answer_file_dialog(path)
+    tab.until(lambda: tab.window.teacher.lesson)
+    return tab
+
+
+def titles_in(path):
+    return "".join(page.title for page in read_lesson(path).pages)
+
+
+def test_pages_move_go_and_come_back(open_tab, tmp_path):
+    path = tmp_path / "mine.toml"
+    tab = open_lesson(open_tab, path, *"ABC")
+    actions, teacher = tab.window.menus.actions, tab.window.teacher
+    actions["Move this page earlier"].trigger()
+    assert "first already" in tab.page.banner.message.text()
+    actions["Move this page later"].trigger()
+    assert (titles_in(path), teacher.page.title) == ("BAC", "A")
+    actions["Remove this page"].trigger()
+    tab.wait()
+    assert (titles_in(path), teacher.page.title) == ("BC", "C")
+    tab.click(tab.page.banner.remedy)
+    assert (titles_in(path), teacher.page.title) == ("BAC", "A")
+
+
+def test_a_built_in_lesson_is_never_rewritten(open_tab):
+    tab = open_tab()
+    tab.key(Key.Key_L)
+    tab.window.menus.actions["Remove this page"].trigger()
+    assert "built in" in tab.page.banner.message.text()
+
+
+def test_editing_a_page_keeps_what_a_text_editor_added_meanwhile(open_tab, tmp_path):
+    path = tmp_path / "mine.toml"
+    tab = open_lesson(open_tab, path, "A")
+    tab.window.menus.actions["Edit this page…"].trigger()
+    editor = tab.window.findChild(PageEditor)
+    tab.qtbot.keyClicks(editor.texts["question"], "Why?")
+    path.write_text(lesson_text("B"))
+    tab.click(editor.save)
+    assert (editor.isVisible(), titles_in(path)) == (True, "B")
+    assert "no longer has a page called 'A'" in editor.message.text()
+    path.write_text(lesson_text("B", "A") + '[[page.claims]]\nvalue = "runs"\nlow = 1\n')
+    tab.click(editor.save)
+    page = read_lesson(path).pages[1]
+    assert (titles_in(path), page.question, len(page.claims)) == ("BA", "Why?", 1)
