@@ -1,6 +1,7 @@
 """The one page shape that every tab has. It knows no topic by name."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
@@ -27,6 +28,14 @@ from sgdviz.ui.widgets import Combo, column, describe, row
 @cache
 def _preset_scenes(entry: Entry) -> list[Scene]:
     return [entry.scene(preset) for preset in entry.topic.presets]
+
+
+@dataclass(frozen=True)
+class Pose:
+    """How the user has arranged a page, which must outlast a change of theme or size."""
+
+    unfolded: frozenset[str] = frozenset()
+    enlarged: int | None = None
 
 
 class Page(QFrame):
@@ -85,6 +94,17 @@ class Page(QFrame):
         for link in self._links:
             QObject.disconnect(link)
 
+    def pose(self) -> Pose:
+        panels, enlarged = self.view.panels, self.view.enlarged
+        unfolded = (title for title, fold in self.form.folds.items() if fold.header.isChecked())
+        return Pose(frozenset(unfolded), panels.index(enlarged) if enlarged else None)
+
+    def take(self, pose: Pose) -> None:
+        for title, fold in self.form.folds.items():
+            fold.header.setChecked(title in pose.unfolded)
+        if pose.enlarged is not None and pose.enlarged < len(self.view.panels):
+            self.view.enlarge(self.view.panels[pose.enlarged])
+
     def _form(self, only: Sequence[str] | None) -> Form:
         form = Form(self.theme, self.entry.topic.settings, self.view.buttons(), only, self.locked)
         form.edited.connect(lambda name, value: self.player.edit({name: value}))
@@ -107,9 +127,11 @@ class Page(QFrame):
         self.scroller.verticalScrollBar().setValue(0)
 
     def set_controls(self, only: Sequence[str] | None, locked: Sequence[str]) -> None:
+        pose = self.pose()
         self._discard(self.form)
         self.locked = locked
         self.form = self._form(only)
+        self.take(pose)
         self._side.insertWidget(self._side.indexOf(self.equation) + 1, self.form)
         self.form.show()
         self.form.display((self.player.frame or self.player.scene).settings)

@@ -52,10 +52,11 @@ class Teacher(QObject):
             self.open_built_in(self.window.current)
 
     def turn_to(self, index: int) -> None:
-        self._undress()
-        self.index, self._everything = index, False
-        page = self.page
-        assert page is not None
+        assert self.lesson is not None
+        page = self.lesson.pages[index]
+        if self.page and self.page.scene.topic != page.scene.topic:
+            self._undress()
+        self.card, self.index, self._everything = None, index, False
         self.revealed, self._turning = not (page.question or page.answer), True
         try:
             self.window.open_scene(page.scene)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from sgdviz import catalog
-from sgdviz.app.page import Page
+from sgdviz.app.page import Page, Pose
 from sgdviz.app.player import Player
 from sgdviz.app.tabs import TabBar
 from sgdviz.app.worker import LOG, Worker
@@ -44,6 +44,7 @@ class Window(QMainWindow):
         self.players: dict[str, Player] = {}
         self.pages: dict[str, Page] = {}
         self.ghosts: dict[str, Frame[Any, Any] | None] = {}
+        self._poses: dict[str, Pose] = {}
         self._recall = recall
         self._waiting: dict[str, Scene] = {}  # what tabs not yet seen will open on
         self.dark, self.presenting = dark, presenting
@@ -64,7 +65,8 @@ class Window(QMainWindow):
         return self.players[self.current]
 
     def _build(self, theme: Theme) -> None:
-        for page in self.pages.values():
+        for name, page in self.pages.items():
+            self._poses[name] = page.pose()
             page.detach()
         self.theme, self.pages = theme, {}
         if old := self.takeCentralWidget():
@@ -100,6 +102,7 @@ class Window(QMainWindow):
             self._stack.addWidget(self.pages[name])
             if self.ghosts.get(name):
                 self.pages[name].haunt(self.ghosts[name])
+            self.pages[name].take(self._poses.pop(name, Pose()))
         self.current = name
         self.drop_focus()
         self._stack.setCurrentWidget(self.page)

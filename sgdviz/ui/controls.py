@@ -147,14 +147,23 @@ class MenuControl(Control):
         self.menu.addItems(list(self.choices))
         self.menu.activated.connect(lambda i: self.edited.emit(list(self.choices.values())[i]))
         self.menu.setFont(self.theme.font())
-        width = max(self.menu.widest(), self.theme.px(9))
         caption = self.menu.fontMetrics().horizontalAdvance(self.spec.label)
-        if caption + width <= self.theme.px(16.6):
-            self.menu.setFixedWidth(width)
+        self.room = self.theme.px(16.6) - caption
+        self.needed = max(self.menu.widest(), min(self.theme.px(9), self.room))
+        if self.beside:
+            self.widen(self.needed)
             self.stack.addLayout(row(self.caption, self.menu, gap=0))
         else:
             self.stack.addLayout(column(self.caption, self.menu, gap=self.theme.px(0.2)))
         return self.menu
+
+    @property
+    def beside(self) -> bool:
+        """Whether the menu fits beside its caption, rather than below."""
+        return self.needed <= self.room
+
+    def widen(self, width: int) -> None:
+        self.menu.setFixedWidth(min(width, self.room))
 
     def display(self, value: Any) -> None:
         values = list(self.choices.values())

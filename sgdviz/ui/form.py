@@ -9,10 +9,17 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from sgdviz.engine.report import Limit
 from sgdviz.engine.settings import Settings
 from sgdviz.errors import InputError
-from sgdviz.ui.controls import Control, control_for
+from sgdviz.ui.controls import Control, MenuControl, control_for
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action
 from sgdviz.ui.widgets import Button, FlatButton, column, glyph_icon
+
+
+def _align(controls: Sequence[Control]) -> None:
+    """Give the menus of a section one width, as far as their captions allow."""
+    menus = [c for c in controls if isinstance(c, MenuControl) and c.beside]
+    for menu in menus:
+        menu.widen(max(other.needed for other in menus))
 
 
 class Fold(QWidget):
@@ -80,6 +87,8 @@ class Form(QWidget):
         for action in actions if only is None else ():
             self.buttons[action] = Button(action.label, action.run, action.help)
             add(self.buttons[action], action.group)
+        for stack in (top, *(fold.stack for fold in self.folds.values())):
+            _align([c for c in self.controls.values() if stack.indexOf(c) >= 0])
 
     def _edited(self, name: str, value: object) -> None:
         self.forgive()

@@ -171,7 +171,9 @@ class Plot(Panel):
 
     def conceal(self, concealed: bool) -> None:
         self.canvas.concealed = concealed
-        self.canvas.touch(axes=True)
+        for series in self.canvas.series:
+            if series.theory:
+                series.touch()
 
     def series(self) -> list[Series]:
         """Those that show something now."""

@@ -1,7 +1,6 @@
 """A paragraph of plain text with typeset mathematics between dollar signs."""
 
 import re
-from collections.abc import Iterator
 
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
@@ -17,6 +16,7 @@ _PIECE = re.compile(
 _MATHS_SIZE = 1.12  # the mathematics font has a smaller body than the text's
 
 Piece = str | Typeset
+Line = tuple[list[tuple[float, Piece]], float, float]  # placed pieces, the ascent and the descent
 
 
 class Prose(QWidget):
@@ -32,6 +32,7 @@ class Prose(QWidget):
                 self._words += [None, []] if match["gap"].count("\n") > 1 else [[]]
             elif (word := self._words[-1]) is not None:
                 word.append(self._typeset(match["maths"]) if match["maths"] else match.group())
+        self._laid_out: dict[int, list[Line]] = {}  # a layout asks for the same widths many times
         self.setAccessibleName(text)
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
@@ -51,8 +52,12 @@ class Prose(QWidget):
             return self._metrics.horizontalAdvance(piece)
         return piece.width * self._em
 
-    def _lines(self, width: int) -> Iterator[tuple[list[tuple[float, Piece]], float, float]]:
-        """Each line's pieces with their places, its ascent and its descent."""
+    def _lines(self, width: int) -> list[Line]:
+        if width not in self._laid_out:
+            self._laid_out[width] = list(map(self._measured, self._wrapped(width)))
+        return self._laid_out[width]
+
+    def _wrapped(self, width: int) -> list[list[tuple[float, Piece]]]:
         lines: list[list[tuple[float, Piece]]] = [[]]
         x = 0.0
         for word in self._words:
@@ -63,11 +68,13 @@ class Prose(QWidget):
                 lines[-1].append((x, piece))
                 x += self._width(piece)
             x += self._metrics.horizontalAdvance(" ") if word else 0
-        for line in lines:
-            maths = [piece for _, piece in line if isinstance(piece, Typeset)]
-            ascent = max([self._metrics.ascent() * 1.06, *(m.ascent * self._em for m in maths)])
-            below = ((m.height - m.ascent) * self._em for m in maths)
-            yield line, ascent, max([self._metrics.descent() * 1.3, *below])
+        return lines
+
+    def _measured(self, line: list[tuple[float, Piece]]) -> Line:
+        maths = [piece for _, piece in line if isinstance(piece, Typeset)]
+        ascent = max([self._metrics.ascent() * 1.06, *(m.ascent * self._em for m in maths)])
+        below = ((m.height - m.ascent) * self._em for m in maths)
+        return line, ascent, max([self._metrics.descent() * 1.3, *below])
 
     def heightForWidth(self, width: int) -> int:
         return round(sum(ascent + descent for _, ascent, descent in self._lines(width))) + 1

@@ -42,6 +42,17 @@ def test_a_double_click_enlarges_a_plot(open_tab):
     assert tab.view.enlarged is tab.view.excess
 
 
+def test_open_sections_and_an_enlarged_plot_outlast_a_change_of_theme(open_tab):
+    tab = open_tab()
+    tab.control("rotation")
+    tab.key(Key.Key_E)
+    tab.key(Key.Key_E)
+    tab.key(Key.Key_D, CTRL)
+    assert tab.window.theme.dark
+    assert tab.page.form.controls["rotation"].isVisible()
+    assert tab.view.enlarged is tab.view.panels[1]
+
+
 def test_the_smallest_presenter_text_is_20_pixels_at_1080p():
     assert Theme.fitting(1920, 1080, False, True).px(0.86) >= 20
     assert Theme.fitting(1280, 720, False, True).px(0.86) * 1.5 >= 20
