@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from sgdviz import catalog
 from sgdviz.app.page import Page
 from sgdviz.app.player import Player
-from sgdviz.app.worker import Worker
+from sgdviz.app.worker import LOG, Worker
 from sgdviz.engine.run import Frame
 from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
@@ -56,6 +56,7 @@ class Slide:
         for drawn in self.page.view.plots():
             drawn.canvas.for_print()
         self._holder.show()
+        self._drawn = False
 
     def __enter__(self) -> Self:
         return self
@@ -71,11 +72,14 @@ class Slide:
         self.page.transport.refresh()
         if self._plot is not None:
             panels = self.page.view.panels
+            if self._plot >= len(panels) and not self._drawn:
+                LOG.warning("There is no plot %d, so this is plot %d.", self._plot + 1, len(panels))
             self.page.view.enlarge(panels[min(self._plot, len(panels) - 1)])
         for _ in range(4):  # legends change their heights, which changes the plots'
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             for plot in self.page.view.plots():
                 plot.canvas.flush()
+        self._drawn = True
 
     def image(self) -> QImage:
         image = QImage(self._holder.size(), QImage.Format.Format_RGB32)

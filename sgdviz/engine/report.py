@@ -99,7 +99,9 @@ def judge(measured: Estimate, predicted: float, kind: str) -> Verdict:
     errors = abs(gap) / measured.stderr if measured.stderr else float("inf") if gap else 0.0
     side = "above" if gap > 0 else "below"
     if kind == "exact":
-        detail = f"The measurement is {errors:.1f} standard errors {side} the prediction."
+        apart = f"{errors:.1f} standard errors {side}"
+        apart = "within 0.1 standard errors of" if errors < 0.1 else apart
+        detail = f"The measurement is {apart} the prediction."
         if errors <= measured.allowance():
             return Verdict("yes", "Agrees with exact theory", detail)
         return Verdict("no", "Disagrees with exact theory", detail)

@@ -1,5 +1,6 @@
 """A scene: all that is needed to replay a run, and its TOML file."""
 
+import io
 import json
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -74,7 +75,7 @@ def read_log(settings: Settings, entries: Any) -> Log:
 def read_document(path: Path) -> dict[str, Any]:
     """A scene or lesson file's contents, once its format is known to be readable."""
     try:
-        text = read_bytes(path, MOST_MEGABYTES).decode("utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(read_bytes(path, MOST_MEGABYTES)), "utf-8-sig").read()
         document = lower_keys(tomllib.loads(text))
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text, as a scene or lesson must be.") from None

@@ -99,3 +99,8 @@ def test_copied_python_reproduces_the_screen(open_tab):
     names = {}
     exec(QGuiApplication.clipboard().text(), names)
     assert names["result"].summary["excess_now"] == tab.frame.picture.history["excess_mean"][-1]
+
+
+def test_asking_for_a_plot_that_is_not_there_is_reported(qapp, tmp_path, caplog):
+    assert main(["export", "lms", "--steps", "2", "--plot", "4", "-o", f"{tmp_path}/a.png"]) == 0
+    assert caplog.messages == ["There is no plot 4, so this is plot 3."]

@@ -31,6 +31,7 @@ def opened(tmp_path, content):
     [
         TYPED,
         TYPED.replace("\n", "\r\n"),
+        TYPED.replace("\n", "\r"),
         "\ufeff# A title\n\n" + TYPED,
         TYPED.upper(),
         TYPED.replace("= 30", "= 3e1").replace("runs = 5", 'runs = "5"'),
