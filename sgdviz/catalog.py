@@ -32,7 +32,7 @@ class Entry:
 
     @property
     def lesson(self) -> Path:
-        return Path(__file__).parent / "topics" / self.name / "lesson.toml"
+        return Path(import_module(f"sgdviz.topics.{self.name}").__path__[0], "lesson.toml")
 
     def scene(self, preset: Preset | None = None) -> Scene:
         preset = preset or self.topic.presets[0]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import sgdviz
-from sgdviz import cli
+from sgdviz import catalog, cli, topics
 from sgdviz.app.system import INSTALL
 from sgdviz.lessons.check import check
 from sgdviz.lessons.lesson import Lesson, read_file
@@ -47,6 +47,21 @@ def test_examples_run(page, tmp_path, monkeypatch, qapp):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https?:)([^)#\s]+)[^)]*\)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target
+
+
+def test_a_new_tab_is_one_folder_and_one_entry(open_tab, monkeypatch, tmp_path):
+    monkeypatch.setattr(topics, "__path__", [*topics.__path__, str(ROOT / "docs" / "example")])
+    line = re.search(r"`(Entry\(.*?\))`", (ROOT / "docs" / "architecture.md").read_text("utf-8"))
+    monkeypatch.setitem(catalog.ENTRIES, "average", eval(line[1], vars(catalog)))
+    assert sgdviz.run("average").summary["theory"] == pytest.approx(0.05 / 1.95)
+    assert cli.main(["check", "average"]) == 0
+    assert cli.main(["export", "average", "-o", str(tmp_path / "average.png")]) == 0
+    tab = open_tab("average", changes=[{"step": 100, "step_size": 0.02}])
+    assert tab.page.presets.currentText() == "Cut the step mid-run"
+    tab.run_to(200)
+    assert "Agrees with exact theory" in tab.page.strip.verdict.text()
+    tab.click(tab.window.bar.lesson)
+    assert tab.window.teacher.page.title == "It never settles"
 
 
 def test_the_settings_reference_is_current():

@@ -74,7 +74,7 @@ class Page(QFrame):
         stage = column(self.transport, self.banner, self.view, self.strip, gap=0)
         stage.setStretchFactor(self.view, 1)
         self.setLayout(row(self.sidebar, stage, gap=0))
-        self._matched: Any = None
+        self._matched: tuple[object, object] = (None, None)
         self._latex: str | None = None
         self.presets.activated.connect(self.choose_preset)
         self.view.edited.connect(self._gesture)
@@ -208,14 +208,15 @@ class Page(QFrame):
             self.equation.set(latex)
 
     def _match_preset(self) -> None:
-        settings = self.player.scene.settings
-        if settings is not self._matched:
-            self._matched = settings
-            matches = [
+        now, scenes = self.player.scene, _preset_scenes(self.entry)
+        if now.settings is not self._matched[0] or now.changes is not self._matched[1]:
+            self._matched = now.settings, now.changes
+            alike = [
                 index
-                for index, scene in enumerate(_preset_scenes(self.entry))
-                if set(scene.settings.differences(settings)) <= {"seed"}
+                for index, scene in enumerate(scenes)
+                if set(scene.settings.differences(now.settings)) <= {"seed"}
             ]
+            matches = [index for index in alike if scenes[index].changes == now.changes] or alike
             if self.presets.currentIndex() not in matches:
                 self.presets.setCurrentIndex(matches[0] if matches else -1)
 

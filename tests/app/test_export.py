@@ -22,24 +22,12 @@ def pdf_pages(path):
 @pytest.mark.parametrize("topic", catalog.ENTRIES)
 def test_every_topic_exports_in_every_format(topic, qapp, tmp_path):
     for kind in ("png", "pdf", "gif", "csv"):
-        assert (
-            main(
-                [
-                    "export",
-                    topic,
-                    "--steps",
-                    "2",
-                    "--size",
-                    "960x540",
-                    "-o",
-                    f"{tmp_path}/out.{kind}",
-                ]
-            )
-            == 0
-        )
+        options = ["--steps", "2", "--size", "960x540", "-o", f"{tmp_path}/out.{kind}"]
+        assert main(["export", topic, *options]) == 0
     with Image.open(tmp_path / "out.png") as png, Image.open(tmp_path / "out.gif") as gif:
         assert png.size == gif.size == (960, 540)
-        assert np.asarray(png.convert("L").crop((250, 50, 950, 450))).std() > 8
+        saturation = np.asarray(png.convert("HSV").crop((220, 70, 950, 450)))[..., 1]
+        assert (saturation > 128).any()  # axes and labels alone are grey
         assert gif.n_frames == 3
     assert pdf_pages(tmp_path / "out.pdf") == 1
     assert b"/Font" in (tmp_path / "out.pdf").read_bytes()
