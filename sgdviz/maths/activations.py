@@ -22,9 +22,30 @@ def sigmoid(z: Array) -> Array:
     return HALF + HALF * np.tanh(HALF * z)
 
 
+def sigmoid_slope(a: Array) -> Array:
+    """σ′ = a(1 − a)"""
+    return a * (ONE - a)
+
+
+def tanh_slope(a: Array) -> Array:
+    """σ′ = 1 − a²"""
+    return ONE - a * a
+
+
+def relu(z: Array) -> Array:
+    """max(z, 0)"""
+    return np.maximum(z, ZERO)
+
+
+def relu_slope(a: Array) -> Array:
+    """σ′ = 1 where z > 0, and 0 elsewhere. At the kink we choose 0."""
+    return (a > ZERO).astype(float)
+
+
 ACTIVATIONS: dict[str, Activation] = {
-    "sigmoid": Activation(sigmoid, lambda a: a * (ONE - a)),
-    "tanh": Activation(np.tanh, lambda a: ONE - a * a),
-    "relu": Activation(lambda z: np.maximum(z, ZERO), lambda a: (a > ZERO).astype(float)),
+    "sigmoid": Activation(sigmoid, sigmoid_slope),
+    "tanh": Activation(np.tanh, tanh_slope),
+    "relu": Activation(relu, relu_slope),
     "linear": Activation(lambda z: z, np.ones_like),
 }
+STEEPEST = {"sigmoid": 0.25, "tanh": 1.0, "relu": 1.0, "linear": 1.0}  # the greatest σ′

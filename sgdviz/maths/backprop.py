@@ -9,16 +9,28 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from sgdviz.maths.activations import STEEPEST
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.losses import squared, squared_delta
 from sgdviz.maths.network import Architecture, Layers, Network
 
 Kind = Literal["choose", "z", "a", "D", "last", "delta", "outer", "W", "b"]
 
-STEEPEST = {"sigmoid": 0.25, "tanh": 1.0, "relu": 1.0, "linear": 1.0}  # the greatest σ′
-
 
 class Line(NamedTuple):
+    """A line of pseudocode at layer l. Its kind names what it computes.
+
+    choose   a⁽¹⁾ = x⁽ᵏ⁾, for a random k
+    z        z⁽ˡ⁾ = W⁽ˡ⁾ a⁽ˡ⁻¹⁾ + b⁽ˡ⁾
+    a        a⁽ˡ⁾ = σ(z⁽ˡ⁾)
+    D        D⁽ˡ⁾ = diag σ′(z⁽ˡ⁾)
+    last     δ⁽ᴸ⁾ = D⁽ᴸ⁾ (a⁽ᴸ⁾ − y⁽ᵏ⁾)
+    delta    δ⁽ˡ⁾ = D⁽ˡ⁾ (W⁽ˡ⁺¹⁾)ᵀ δ⁽ˡ⁺¹⁾
+    outer    ∂C/∂W⁽ˡ⁾ = δ⁽ˡ⁾ (a⁽ˡ⁻¹⁾)ᵀ
+    W        W⁽ˡ⁾ ← W⁽ˡ⁾ − η ∂C/∂W⁽ˡ⁾
+    b        b⁽ˡ⁾ ← b⁽ˡ⁾ − η δ⁽ˡ⁾
+    """
+
     kind: Kind
     l: int
 
@@ -58,16 +70,30 @@ class Trace:
 
 
 def trace(architecture: Architecture, rho: Array, x: Array, y: Array) -> Trace:
+    """One pass forward and one back, for the point x with the label y."""
     network = Network(architecture, rho[None].copy())
     L = network.L
     z, a = network.forward(x[None])
     delta = network.backward(a, squared_delta(a[L], y, network.sigma[L]))
     gradient = network.gradient_from(a, delta)
-    D = {l: np.diagflat(sigma.slope(a[l]))[None] for l, sigma in network.sigma.items()}
     outer, _ = architecture.unpack(gradient)
-    layers = (network.W, network.b, z, a, D, delta, outer)
-    only_run = ({l: values[0] for l, values in part.items()} for part in layers)
-    return Trace(network.rho[0], gradient[0], y, squared(z[L], a[L], y).item(), *only_run)
+    return Trace(
+        rho=network.rho[0],
+        gradient=gradient[0],
+        y=y,
+        cost=squared(z[L], a[L], y).item(),
+        W=_only_run(network.W),
+        b=_only_run(network.b),
+        z=_only_run(z),
+        a=_only_run(a),
+        D={l: np.diagflat(sigma.slope(a[l])) for l, sigma in network.sigma.items()},
+        delta=_only_run(delta),
+        outer=_only_run(outer),
+    )
+
+
+def _only_run(layers: Layers) -> Layers:
+    return {l: values[0] for l, values in layers.items()}
 
 
 def central_differences(
@@ -87,13 +113,30 @@ def central_differences(
 
 
 def norm_bounds(traced: Trace, activation: str) -> Array:
-    """For l = 2 to L, the most that ‖δ⁽ˡ⁾‖ can be: ‖δ⁽ᴸ⁾‖ times max σ′ · ‖W‖₂ per later layer."""
-    gains = [STEEPEST[activation] * np.linalg.norm(traced.W[l], 2) for l in sorted(traced.W)[1:]]
-    return np.cumprod([traced.norms()[-1], *gains[::-1]])[::-1]
+    """The most that ‖δ⁽ˡ⁾‖ can be for l = 2 to L, since ‖δ⁽ˡ⁾‖ ≤ max σ′ · ‖W⁽ˡ⁺¹⁾‖₂ · ‖δ⁽ˡ⁺¹⁾‖."""
+    L = max(traced.W)
+    bound = {L: np.linalg.norm(traced.delta[L])}
+    for l in range(L - 1, 1, -1):
+        bound[l] = STEEPEST[activation] * np.linalg.norm(traced.W[l + 1], 2) * bound[l + 1]
+    return np.array([bound[l] for l in range(2, L + 1)])
+
+
+def _wide_hidden_layers(traced: Trace) -> list[int]:
+    return [l for l in range(2, max(traced.W)) if len(traced.W[l]) > 1]
 
 
 def unit_spread(traced: Trace) -> float | None:
-    """The most that two units of one hidden layer differ in a weight or a bias."""
-    hidden = [l for l in sorted(traced.W)[:-1] if len(traced.W[l]) > 1]
-    spreads = [np.ptp(np.hstack([traced.W[l], traced.b[l]]), axis=0).max() for l in hidden]
-    return float(max(spreads)) if spreads else None
+    """The most that two units of one hidden layer differ in a weight into them, or in a bias."""
+    rows = [np.hstack([traced.W[l], traced.b[l]]) for l in _wide_hidden_layers(traced)]
+    return max((float(np.ptp(units, axis=0).max()) for units in rows), default=None)
+
+
+def twins(traced: Trace, within: float = 1e-12) -> bool:
+    """Whether the units of each hidden layer are alike, and always will be.
+
+    Equal weights in give them equal a, and equal weights out give them equal δ. With both, their
+    updates are equal too.
+    """
+    spread = unit_spread(traced)
+    out = [np.ptp(traced.W[l + 1], axis=1).max() for l in _wide_hidden_layers(traced)]
+    return spread is not None and bool(max(spread, *out) < within)

@@ -24,6 +24,7 @@ def squared(z: Array, a: Array, y: Array) -> Array:
 
 
 def squared_delta(a: Array, y: Array, sigma: Activation) -> Array:
+    """δ⁽ᴸ⁾ = D⁽ᴸ⁾ (a⁽ᴸ⁾ − y)"""
     return sigma.slope(a) * (a - y)
 
 
@@ -33,7 +34,7 @@ def cross_entropy(z: Array, a: Array, y: Array) -> Array:
 
 
 def cross_entropy_delta(a: Array, y: Array, sigma: Activation) -> Array:
-    """The sigmoid's slope cancels, so a confidently wrong output still learns."""
+    """δ⁽ᴸ⁾ = a⁽ᴸ⁾ − y. The sigmoid's slope cancels, so a confidently wrong output still learns."""
     return a - y
 
 

@@ -2,7 +2,11 @@
 
 Layers are numbered as in the lecture: layer 1 is the input and layer L the output, so W, b, z and
 δ are dictionaries with keys 2 to L. Every array has the runs as its first axis, and each point is a
-column: a[l] is (runs, units, points).
+column: a[l] is (runs, units, points). `@` multiplies each run's matrices, and `.mT` transposes
+them.
+
+The lecture's algorithm is `forward`, `backward` and `gradient_from`, which `gradient` calls in
+turn. The update ρ ← ρ − η∇C is in `optimisers`.
 """
 
 from dataclasses import dataclass
@@ -60,7 +64,10 @@ class Network:
         return Network(self.architecture, rho)
 
     def forward(self, x: Array) -> tuple[Layers, Layers]:
-        """z and a in every layer, for inputs x: (inputs, points) or (runs, inputs, points)."""
+        """z⁽ˡ⁾ = W⁽ˡ⁾ a⁽ˡ⁻¹⁾ + b⁽ˡ⁾ and a⁽ˡ⁾ = σ(z⁽ˡ⁾), from a⁽¹⁾ = x up to layer L.
+
+        x is (inputs, points), or (runs, inputs, points) if each run has its own.
+        """
         z, a = {}, {1: x}
         for l in range(2, self.L + 1):
             z[l] = self.W[l] @ a[l - 1] + self.b[l]
@@ -68,7 +75,10 @@ class Network:
         return z, a
 
     def backward(self, a: Layers, last: Array) -> Layers:
-        """δ⁽ˡ⁾ = D⁽ˡ⁾ (W⁽ˡ⁺¹⁾)ᵀ δ⁽ˡ⁺¹⁾, from δ⁽ᴸ⁾ = last down to layer 2."""
+        """δ⁽ˡ⁾ = D⁽ˡ⁾ (W⁽ˡ⁺¹⁾)ᵀ δ⁽ˡ⁺¹⁾, from δ⁽ᴸ⁾ = last down to layer 2.
+
+        δ⁽ˡ⁾ is ∂C/∂z⁽ˡ⁾. D⁽ˡ⁾ = diag σ′(z⁽ˡ⁾) is diagonal, so it multiplies unit by unit.
+        """
         delta = {self.L: last}
         for l in range(self.L - 1, 1, -1):
             delta[l] = self.sigma[l].slope(a[l]) * (self.W[l + 1].mT @ delta[l + 1])
@@ -86,15 +96,16 @@ class Network:
         """The gradient of the mean cost. `emphasis` weights each point: (…, 1, points)."""
         _, a = self.forward(x)
         last = LOSSES[loss].delta(a[self.L], y, self.sigma[self.L])
-        return self.gradient_from(
-            a, self.backward(a, last if emphasis is None else emphasis * last)
-        )
+        delta = self.backward(a, last if emphasis is None else emphasis * last)
+        return self.gradient_from(a, delta)
 
     def output(self, x: Array) -> Array:
-        return self.forward(x)[1][self.L]
+        """f(x, ρ) = a⁽ᴸ⁾"""
+        _, a = self.forward(x)
+        return a[self.L]
 
     def costs(self, x: Array, y: Array, loss: str) -> Array:
-        """The cost of every point: (runs, points)."""
+        """The cost Cᵢ of every point: (runs, points)."""
         z, a = self.forward(x)
         return LOSSES[loss].cost(z[self.L], a[self.L], y)
 

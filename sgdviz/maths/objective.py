@@ -24,6 +24,7 @@ class Objective:
         return (costs if self.emphasis is None else self.emphasis * costs).mean(axis=1)
 
     def value(self, network: Network) -> Array:
+        """The mean cost + l1 · Σ|W| + ½ l2 · ΣW²"""
         W = network.rho[:, : network.architecture.weights]
         return self.cost(network) + (self.l1 * np.abs(W) + 0.5 * self.l2 * W * W).sum(axis=1)
 

@@ -5,11 +5,10 @@ from math import nan, sqrt
 
 import numpy as np
 
-from sgdviz.maths.activations import ACTIVATIONS
+from sgdviz.maths.activations import ACTIVATIONS, STEEPEST
 from sgdviz.maths.arrays import Array
 
 FLAT, NEARLY_ALL = 0.05, 0.95
-_STEEPEST = {"sigmoid": 0.25, "tanh": 1.0}
 
 
 def _share(part: float, whole: float) -> float:
@@ -85,4 +84,4 @@ def stuck(activation: str, a: Array) -> Array:
     slope = ACTIVATIONS[activation].slope(a)
     if activation == "relu":
         return slope.max(axis=1) == 0
-    return (slope < FLAT * _STEEPEST[activation]).mean(axis=1) >= NEARLY_ALL
+    return (slope < FLAT * STEEPEST[activation]).mean(axis=1) >= NEARLY_ALL
