@@ -6,8 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from sgdviz.engine.report import Readout, Report, Verdict, number
+from sgdviz.maths.activations import STEEPEST
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.backprop import STEEPEST, Trace, central_differences, norm_bounds, unit_spread
+from sgdviz.maths.backprop import Trace, central_differences, norm_bounds, twins
 from sgdviz.maths.network import Network
 from sgdviz.topics.backprop.settings import BackpropSettings, Parameter
 
@@ -111,9 +112,9 @@ def _shrinkage(settings: BackpropSettings, traced: Trace) -> Verdict:
 
 def report(settings: BackpropSettings, traced: Trace, checks: Checks, k: int) -> Report:
     architecture, name = settings.architecture, Parameter.named(settings.parameter)
-    verdict, spread = _agreement(settings, traced, checks), unit_spread(traced)
+    verdict = _agreement(settings, traced, checks)
     if verdict.mood == "yes" and settings.plot != "check":
-        if spread is not None and spread < 1e-12:
+        if twins(traced):
             why = "Units with equal weights in and out get equal δ, so no update can part them."
             verdict = Verdict("caution", "The hidden units stay twins", why)
         elif settings.plot == "deltas":
@@ -131,10 +132,11 @@ def report(settings: BackpropSettings, traced: Trace, checks: Checks, k: int) ->
             "The same slope from two forward passes, with the parameter nudged up and down.",
         ),
         Readout(
-            "Passes, all slopes",
+            "Passes needed",
             f"2 against {2 * architecture.parameters:,}",
             "theory",
-            "Passes through the network for every slope: backprop against finite differences.",
+            "Passes through the network to get every slope: by backprop, and by finite "
+            "differences.",
         ),
         Readout(
             f"Cost of point {k + 1}",

@@ -1,7 +1,6 @@
 """The network, with the part that the current line works on lit."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from math import tanh
 
@@ -10,15 +9,17 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPe
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.maths.backprop import Line
-from sgdviz.topics.backprop.disc import Disc
+from sgdviz.topics.backprop.disc import PICKED, Disc
 from sgdviz.topics.backprop.experiment import Picture
 from sgdviz.topics.backprop.listing import PHASES
 from sgdviz.topics.backprop.settings import Parameter
+from sgdviz.ui.edges import Mark, edge_pen, sign_marks
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import describe
 
 CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 FEW_EDGES = 40  # past this many in a layer, they are hairlines
+RESTING = 0.42  # the opacity of the edges that the current line does not use
 
 
 def _short(value: float) -> str:
@@ -26,29 +27,16 @@ def _short(value: float) -> str:
     return text.replace("-0.", "-.").replace("-", "−")
 
 
-@dataclass
-class Mark:
-    """An entry in the network's legend."""
-
-    label: str
-    pen: QPen
-    ring: bool = False
-
-    def swatch(self, painter: QPainter, box: QRectF) -> None:
-        painter.setPen(self.pen)
-        middle = box.center()
-        if self.ring:
-            painter.drawEllipse(middle, *[0.35 * box.height()] * 2)
-        else:
-            painter.drawLine(QLineF(box.left() + 3, middle.y(), box.right() - 3, middle.y()))
-
-
 def legend(theme: Theme) -> list[Mark]:
     return [
-        Mark("negative", QPen(theme.colour("muted"), theme.stroke(1.6), Qt.PenStyle.DashLine)),
+        sign_marks(theme)[1],
         Mark("δ known", QPen(theme.colour("third"), theme.stroke(1.3)), ring=True),
-        Mark("checked", QPen(theme.colour("theory", 0.3), theme.stroke(7))),
+        Mark("checked", _halo(theme, 8)),
     ]
+
+
+def _halo(theme: Theme, width: float) -> QPen:
+    return QPen(theme.colour(*PICKED), theme.stroke(width), c=Qt.PenCapStyle.FlatCap)
 
 
 class Diagram(QWidget):
@@ -66,8 +54,8 @@ class Diagram(QWidget):
         describe(
             self,
             "The network",
-            "Thick edges are large weights, and dashed ones are negative. Click an edge to check "
-            "its weight, or a unit to check its bias.",
+            "Thick edges are large weights, and blue dashed ones are negative. Click an edge to "
+            "check its weight, or a unit to check its bias.",
         )
 
     def display(
@@ -126,21 +114,21 @@ class Diagram(QWidget):
         theme, kind, lit = self.theme, picture.lines[picture.at].kind, self.lit()[0]
         l, row, column = self.parameter
         if column:
-            painter.setPen(QPen(theme.colour("theory", 0.3), theme.stroke(10)))
+            painter.setPen(_halo(theme, 12))
             painter.drawLine(self.edge(l, row, column))
         for l, lines in self._lines().items():
-            few = len(lines) <= FEW_EDGES
-            colour = theme.colour(PHASES[kind] if l == lit else "ghost" if few else "guide")
-            if not few:
-                painter.setPen(QPen(colour, 1))
-                painter.drawLines(lines)
+            weights, opacity = picture.trace.W[l].ravel().tolist(), 1 if l == lit else RESTING
+            edges = list(zip(lines, weights, strict=True))
+            if len(edges) > FEW_EDGES:
+                for positive in (True, False):
+                    painter.setPen(edge_pen(theme, positive, 1, 0.6 * opacity))
+                    painter.drawLines([line for line, w in edges if (w >= 0) == positive])
                 continue
-            for line, weight in zip(lines, picture.trace.W[l].ravel().tolist(), strict=True):
+            for line, weight in edges:
                 width = theme.stroke(1 + (l == lit) + 2.2 * tanh(abs(weight)))
-                pen = QPen(colour, width)
-                pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-                if weight < 0:
-                    pen.setDashPattern([0.6 * theme.em / width, 0.3 * theme.em / width])
+                pen = edge_pen(theme, weight >= 0, width, opacity)
+                if not weight:
+                    pen.setColor(theme.colour("ghost", opacity))
                 painter.setPen(pen)
                 painter.drawLine(line)
                 if l == lit and kind in ("z", "delta"):

@@ -9,6 +9,8 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
 
 from sgdviz.ui.theme import Theme
 
+PICKED = ("fourth", 0.4)  # the colour and opacity of the halo on the parameter to check
+
 
 @dataclass(frozen=True)
 class Disc:
@@ -32,7 +34,7 @@ class Disc:
         theme, radius = self.theme, self.radius
         if self.picked:
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour("theory", 0.3))
+            painter.setBrush(theme.colour(*PICKED))
             painter.drawEllipse(at, *[radius + theme.stroke(6)] * 2)
         plain = theme.hex("paper" if self.role == "guide" else "panel")
         painter.setBrush(QColor(theme.tint(self.role, 0.22) if self.lit else plain))

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
 
 from sgdviz.engine.report import superscript
 from sgdviz.topics.backprop.symbols import Symbols
 from sgdviz.topics.backprop.working import Term, Working
 from sgdviz.ui.theme import Theme
+from sgdviz.ui.value_box import ValueBox
 from sgdviz.ui.widgets import describe
 
 SMALLEST, LARGEST = 0.88, 1.5  # the numbers' size in ems
@@ -61,18 +62,14 @@ class Matrices(QWidget):
         self._symbols, self._metrics = Symbols(theme), QFontMetricsF(theme.font(5))
         self._cell = self._width("−0.0000") + 0.5
         self._editing: tuple[Term, int, int] | None = None
-        self.editor = QLineEdit(self)
-        self.editor.hide()
-        self.editor.setAlignment(CENTRE)
-        self.editor.installEventFilter(self)
-        self.editor.editingFinished.connect(self._commit)
+        self.editor = ValueBox(self)
+        self.editor.typed.connect(self._hand_in)
         self.setMouseTracking(True)
-        describe(self.editor, "New value", "Enter takes it, and Esc leaves it as it was.")
         describe(self, "The working", "Click an underlined number to type your own.")
 
     def display(self, working: Working, role: str) -> None:
         if working.title != self.working.title:
-            self._close_editor()
+            self.editor.cancel()
         self.working, self.role = working, role
         self.update()
 
@@ -194,34 +191,14 @@ class Matrices(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         found = self._under(event)
-        self._commit()
+        self.editor.finish()
         if found is None:
             event.ignore()
             return
         term, i, j, cell = found
         self._editing = term, i, j
-        self.editor.setGeometry(cell.adjusted(-6, -4, 6, 4).toRect())
-        self.editor.setText(f"{term.values[i, j]:.4g}")
-        self.editor.selectAll()
-        self.editor.show()
-        self.editor.setFocus()
+        self.editor.open(cell.adjusted(-6, -4, 6, 4), term.values[i, j])
 
-    def _commit(self) -> None:
-        editing, modified = self._editing, self.editor.isModified()
-        self._close_editor()
-        if editing and modified:
-            self.typed.emit(*editing, self.editor.text())
-
-    def _close_editor(self) -> None:
-        if self._editing:
-            self._editing = None
-            self.setFocus()  # so that the arrow keys step again
-            self.editor.hide()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            event.accept()
-            if event.type() == QEvent.Type.KeyPress:
-                self._close_editor()
-            return True
-        return False
+    def _hand_in(self, text: str) -> None:
+        assert self._editing is not None
+        self.typed.emit(*self._editing, text)

@@ -16,11 +16,11 @@ def _positive(values: Array) -> Array:
 
 class DataPlot(Plot):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "The data", "x₁", "x₂", aspect="box")
+        super().__init__(theme, "The data", "x₁", "x₂")
         self.shade = self.image(theme.ramp("poor_area", "paper", "rich_area"))
+        self.ring = self.points("ink", size=2.1, hollow=True)
         self.a = self.points("rich", "class A", "t1", 1.0)
         self.b = self.points("poor", "class B", "o", 0.85)
-        self.ring = self.curve("ink", weight="medium")
         self._drawn: Picture | None = None
 
     def draw(self, picture: Picture, settings: BackpropSettings) -> None:
@@ -35,10 +35,7 @@ class DataPlot(Plot):
             self.shade.show(picture.leaning, picture.box, picture.box)
         self.a.set(*x[:, picture.class_a])
         self.b.set(*x[:, ~picture.class_a])
-        turn = np.linspace(0, 2 * np.pi, 41)
-        self.ring.set(
-            *(x[:, [picture.k]] + 0.06 * (high - low) * np.array([np.cos(turn), np.sin(turn)]))
-        )
+        self.ring.set(*x[:, [picture.k]])
         margin = 0.08 * (high - low) * (x.min() == low or x.max() == high)
         ends = (low - margin, high + margin)
         self.frame(ends, ends)
@@ -48,14 +45,14 @@ class DataPlot(Plot):
 
 class CheckPlot(Plot):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "", "nudge h", "gap between them", log_x=True, log_y=True)
-        self.expected = self.curve("theory", "theory", "medium")
+        super().__init__(theme, "", "nudge h", "gap from backprop", log_x=True, log_y=True)
+        self.expected = self.curve("theory", "predicted", "medium")
         self.gaps = self.points("measured", "measured", size=0.42)
-        self.nudge = self.spans("muted", "h", "thin", "dot")
+        self.nudge = self.spans("muted", weight="thin", dash="dot")
         self.frame((NUDGES[0], NUDGES[-1]), (1e-15, 1))
 
     def draw(self, picture: Picture, settings: BackpropSettings) -> None:
-        self.set_title(f"The two slopes of {Parameter.named(settings.parameter)}")
+        self.set_title(f"Checking ∂C/∂{Parameter.named(settings.parameter)}")
         self.expected.set(NUDGES, _positive(picture.checks.expected))
         self.gaps.set(NUDGES, np.clip(picture.checks.gaps, 1e-15, 1))
         self.nudge.set(settings.nudge, 1e-15, 1)
@@ -63,7 +60,7 @@ class CheckPlot(Plot):
 
 class DeltaPlot(Plot):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "The size of δ by layer", "layer", "‖δ‖", log_y=True)
+        super().__init__(theme, "The size of δ by layer", "layer", "length of δ", log_y=True)
         self.bound = self.curve("theory", "upper bound", "medium")
         self.line = self.curve("measured", "measured")
         self.dots = self.points("measured", size=0.7)
@@ -91,7 +88,7 @@ class SlopePlot(Plot):
         self.zero = self.curve("guide", weight="thin")
         self.stems = self.spans("measured")
         self.mean = self.curve("theory", "full slope ÷ N")
-        self.dots = self.points("measured", "each point", size=0.65)
+        self.dots = self.points("measured", size=0.65)
         self.chosen = self.points("ink", "chosen", "d", size=1.1)
         self.ticks(0, None, whole=True)
 
@@ -110,7 +107,7 @@ class SlopePlot(Plot):
 
 class CostPlot(Plot):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "The cost of all the points", "updates", "C")
+        super().__init__(theme, "The cost of all the points", "updates", "cost C")
         self.line = self.curve("measured", "summed cost", "medium")
         self.now = self.points("measured", size=0.7)
         self.ticks(0, None, whole=True)

@@ -12,6 +12,7 @@ from sgdviz.maths.network import Architecture
 
 MOST_LAYERS, MOST_UNITS, MOST_PARAMETERS = 12, 16, 1000
 FIRST = "W2[1,1]"
+USUAL_NUDGE = 1e-5
 TYPED = "Your own numbers"
 
 Vector = tuple[float, ...]
@@ -51,6 +52,8 @@ def _typed(label: str, help: str) -> Any:
 
 
 class BackpropSettings(Settings):
+    ORDER = ("layers", "activation", "start", "step_size")
+
     layers: tuple[int, ...] = setting(
         (2, 2, 3, 2),
         "Units in layers 1 to L",
@@ -68,8 +71,8 @@ class BackpropSettings(Settings):
     )
     activation: Literal["sigmoid", "tanh", "relu", "linear"] = setting(
         "sigmoid",
-        "Activation σ",
-        "Used in every layer, the output included.",
+        "Activation",
+        "σ, which is used in every layer, the output included.",
         choices={"Sigmoid": "sigmoid", "tanh": "tanh", "ReLU": "relu", "Linear": "linear"},
     )
     step_size: float = setting(
@@ -94,12 +97,13 @@ class BackpropSettings(Settings):
         "What to show beside the network.",
         effect="display",
         choices={
-            "The data": "data",
+            "Data": "data",
             "Gradient check": "check",
-            "‖δ‖ by layer": "deltas",
-            "Each point's slope": "slopes",
-            "The cost": "cost",
+            "δ by layer": "deltas",
+            "Slopes": "slopes",
+            "Cost": "cost",
         },
+        control="none",
     )
     parameter: str = setting(
         FIRST,
@@ -119,14 +123,14 @@ class BackpropSettings(Settings):
     )
     biases: tuple[Vector, ...] = _typed("Biases b", "A list for each layer from 2 to L.")
     nudge: float = setting(
-        1e-5,
+        USUAL_NUDGE,
         "Nudge h",
         "The finite difference is (C(ρ + h) − C(ρ − h)) / 2h.",
         effect="display",
         low=1e-14,
         high=1,
         log=True,
-        group="Finite difference",
+        when=lambda s: s.plot == "check" or s.nudge != USUAL_NUDGE,
     )
     seed: int = seed_setting()
 

@@ -1,12 +1,11 @@
 """The backprop tab's pictures: the algorithm, the network and a plot, over the working."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
-from sgdviz.data.formula import parse
+from PySide6.QtWidgets import QSizePolicy
+
 from sgdviz.engine.run import Frame
-from sgdviz.errors import InputError
 from sgdviz.topics.backprop.diagram import Diagram, legend
 from sgdviz.topics.backprop.experiment import Picture
 from sgdviz.topics.backprop.listing import PHASES, Listing
@@ -15,14 +14,14 @@ from sgdviz.topics.backprop.plots import CheckPlot, CostPlot, DataPlot, DeltaPlo
 from sgdviz.topics.backprop.settings import TYPED, BackpropSettings, Parameter
 from sgdviz.topics.backprop.working import Term
 from sgdviz.ui.panel import Panel
+from sgdviz.ui.strips import Switch
 from sgdviz.ui.theme import Theme
+from sgdviz.ui.value_box import read_number
 from sgdviz.ui.view import Action, View
+from sgdviz.ui.widgets import label, row
 
 TYPEABLE = ("input", "label", "weights", "biases")
-
-
-def _refuse(text: str, settings: BackpropSettings) -> None:
-    raise InputError(f"Type a number such as -0.5 or 1/3, not '{text:.30}'.")
+_PARTNERS = {"input": "label", "label": "input", "weights": "biases", "biases": "weights"}
 
 
 class BackpropView(View):
@@ -35,6 +34,13 @@ class BackpropView(View):
         self.working = Panel(theme, "The working", self.matrices)
         self.data, self.check, self.deltas = DataPlot(theme), CheckPlot(theme), DeltaPlot(theme)
         self.slopes, self.cost = SlopePlot(theme), CostPlot(theme)
+        spec = BackpropSettings.specs()["plot"]
+        self.switch = Switch(theme, spec.choices, spec.help, lambda plot: self.edit(plot=plot))
+        self.hint = label(theme, role="muted", size=0.92)
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        strip = row(self.hint, self.switch, gap=theme.px(0.4))
+        strip.setStretch(0, 1)
+        self.stack.addLayout(strip)
         self.diagram.picked.connect(lambda name: self.edit(parameter=name))
         self.matrices.typed.connect(self._type)
         self._picture: Picture | None = None
@@ -66,15 +72,13 @@ class BackpropView(View):
         self.diagram.display(picture, settings.layers, Parameter.named(settings.parameter), counted)
         self.matrices.display(picture.working, PHASES[line.kind])
         plot.draw(picture, settings)
+        self.switch.display(settings.plot)
+        typeable = any(isinstance(part, Term) and part.setting for part in picture.working.parts)
+        self.hint.setText("Click an underlined number to change it" if typeable else "")
 
     def _type(self, term: Term, row: int, column: int, text: str) -> None:
         """Keep every number as it is shown, but for one."""
         assert self._picture is not None
-        try:
-            typed = float(parse(text, ())())
-        except InputError:
-            self.edit(**{term.setting: partial(_refuse, text)})
-            return
         traced = self._picture.trace
         layers = sorted(traced.W)
         shown: dict[str, Any] = {
@@ -83,14 +87,19 @@ class BackpropView(View):
             "weights": [traced.W[l].tolist() for l in layers],
             "biases": [traced.b[l][:, 0].tolist() for l in layers],
         }
-        if term.setting == "weights":
-            shown["weights"][term.l - 2][row][column] = typed
-        elif term.setting == "biases":
-            shown["biases"][term.l - 2][row] = typed
-        else:
-            shown[term.setting][row] = typed
-        pair = TYPEABLE[:2] if term.setting in TYPEABLE[:2] else TYPEABLE[2:]
-        self.edit(**{name: shown[name] for name in pair})
+
+        def typed_over(settings: BackpropSettings) -> Any:
+            values, typed = shown[term.setting], read_number(text)
+            if term.setting == "weights":
+                values[term.l - 2][row][column] = typed
+            elif term.setting == "biases":
+                values[term.l - 2][row] = typed
+            else:
+                values[row] = typed
+            return values
+
+        partner = _PARTNERS[term.setting]
+        self.edit(**{term.setting: typed_over, partner: shown[partner]})
 
 
 VIEW = BackpropView

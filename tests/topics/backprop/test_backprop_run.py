@@ -81,6 +81,13 @@ def test_the_verdict_follows_the_numbers(settings, verdict):
     assert verdict in sgdviz.run("backprop", **settings).verdict
 
 
+@pytest.mark.parametrize(("out", "twins"), [([1, 1], True), ([1, -2], False)])
+def test_units_are_called_twins_only_if_they_stay_alike(out, twins):
+    start = {"layers": [2, 2, 1], "weights": [[[1, 1], [1, 1]], [out]], "biases": [[0, 0], [0]]}
+    assert ("twins" in sgdviz.run("backprop", steps=0, **start).verdict) == twins
+    assert (summary(150, **start)["unit_spread"] < 1e-12) == twins
+
+
 def test_the_finite_differences_error_is_taylors_where_rounding_is_small():
     table = sgdviz.run("backprop", parameter="b4[1]").tables["nudges"]
     taylor = (NUDGES > 1e-3) & (NUDGES < 0.03)  # the next term is about h² of this one

@@ -53,6 +53,7 @@ def test_numbers_are_typed_in_place_and_parameters_picked_by_clicking(open_tab):
     assert tab.frame.report.readouts[0].label == "∂C/∂W4[1,1]"
     tab.click(diagram, diagram.centre(3, 2).toPoint())
     assert (tab.settings.parameter, tab.frame.step) == ("b3[2]", 1)
-    for name in ("Gradient check", "The cost"):
-        tab.choose("plot", name)
+    for name in ("check", "cost"):
+        tab.click(tab.view.switch.buttons[name])
+        assert tab.view.panels[2] is getattr(tab.view, name)
         assert tab.view.panels[2].series()
