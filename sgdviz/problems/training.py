@@ -35,6 +35,7 @@ def compute_setting(group: str, when: Callable[[Any], bool] | None = None) -> An
         choices={"NumPy": "numpy", "Compiled": "compiled"},
         group=group,
         when=when,
+        control="none",
     )
 
 
@@ -237,9 +238,7 @@ class Trainer:
             tame = kernel.train(
                 layers, table, picks, count, state, work, etas, choices, penalty, constants, LARGEST
             )
-            if (
-                tame < count
-            ):  # some runs have gone too far: begin this stretch again, stopping short
+            if tame < count:  # some run went too far: take this stretch again, stopping short
                 stop = done + tame
                 continue
             age = self.memory.steps + (count if optimiser == kernel.ADAM else 0)

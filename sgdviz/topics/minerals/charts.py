@@ -14,6 +14,7 @@ from sgdviz.topics.minerals.map_plot import MineralsFrame
 from sgdviz.ui.geometry import fan
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.plot import Plot
+from sgdviz.ui.series import Curve
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import describe
 
@@ -29,14 +30,27 @@ def half_decades(*values: Array, most: int = 8) -> tuple[float, float]:
     return 10 ** (np.clip(bottom, top - 2 * most, top - 2) / 2), 10 ** (top / 2)
 
 
+class _Ringed(Curve):
+    """A curve with a few hollow points on it, like the held-out points of the map."""
+
+    def __init__(self, plot: Plot, role: str, label: str) -> None:
+        super().__init__(plot.canvas, role, label, "medium")
+        self.rings = plot.points(role, size=0.5, hollow=True)
+
+    def swatch(self, painter: QPainter, box: QRectF) -> None:
+        super().swatch(painter, box)
+        self.rings.swatch(painter, box)
+
+
 class Costs(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Mean cost", "step", log_y=True)
         self.others = self.curve("measured", "", "thin", opacity=0.25)
-        self.validation = self.curve("third", "validation", "medium", "dot")
-        self.test = self.curve("second", "held out", "medium")
         self.train = self.curve("measured", "training", "medium")
-        self.rings = self.points("second", "held out", size=0.5, hollow=True)  # as on the map
+        self.test = _Ringed(self, "second", "held out")
+        self.validation = self.curve("third", "validation", "medium", "dot")
+        self.train.depth = self.validation.depth + 0.5  # first in the legend, and on top
+        self.rings = self.test.rings
         self.changes = self.spans("muted", weight="thin", dash="dot")
 
     def draw(self, frame: MineralsFrame) -> None:
@@ -92,13 +106,18 @@ class Floor(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Noise floor", "step", log_y=True)
         self.measured = self.curve("measured", "measured")
-        self.law = self.curve("theory", "η tr Σ / 4b", "medium")
+        self.law = self.curve("theory", "small-step theory", "medium")
+        self.note = self.text(anchor=(0.5, 0.5), boxed=True)
 
     def draw(self, frame: MineralsFrame) -> None:
         table = frame.picture.floor
         self.time_axis(frame)
         low, high = half_decades(table["floor_measured"], table["floor_theory"])
         self.frame(y=(low / 2, high * 1.3) if len(table["to_step"]) else (1e-4, 1e-2))
+        if len(table["to_step"]):
+            self.note.clear()
+        else:
+            self.note.show(frame.span / 2, 1e-3, "measured once\nthe weights settle")
         gaps = np.full(len(table["to_step"]), np.nan)
         steps = np.column_stack([table["from_step"], table["to_step"], gaps]).ravel()
         self.measured.set(steps, np.repeat(table["floor_measured"], 3))

@@ -5,10 +5,18 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from sgdviz.engine.report import number
+from sgdviz.topics.minerals.chips import (
+    CENTRE,
+    Chip,
+    fewer_layers,
+    more_layers,
+    next_activation,
+    resized,
+)
 from sgdviz.topics.minerals.fields import ACTIVATION_NAMES, INPUTS, MOST_LAYERS, MOST_UNITS
 from sgdviz.topics.minerals.map_plot import MineralsFrame, Unit
 from sgdviz.topics.minerals.picture import Wiring
@@ -17,72 +25,17 @@ from sgdviz.topics.minerals.wiring import (
     MOST_EDGES,
     Edge,
     Plan,
-    edge_pen,
     paint_edges,
     paint_mark,
     paint_units,
 )
+from sgdviz.ui.edges import sign_marks
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.theme import Theme
-from sgdviz.ui.widgets import FlatButton, describe
+from sgdviz.ui.value_box import ValueBox, read_number
 
 REPAINT = 60  # milliseconds between paintings, which leaves the time to the map
 BIAS = -1  # in place of an edge's source
-CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-
-
-class Chip(FlatButton):
-    """A small round + or −, or a word to click."""
-
-    def __init__(
-        self, parent: "Drawing", text: str, name: str, action: Callable[[], object]
-    ) -> None:
-        super().__init__(name)
-        self.theme = parent.theme
-        self.setParent(parent)
-        self.setText(text)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.clicked.connect(lambda: action())
-
-    def place(self, x: float, y: float, width: float = 0) -> None:
-        side = self.theme.px(1.35)
-        width = round(width) or side
-        self.setGeometry(round(x - width / 2), round(y - side / 2), width, side)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        theme, centre = self.theme, QRectF(self.rect()).center()
-        role = "measured" if self.underMouse() or self.hasFocus() else "muted"
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(
-                QPen(theme.colour(role if self.isEnabled() else "line"), theme.stroke(1.2))
-            )
-            if self.text() not in "+−":
-                font = theme.font(0.88)
-                font.setUnderline(role == "measured")
-                painter.setFont(font)
-                painter.drawText(self.rect(), CENTRE, self.text())
-                return
-            painter.drawEllipse(centre, theme.em * 0.52, theme.em * 0.52)
-            for arm in (QPointF(1, 0), QPointF(0, 1))[: 1 + (self.text() == "+")]:
-                painter.drawLine(centre - arm * theme.em * 0.26, centre + arm * theme.em * 0.26)
-
-
-class ValueBox(QLineEdit):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.hide()
-        else:
-            super().keyPressEvent(event)
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusOut:
-            self.hide()
-        if event.type() == QEvent.Type.ShortcutOverride and event.key() == Qt.Key.Key_Escape:  # type: ignore[attr-defined]
-            event.accept()
-            return True
-        return super().event(event)
 
 
 class Drawing(QWidget):
@@ -103,45 +56,29 @@ class Drawing(QWidget):
         self._soon.timeout.connect(self._refresh)
         self.setMouseTracking(True)
         self.setAccessibleName("The network")
-        self.fewer_layers = Chip(
-            self, "−", "Remove the last hidden layer", partial(self._layers, -1)
-        )
-        self.more_layers = Chip(self, "+", "Add a hidden layer", partial(self._layers, 1))
-        layers = range(MOST_LAYERS)
-        self.fewer, self.more = (
-            [Chip(self, sign, f"{verb} layer {i + 2}", partial(self._units, i, by)) for i in layers]
-            for sign, verb, by in (("−", "Remove a unit from", -1), ("+", "Add a unit to", 1))
-        )
-        self.kinds = [
-            Chip(self, "tanh", f"Change the activation of layer {i + 2}", partial(self._turn, i))
-            for i in layers
-        ]
+
+        def chip(text: str, name: str, **change: Callable[..., object]) -> Chip:
+            return Chip(self, text, name, partial(edit, **change))
+
+        self.fewer_layers = chip("−", "Remove the last hidden layer", hidden=fewer_layers)
+        self.more_layers = chip("+", "Add a hidden layer", hidden=more_layers)
+        self.fewer: list[Chip] = []
+        self.more: list[Chip] = []
+        self.kinds: list[Chip] = []
+        for i in range(MOST_LAYERS):
+            layer, turn = f"layer {i + 2}", partial(next_activation, i)
+            narrower, wider = partial(resized, i, -1), partial(resized, i, 1)
+            self.fewer.append(chip("−", f"Remove a unit from {layer}", hidden=narrower))
+            self.more.append(chip("+", f"Add a unit to {layer}", hidden=wider))
+            self.kinds.append(chip("tanh", f"Change the activation of {layer}", activation=turn))
         self.box = ValueBox(self)
-        describe(self.box, "New value", "Type a value and press Enter.")
-        self.box.returnPressed.connect(self._commit)
-        self.box.hide()
-
-    def _layers(self, by: int) -> None:
-        self._edit(hidden=lambda s: s.hidden[:-1] if by < 0 else s.hidden + (s.hidden[-1:] or (3,)))
-
-    def _units(self, layer: int, by: int) -> None:
-        self._edit(hidden=lambda s: tuple(n + by * (i == layer) for i, n in enumerate(s.hidden)))
-
-    def _turn(self, layer: int) -> None:
-        def turned(s: MineralsSettings) -> str | tuple[str, ...]:
-            order = [*ACTIVATION_NAMES] * 2
-            names = tuple(
-                order[order.index(n) + (i == layer)] for i, n in enumerate(s.activations())
-            )
-            return names[0] if len(set(names)) == 1 else names
-
-        self._edit(activation=turned)
+        self.box.typed.connect(self._set_weight)
 
     def display(self, settings: MineralsSettings, wiring: Wiring) -> None:
         before, self.settings, self.wiring = self.settings, settings, wiring
         if before is None or before.architecture() != settings.architecture():
             self.unit = self.edge = self._focus = None
-            self.box.hide()
+            self.box.cancel()
         if before is not settings:
             self._arrange()
             self.update()
@@ -163,6 +100,10 @@ class Drawing(QWidget):
     def _narrow(self) -> bool:
         return self.plan.pitch < self.theme.px(4.6)
 
+    def _name(self, activation: str) -> str:
+        name = ACTIVATION_NAMES[activation]
+        return f"{name[:3]}." if self._narrow() and len(name) > 4 else name
+
     def _arrange(self) -> None:
         if self.settings is None:
             return
@@ -174,22 +115,18 @@ class Drawing(QWidget):
         top = em * (4.3 if narrow else 3.1)
         height = max(self.height() - top - 1.55 * em, 1)
         self.plan = Plan(sizes, left, top, width, height, max(4.6 * em, min(width, height) / 5))
+        apart, y = (0.73 * em, 1.9 * em) if narrow else (1.4 * em, 0.7 * em)
         for i in range(MOST_LAYERS):
             for chip in (self.fewer[i], self.more[i], self.kinds[i]):
                 chip.setVisible(i < len(s.hidden))
-            if i < len(s.hidden):
-                x, apart, y = (
-                    self.plan.middle(i + 2),
-                    0.73 if narrow else 1.4,
-                    1.9 if narrow else 0.7,
-                )
-                self.fewer[i].place(x - apart * em, y * em)
-                self.more[i].place(x + apart * em, y * em)
-                self.fewer[i].setEnabled(s.hidden[i] > 1)
-                self.more[i].setEnabled(s.hidden[i] < MOST_UNITS)
-                name = ACTIVATION_NAMES[s.activations()[i]]
-                self.kinds[i].setText(name[:4] if narrow else name)
-                self.kinds[i].place(x, top - 1.1 * em, min(self.plan.pitch, 4.4 * em))
+        for i, (units, activation) in enumerate(zip(s.hidden, s.activations(), strict=True)):
+            x = self.plan.middle(i + 2)
+            self.fewer[i].place(x - apart, y)
+            self.more[i].place(x + apart, y)
+            self.fewer[i].setEnabled(units > 1)
+            self.more[i].setEnabled(units < MOST_UNITS)
+            self.kinds[i].setText(self._name(activation))
+            self.kinds[i].place(x, top - 1.1 * em, min(self.plan.pitch, 4.4 * em))
         self.fewer_layers.place(0.8 * em, self.height() - 0.7 * em)
         self.more_layers.place(2.2 * em, self.height() - 0.7 * em)
         self.fewer_layers.setEnabled(bool(s.hidden))
@@ -229,25 +166,21 @@ class Drawing(QWidget):
         self._point(None, None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.box.finish()
         self.mouseMoveEvent(event)
         self._editing = self._pointed_at()
-        self.box.setVisible(self._editing is not None)
         if self._editing:
-            self.box.setGeometry(self._beside_mouse(self.theme.px(6), self.theme.px(1.9)).toRect())
-            self.box.setText(f"{self._value(self._editing):.4g}")
-            self.box.selectAll()
-            self.box.setFocus()
+            place = self._beside_mouse(self.theme.px(6), self.theme.px(1.9))
+            self.box.open(place, self._value(self._editing))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         event.setAccepted(self._editing is not None)  # or else the panel is enlarged
 
-    def _commit(self) -> None:
+    def _set_weight(self, text: str) -> None:
         assert self._editing is not None and self.settings is not None
         l, unit, source = self._editing
-        restart = self.settings.restarts()[self.settings.selected - 1]
-        change = (restart, l, unit + 1, source + 1, self.box.text().replace("−", "-"))
-        self.box.hide()
-        self._edit(weight_edits=lambda s: (*s.weight_edits, change))
+        which = (self.settings.restarts()[self.settings.selected - 1], l, unit + 1, source + 1)
+        self._edit(weight_edits=lambda s: (*s.weight_edits, (*which, read_number(text))))
 
     def _beside_mouse(self, width: float, height: float) -> QRectF:
         x = max(min(self._mouse.x() + 10, self.width() - width - 1), 0)
@@ -278,6 +211,10 @@ class Drawing(QWidget):
         ends = ("in", "out") if self._narrow() else ("input", "output")
         for l, text in enumerate((ends[0], *map(str, s.hidden), ends[1]), start=1):
             painter.drawText(QRectF(plan.middle(l), 0.7 * em, 0, 0), CENTRE, text)
+        last = QRectF(plan.middle(len(plan.sizes)), plan.top - 1.1 * em, 0, 0)
+        painter.setFont(theme.font(0.88))
+        painter.drawText(last, CENTRE, self._name(s.architecture().activations[-1]))
+        painter.setFont(theme.font(0.92))
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         for index, name in enumerate(s.inputs):
             rect = plan.rect(1, index)
@@ -298,25 +235,22 @@ class Drawing(QWidget):
             painter.drawText(box, CENTRE, tip)
 
 
-@dataclass(frozen=True)
-class _Key:
+@dataclass
+class _StuckKey:
     theme: Theme
     label: str
 
     def swatch(self, painter: QPainter, box: QRectF) -> None:
-        if self.label in ("dead", "saturated"):
-            square = QRectF(0, 0, self.theme.px(0.75), self.theme.px(0.75))
-            square.moveCenter(box.center())
-            paint_mark(painter, self.theme, square, self.label == "dead")
-        else:
-            painter.setPen(edge_pen(self.theme, ">" in self.label, self.theme.stroke(3)))
-            painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
+        square = QRectF(0, 0, self.theme.px(0.75), self.theme.px(0.75))
+        square.moveCenter(box.center())
+        paint_mark(painter, self.theme, square, self.label == "dead")
 
 
 class Diagram(Panel):
     def __init__(self, theme: Theme, edit: Callable[..., None]) -> None:
         self.drawing = Drawing(theme, edit)
         super().__init__(theme, "What each unit sees", self.drawing)
+        self._signs = sign_marks(theme)
 
     def draw(self, frame: MineralsFrame) -> None:
         s, wiring = frame.settings, frame.picture.wiring
@@ -325,6 +259,6 @@ class Diagram(Panel):
             for l, kind in enumerate(s.activations(), start=2)
             if wiring.stuck[l].any()
         }
-        labels = sorted(marks) or ["W > 0", "W < 0"]
-        self.header.set(self.title, [_Key(self.theme, label) for label in labels])  # type: ignore[misc]
+        stuck = [_StuckKey(self.theme, label) for label in sorted(marks)]
+        self.header.set(self.title, stuck or self._signs)  # both would wrap, and jolt the drawing
         self.drawing.display(s, wiring)

@@ -36,8 +36,8 @@ def grid_csv(training: Training, run: int) -> str:
 
 def contour_geojson(training: Training, run: int) -> str:
     ground = training.ground
-    properties = dict(zip(("x", "y", "value"), ground.names, strict=True))
-    properties |= {"threshold": ground.threshold, "level": training.coding.level}  # type: ignore[dict-item]
+    properties: dict[str, Any] = dict(zip(("x", "y", "value"), ground.names, strict=True))
+    properties |= {"threshold": ground.threshold, "level": training.coding.level}
     features = [
         {
             "type": "Feature",

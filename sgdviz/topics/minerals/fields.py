@@ -9,7 +9,8 @@ from sgdviz.problems.imported import SurveySettings
 from sgdviz.problems.training import Compute, compute_setting
 
 DATA, NETWORK, COST = "Data and split", "Network", "Cost and regularisation"
-STOP, RESTARTS, SHOW = "Stopping", "Restarts", "Show"
+RESTARTS = STOP = "Restarts and stopping"
+SHOW = "Show"
 MOST_LAYERS, MOST_UNITS = 8, 64
 BUILT_IN = (*MAPS, "higham", "blank")
 USUAL_STEP = {"sgd": 0.5, "gd": 2.0, "momentum": 0.05, "adam": 0.01}
@@ -99,6 +100,7 @@ class MineralsFields(SurveySettings):
         "change that layer alone.",
         choices={text: name for name, text in ACTIVATION_NAMES.items()},
         control="menu",
+        when=lambda s: bool(s.hidden),
     )
 
     task: Literal["class", "grade"] = setting(
@@ -121,7 +123,7 @@ class MineralsFields(SurveySettings):
     )
     noise: float = setting(
         0.0,
-        "Noise",
+        "Noise σ",
         "How far a sample's true origin strays from its recorded place. The map is 2 wide.",
         low=0,
         high=2,
@@ -156,8 +158,8 @@ class MineralsFields(SurveySettings):
 
     hidden: tuple[int, ...] = setting(
         (2, 3),
-        "Hidden layers",
-        f"The units in each of up to {MOST_LAYERS} hidden layers. With none it is a single neuron.",
+        "Units in each hidden layer",
+        f"A number for each of up to {MOST_LAYERS} hidden layers. With none it is a single neuron.",
         low=1,
         high=MOST_UNITS,
         group=NETWORK,
@@ -184,7 +186,7 @@ class MineralsFields(SurveySettings):
         "Start",
         "How the first weights are drawn.",
         choices={"Glorot": "glorot", "0.5 · N(0, 1)": "normal", "Nguyen–Widrow": "nguyen_widrow"},
-        group=NETWORK,
+        control="none",
     )
     compute: Compute = compute_setting(NETWORK)
 
@@ -225,11 +227,40 @@ class MineralsFields(SurveySettings):
         effect="live",
         group=COST,
     )
+
+    runs: int = setting(
+        1,
+        "Restarts",
+        "Networks trained at once on the same points, each with its own start and batches.",
+        low=1,
+        high=64,
+        log=True,
+        group=RESTARTS,
+    )
+    selected: int = setting(
+        1,
+        "Inspect restart",
+        "Which of the restarts the map, the drawing and the scores describe. Click its dot in "
+        "the chart of the restarts.",
+        effect="display",
+        low=1,
+        high=64,
+        control="none",
+    )
+    first_restart: int = setting(
+        1,
+        "First restart",
+        "Restarts are numbered from this one. A restart is the same alone or among others.",
+        low=1,
+        high=10**6,
+        control="none",
+    )
     measure_floor: bool = setting(
         False,
         "Measure the noise floor",
-        "Measures how far the jitter of the weights holds the cost up, beside the small-step law.",
-        group=COST,
+        "Measures how far the jitter of the weights holds the cost up, beside "
+        "the small-step theory.",
+        group=RESTARTS,
     )
 
     stop_cost: float = setting(
@@ -245,9 +276,9 @@ class MineralsFields(SurveySettings):
     )
     patience: int = setting(
         0,
-        "Validation failures",
-        "Stops after this many epochs in a row with no new best validation cost, and goes back "
-        "to the best weights. 0 never stops.",
+        "Stop on validation",
+        "Sets some points aside, stops after this many epochs in a row with no new best cost on "
+        "them, and goes back to the best weights. 0 never stops.",
         low=0,
         high=10_000,
         slider=(0, 50),
@@ -259,9 +290,7 @@ class MineralsFields(SurveySettings):
         "The share of each class that is set aside to decide when to stop.",
         low=0.01,
         high=0.9,
-        slider=(0.01, 0.5),
-        group=STOP,
-        when=lambda s: s.patience > 0,
+        control="none",
     )
     stop_step: int = setting(
         0,
@@ -273,6 +302,7 @@ class MineralsFields(SurveySettings):
         slider=(10, 10**6),
         log=True,
         group=STOP,
+        when=lambda s: s.stop_step > 0,  # only to lift a preset's limit
     )
     planned_steps: int = setting(
         0,
@@ -281,35 +311,6 @@ class MineralsFields(SurveySettings):
         low=0,
         high=10**9,
         control="none",
-    )
-
-    runs: int = setting(
-        1,
-        "Restarts",
-        "Networks trained at once on the same points, each with its own start and batches.",
-        low=1,
-        high=64,
-        log=True,
-        group=RESTARTS,
-    )
-    selected: int = setting(
-        1,
-        "Inspect",
-        "Which of the restarts the map, the drawing and the scores describe.",
-        effect="display",
-        low=1,
-        high=64,
-        group=RESTARTS,
-        when=lambda s: s.runs > 1,
-    )
-    first_restart: int = setting(
-        1,
-        "First restart",
-        "Restarts are numbered from this one. A restart is the same alone or among others.",
-        low=1,
-        high=10**6,
-        slider=(1, 64),
-        group=RESTARTS,
     )
 
     show_truth: bool = setting(

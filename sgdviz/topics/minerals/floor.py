@@ -14,11 +14,13 @@ BLOCK = EVERY * LOOKS
 _COLUMNS = ("from_step", "to_step", "floor_measured", "floor_stderr", "floor_theory")
 
 
-def why_no_law(settings: MineralsSettings) -> str | None:
+def why_no_law(settings: MineralsSettings, all_moving: bool = True) -> str | None:
     if settings.optimizer != "sgd":
-        return "The small-step law is for plain SGD."
+        return "The small-step theory is for plain SGD."
     if settings.l1:
-        return "The L1 penalty puts corners in the cost, and the law needs a smooth bowl."
+        return "The L1 penalty puts corners in the cost, and the theory needs a smooth bowl."
+    if not all_moving:
+        return "A restart has stopped, and its weights no longer jitter."
     return None
 
 
@@ -49,7 +51,14 @@ class FloorMeter:
     def next_due(self, step: int) -> int:
         return step + EVERY - (step - self.since) % EVERY
 
-    def look(self, step: int, network: Network, objective: Objective, s: MineralsSettings) -> None:
+    def look(
+        self,
+        step: int,
+        network: Network,
+        objective: Objective,
+        s: MineralsSettings,
+        all_moving: bool = True,
+    ) -> None:
         if (step - self.since) % EVERY:
             return
         half = 2 * len(self._costs) // LOOKS
@@ -68,7 +77,7 @@ class FloorMeter:
             lowest = 2 * whole - (first + second) / 2
             self.measured = Estimate.of(np.mean(self._costs, axis=0) - lowest)
             law = float(noise_floor(s.step_size, s.batch_size, np.array(self._noises)).mean())
-            self.theory = None if why_no_law(s) else law
+            self.theory = None if why_no_law(s, all_moving) else law
             values = (step - BLOCK, step, self.measured.mean, self.measured.stderr, self.theory)
             if self._history.due(self._blocks):
                 row = dict(zip(_COLUMNS, np.array(values, float), strict=True))

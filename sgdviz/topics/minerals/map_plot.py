@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 
-from sgdviz.engine.report import number, percent
+from sgdviz.engine.report import number
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.maps import MAPS
@@ -35,6 +35,11 @@ class Boundary(Curve):
 
     def present(self) -> bool:
         return bool(self.data)
+
+
+def tool_of(s: MineralsSettings) -> str:
+    """There is no drilling where the truth is not known."""
+    return "rich" if s.tool == "drill" and s.data not in MAPS else s.tool
 
 
 def _lay(image: Image, grid: Array | None, box: Array, levels: Place = (0, 1)) -> None:
@@ -130,24 +135,23 @@ class MapPlot(Plot):
         value = land.prediction[row, column]
         if self._frame.settings.task == "grade":
             return f"{land.names[2]}: {number(value)}"
-        return f"chance of rich ground: {percent(value, 0)}"
+        return f"{value:.2f}: called {'rich' if value > land.level else 'poor'}"
 
     def _clicked(self, x: float, y: float, event: Any) -> None:
         if self._frame is None or event.double():
             return
-        dots = self._frame.picture.dots
+        dots, tool = self._frame.picture.dots, tool_of(self._frame.settings)
         pixels = _apart(self._frame.picture.land, dots.places, x, y) * self.canvas.pixels().max()
-        crowded = dots.total > CROWD and self._frame.settings.tool != "erase"
-        pixels[dots.drawn :] += np.inf if crowded else 0  # or no gap would be left to click in
-        drilling = self._frame.settings.tool == "drill"
-        if not drilling and pixels.min(initial=np.inf) <= self.theme.px(0.4):
+        if dots.total > CROWD and tool != "erase":
+            pixels[dots.drawn :] = np.inf  # or no gap would be left to click in
+        if tool != "drill" and pixels.min(initial=np.inf) <= self.theme.px(0.4):
             nearest = int(pixels.argmin())
             place = tuple(dots.places[:, nearest].tolist())
             if nearest < dots.drawn:
                 self._edit(drawn=lambda s: tuple(p for p in s.drawn if p[:2] != place))
             else:
                 self._edit(erased=lambda s: (*s.erased, (*place, PINPOINT)))
-        elif self._frame.settings.tool != "erase":
+        elif tool != "erase":
             self._finish([(x, y)], event)
 
     def _dragged(self, x: float, y: float, event: Any) -> None:
@@ -181,7 +185,7 @@ class MapPlot(Plot):
                 ),
             )
             return
-        if s.tool == "drill" and s.data in MAPS:
+        if tool_of(s) == "drill":
             grades = MAPS[s.data].grade(np.reshape(places, (-1, 2)).T).tolist()
         else:
             rich = (s.tool != "poor") != (event.button() == Qt.MouseButton.RightButton)

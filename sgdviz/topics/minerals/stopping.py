@@ -23,6 +23,10 @@ class Stopping:
     def active(self) -> Array:
         return self.reasons == ""
 
+    @property
+    def none_stopped(self) -> bool:
+        return bool(self.active.all())
+
     def stop(self, which: Array, reason: str) -> None:
         self.reasons[which & self.active] = reason
 

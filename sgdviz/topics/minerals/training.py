@@ -135,7 +135,8 @@ class Training:
             if checks and self.step % epoch == 0:
                 self._check()
             if self.meter and self.points:
-                self.meter.look(self.step, self.network, objective(self.watched[TRAIN], s), s)
+                watched = objective(self.watched[TRAIN], s)
+                self.meter.look(self.step, self.network, watched, s, self.stopping.none_stopped)
             if self.history.due(self.step):
                 self.history.record(self.step, self.row())
         return True

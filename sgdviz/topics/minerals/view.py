@@ -10,7 +10,7 @@ from sgdviz.maths.maps import MAPS
 from sgdviz.topics.minerals.charts import Confusions, Costs, Floor, Restarts
 from sgdviz.topics.minerals.diagram import Diagram
 from sgdviz.topics.minerals.fields import DATA, NETWORK, RESTARTS
-from sgdviz.topics.minerals.map_plot import MapPlot, MineralsFrame
+from sgdviz.topics.minerals.map_plot import MapPlot, MineralsFrame, tool_of
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.ui.importer import import_survey
 from sgdviz.ui.panel import Panel
@@ -18,6 +18,9 @@ from sgdviz.ui.strips import Switch
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
 from sgdviz.ui.widgets import label, row
+
+# In ems: what the map's axes, title and legend take, and the least for a chart and for a layer.
+MAP_SIDES, MAP_ENDS, CHART, LAYER = 5.5, 6.5, 12, 5.1
 
 
 class MineralsView(View):
@@ -72,21 +75,34 @@ class MineralsView(View):
         import_survey(self, source)
 
     def _lay_out(self, frame: MineralsFrame, stack: Sequence[Panel]) -> None:
-        """The chart goes under the map, if the map's shape leaves room for it there."""
+        """Leave no hole beside the map, whose shape is fixed. Lengths here are in ems."""
         s, land, em = frame.settings, frame.picture.land, self.theme.em
-        widths = (5, 7) if len(s.hidden) > 3 else (8, 7)
+        width, height = max(self.width() / em - 3, 2), max(self.height() / em - 3.5, 2 * CHART)
         (left, right), (bottom, top) = land.box
-        across = (self.width() - 3 * em) * widths[0] / sum(widths) - 5.5 * em
-        needed = across * (top - bottom) / (land.ratio * (right - left)) + 8 * em
-        spare = self.height() - 3.5 * em - needed
-        if spare >= 11 * em and stack[0] is self.diagram:
-            heights: dict[Panel, int] = {self.map: max(round(10 * needed / spare), 10)}
-            self.arrange((self.map, stack[1]), self.diagram, widths=widths, heights=heights)
+        tallness = (top - bottom) / (land.ratio * (right - left))
+        deep, tall = len(s.hidden) > 3, max((*s.hidden, len(s.inputs))) > 5
+        usual = width * (5 / 12 if deep else 8 / 15)  # of the map's column
+        spare = height - MAP_ENDS - max(usual - MAP_SIDES, 0) * tallness
+
+        def shares(part: float, whole: float) -> tuple[int, int]:
+            return round(100 * part / whole), 100 - round(100 * part / whole)
+
+        heights: dict[Panel, int]
+        if spare < (6 if deep else 9):  # too little for the chart, so the map grows into it
+            filling = (height - MAP_ENDS) / tallness + MAP_SIDES
+            across = max(min(filling, width - LAYER * max(len(s.hidden) + 2, 4)), usual)
+            heights = {self.diagram: 17 if tall else 13}
+            self.arrange(self.map, stack, widths=shares(across, width), heights=heights)
+            return
+        below, above = shares(min(max(spare, CHART), height / 2), height)
+        if deep or tall or spare > height / 2:  # the network needs the whole height
+            heights = {self.map: above, stack[1]: below}
+            widths = shares(usual, width)
+            self.arrange((self.map, stack[1]), stack[0], widths=widths, heights=heights)
         else:
-            if spare >= 4 * em and len(s.hidden) <= 2:
-                widths = (3, 2)  # a larger map takes up the spare height
-            tall = max((*s.hidden, len(s.inputs))) > 5
-            self.arrange(self.map, stack, widths=widths, heights={self.diagram: 17 if tall else 13})
+            heights = dict(zip((self.map, stack[0]), shares(usual, width), strict=True))
+            top_row = (self.map, stack[0])
+            self.arrange(top_row, stack[1], widths=(above, below), heights=heights, rows=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -103,10 +119,7 @@ class MineralsView(View):
         absent = ["restarts"] * (s.runs == 1) + ["floor"] * (not s.measure_floor)
         chart = "cost" if s.chart in absent else s.chart
         self.charts.display(chart, absent)
-        known = s.data in MAPS
-        self.tools.display(
-            s.tool if known or s.tool != "drill" else "rich", ["drill"] * (not known)
-        )
+        self.tools.display(tool_of(s), ["drill"] * (s.data not in MAPS))
         stack: tuple[Any, Any] = {
             "cost": (self.diagram, self.costs),
             "confusion": (self.diagram, self.confusions),

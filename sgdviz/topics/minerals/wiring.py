@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter, QPen
 from sgdviz.maths.arrays import Array
 from sgdviz.topics.minerals.map_plot import RAMP, Unit
 from sgdviz.topics.minerals.picture import Wiring
+from sgdviz.ui.edges import edge_pen
 from sgdviz.ui.theme import Theme
 
 Edge = tuple[int, int, int]  # the layer and unit that it feeds, and the index of its source
@@ -98,15 +99,6 @@ def shown_edges(l: int, W: Array, focus: Unit | None) -> tuple[Array, Array]:
         return units, sources
     strongest = np.argsort(np.abs(W), axis=None, kind="stable")[-MOST_EDGES:]
     return np.divmod(strongest, W.shape[1])
-
-
-def edge_pen(theme: Theme, positive: bool, width: float, opacity: float = 0.75) -> QPen:
-    """A negative weight is dashed as well as blue."""
-    pen = QPen(theme.colour("rich" if positive else "poor", opacity), width)
-    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-    if not positive:
-        pen.setDashPattern([theme.em * 0.75 / width, theme.em * 0.16 / width])
-    return pen
 
 
 def paint_edges(

@@ -31,10 +31,9 @@ def equation(s: MineralsSettings) -> str:
         rule = rule.replace(r"\nabla_\rho C_i(\rho)", r"\mathrm{mean}\,\nabla_\rho C_i(\rho)")
     squared = s.loss == "squared"
     cost = r"\tfrac{1}{2} \|f - y\|^2" if squared else r"-y \ln f - (1 - y) \ln (1 - f)"
-    penalty = r" + \lambda_1 \Sigma |W|" * bool(
-        s.l1
-    ) + r" + \tfrac{1}{2} \lambda_2 \Sigma W^2" * bool(s.l2)
-    return "\n".join(filter(None, [rule, f"C_i = {cost}", penalty.strip()]))
+    l1 = r"+ \lambda_1 \Sigma |W|" if s.l1 else ""
+    l2 = r"+ \tfrac{1}{2} \lambda_2 \Sigma W^2" if s.l2 else ""
+    return "\n".join(filter(None, [rule, f"C_i = {cost}", f"{l1} {l2}".strip()]))
 
 
 def readouts(training: Training, train: Score, test: Score) -> tuple[Readout, ...]:
@@ -48,41 +47,55 @@ def readouts(training: Training, train: Score, test: Score) -> tuple[Readout, ..
     )
 
     def scored(label: str, text: str, score: Score, help: str) -> Readout:
+        """In the colour of its points' cost curve."""
+        role = "second" if score is test else "measured"
         note = f" Taken on a random {MOST_WATCHED:,} of them." * score.partial
-        return Readout(label, "≈ " * score.partial + text, help=help + note)
+        return Readout(label, "≈ " * score.partial + text, role, help + note)
 
+    parts = [("Held-out", test)] * held + [("Training", train)]
     if training.coding.output == "grade":
         error = "The root-mean-square error, in the grade's own units, on the {} points."
         explained = 1 - (chief.rmse / chief.baseline_rmse) ** 2 if chief.baseline_rmse else None
-        baseline = "The error of always answering with the mean training grade."
+        baseline = f"The {which} error of always answering with the mean training grade."
         return (
-            scored("Held-out error", number(test.rmse), test, error.format("held-out")),
+            *(
+                scored(f"{name} error", number(score.rmse), score, error.format(name.lower()))
+                for name, score in parts
+            ),
             Readout("Always the mean", number(chief.baseline_rmse), "muted", baseline),
-            scored("Training error", number(train.rmse), train, error.format("training")),
-            scored("Explained", percent(explained), chief, f"R², on the {which} points."),
+            scored("Variance explained", percent(explained), chief, f"R², on the {which} points."),
             size,
         )
     rich, share = training.samples.mostly_rich, "The share of {} points that are called right."
     return (
-        scored(
-            "Held-out accuracy", percent(test.confusion.accuracy), test, share.format("held-out")
+        *(
+            scored(
+                f"{name} accuracy",
+                percent(score.confusion.accuracy),
+                score,
+                share.format(name.lower()),
+            )
+            for name, score in parts
         ),
         Readout(
-            f"Always “{'rich' if rich else 'poor'}”",
+            _always(rich).capitalize(),
             percent(chief.confusion.always(rich)),
             "muted",
             f"The {which} accuracy of always naming the commoner class. Its balanced accuracy is "
             "50 %.",
         ),
         scored(
-            "Balanced",
+            "Balanced accuracy",
             percent(chief.confusion.balanced_accuracy),
             chief,
             f"The mean of the accuracies on rich and on poor ground, over the {which} points.",
         ),
-        scored("Training", percent(train.confusion.accuracy), train, share.format("training")),
         size,
-    )[0 if held else 1 :]
+    )
+
+
+def _always(rich: bool) -> str:
+    return "always “rich”" if rich else "always “poor”"
 
 
 def floor_readouts(meter: FloorMeter) -> tuple[Readout, ...]:
@@ -93,10 +106,10 @@ def floor_readouts(meter: FloorMeter) -> tuple[Readout, ...]:
             help=f"The mean cost over the last {BLOCK:,} steps, less that of the mean weights.",
         ),
         Readout(
-            "Small-step law",
+            "Small-step theory",
             number(meter.theory),
             "theory",
-            "η tr Σ / 4b, where Σ is the covariance of one point's gradient.",
+            "η tr Σ / 4b, where Σ is the covariance of one point's gradient, and b the batch size.",
         ),
     )
 
@@ -125,7 +138,7 @@ def verdict(training: Training, run: int, train: Score, test: Score, end: int) -
             detail = f"{len(survey.x):,} points, {survey.rich.sum():,} rich. {survey.account()}"
         return Verdict("waiting", "Not trained yet", detail)
     if training.meter:
-        return _floor(training.meter, s)
+        return _floor(training.meter, why_no_law(s, training.stopping.none_stopped))
     reason = training.stopped(run)
     finished = reason is not None or training.step >= end
     if s.runs > 1:
@@ -137,9 +150,9 @@ def verdict(training: Training, run: int, train: Score, test: Score, end: int) -
     return Verdict(found.mood, found.text, f"Stopped: {REASONS[reason]}.") if reason else found
 
 
-def _floor(meter: FloorMeter, s: MineralsSettings) -> Verdict:
-    if reason := why_no_law(s):
-        return Verdict("caution", "No prediction of the floor", reason)
+def _floor(meter: FloorMeter, obstacle: str | None) -> Verdict:
+    if obstacle:
+        return Verdict("caution", "No prediction of the floor", obstacle)
     if meter.measured is None or meter.theory is None:
         due = f"The first measurement comes at step {meter.since + 2 * BLOCK:,}."
         return Verdict("waiting", "Settling", due)
@@ -158,7 +171,9 @@ def _restarts(training: Training, finished: bool) -> Verdict:
             detail,
         )
     detail = f"{spread} “Near” is within twice the lowest."
-    return Verdict("caution" if finished else "waiting", f"{good} of {runs} near the best", detail)
+    return Verdict(
+        "caution" if finished else "waiting", f"{good} of {runs} are near the best", detail
+    )
 
 
 def _grade(test: Score, finished: bool) -> Verdict:
@@ -187,14 +202,14 @@ def _classes(train: Score, test: Score, mostly_rich: bool, finished: bool) -> Ve
         detail = "Nothing is held out, so this says nothing about new ground."
         if fit.right == fit.points:
             return Verdict("yes", f"Fits all {fit.points:,} points", detail)
-        mood = "no" if finished else "waiting"
-        return Verdict(mood, f"Fits {fit.right:,} of {fit.points:,} points", detail)  # type: ignore[arg-type]
+        text = f"Fits {fit.right:,} of {fit.points:,} points"
+        return Verdict("no" if finished else "waiting", text, detail)
     needed = 0.5 + CLEAR * held.luck
     if not needed < 1:
         counts = f"{held.rich} rich and {held.poor} poor points cannot tell skill from luck."
         return Verdict("caution", "Too few points held out", counts)
     detail = (
-        f"Held-out balanced accuracy is {percent(held.balanced_accuracy, 0)}. "
+        f"Balanced accuracy is {percent(held.balanced_accuracy, 0)}. "
         f"A blind guess scores 50 %, and seldom over {percent(needed, 0)}."
     )
     if held.balanced_accuracy <= needed:
@@ -206,5 +221,9 @@ def _classes(train: Score, test: Score, mostly_rich: bool, finished: bool) -> Ve
         detail = f"It beats the baseline, but scores {100 * gap:.0f} points less on new ground."
         return Verdict("caution", "Overfits", detail)
     if held.accuracy <= held.always(mostly_rich):
-        return Verdict("caution", "Better only when balanced", detail)
+        detail = (
+            f"It calls {percent(held.accuracy, 0)} of the held-out points right, and that one "
+            f"answer {percent(held.always(mostly_rich), 0)}. Only its balanced accuracy is better."
+        )
+        return Verdict("caution", f"No better than {_always(mostly_rich)}", detail)
     return Verdict("yes", "Beats the baseline", detail)

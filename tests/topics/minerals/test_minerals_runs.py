@@ -150,6 +150,7 @@ def test_regression_predicts_the_grade_in_its_own_units():
     [
         ({}, "Beats the baseline"),
         ({"data": "island", "hidden": []}, "Not clearly above baseline"),
+        ({"data": "island", "hidden": [2], "balance": True}, "No better than always “poor”"),
         ({"samples": 8}, "Too few points held out"),
         ({"data": "higham", "hidden": []}, "of 10 points"),
         ({"data": "blank"}, "No points to train on"),
@@ -181,6 +182,14 @@ def test_the_floor_of_a_convex_problem_is_the_small_step_laws():
     # The law drops terms of relative size ηλ/2, and the curvature λ is at most about 1/4.
     allowed = 4 * summary["floor_stderr"] + 0.025 * summary["floor_theory"]
     assert summary["floor_measured"] == pytest.approx(summary["floor_theory"], abs=allowed)
+
+
+def test_there_is_no_prediction_of_the_floor_once_a_restart_has_stopped():
+    settings = {"data": "xor", "hidden": [3], "runs": 8, "samples": 100, "stop_cost": 0.02}
+    result = run(2000, measure_floor=True, **settings)
+    assert result.summary["best_cost"] <= 0.02 < result.summary["worst_cost"]
+    assert result.summary["floor_theory"] is None
+    assert "A restart has stopped" in result.verdict
 
 
 def test_a_weight_set_by_hand_is_set_once_and_replays(tmp_path):

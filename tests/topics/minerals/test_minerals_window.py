@@ -68,6 +68,13 @@ def test_drilling_reveals_the_true_label_and_lifts_the_fog(open_map):
     assert (tab.frame.picture.land.remoteness > 1).mean() < far
 
 
+def test_where_nothing_can_be_drilled_the_drill_acts_as_the_tool_shown(open_map):
+    tab = open_map(data="higham", tool="drill")
+    assert tab.view.tools.buttons["rich"].isChecked()
+    tab.drag_plot(tab.view.map, (0.9, 0.2))
+    assert tab.frame.picture.dots.total == 9
+
+
 def test_the_drawing_shows_and_sets_weights_and_reshapes_the_network(open_map):
     tab = open_map(steps=30)
     drawing = tab.view.diagram.drawing
@@ -84,6 +91,13 @@ def test_the_drawing_shows_and_sets_weights_and_reshapes_the_network(open_map):
     shown = float(drawing.tip().split()[1].strip(":").replace("−", "-"))
     assert shown == pytest.approx(tab.frame.picture.wiring.W[4][0, 2], rel=0.01)
     tab.drag(drawing, edge)
+    tab.type_into(drawing.box, "1/3")
+    for key in (Qt.Key.Key_Return, Qt.Key.Key_Escape):  # neither may round it to the text shown
+        tab.drag(drawing, edge)
+        tab.qtbot.keyClick(drawing.box, key)
+        tab.wait()
+        assert (tab.frame.picture.wiring.W[4][0, 2], drawing.box.isVisible()) == (1 / 3, False)
+    tab.drag(drawing, edge)
     tab.type_into(drawing.box, "-3.5")
     tab.drag(drawing, unit)
     tab.type_into(drawing.box, "2")
@@ -92,6 +106,7 @@ def test_the_drawing_shows_and_sets_weights_and_reshapes_the_network(open_map):
     tab.drag(drawing, edge)
     tab.type_into(drawing.box, "many")
     assert tab.page.banner.isVisible()
+    assert "not 'many'" in tab.page.banner.message.text()
     assert tab.frame.picture.wiring.W[4][0, 2] == -3.5
 
     for chip in (drawing.more[0], drawing.fewer[1], drawing.kinds[1], drawing.more_layers):
