@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from sgdviz.catalog import ENTRIES
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.ui.prose import Prose
 from sgdviz.ui.theme import Theme
@@ -22,7 +23,8 @@ class Card(QWidget):
         self.leave = GlyphButton(theme, "cross", "Leave the lesson", "Leave the lesson (L)")
         self.contents = Combo(theme)
         self.contents.addItems([f"{n}. {p.title}" for n, p in enumerate(lesson.pages, start=1)])
-        self.contents.setPlaceholderText(f"Page {index + 1} of {len(lesson.pages)}")
+        tab = ENTRIES[page.scene.topic].title  # presenter mode hides the tabs
+        self.contents.setPlaceholderText(f"{tab}  {index + 1}/{len(lesson.pages)}")
         self.contents.setCurrentIndex(-1)
         describe(self.contents, "Pages", f"{lesson.title}: jump to any page")
         bar = row(

@@ -70,6 +70,7 @@ class PageEditor(QDialog):
         )
         whole.setContentsMargins(*[theme.px(1)] * 4)
         self.setLayout(whole)
+        self.save.setDefault(True)  # or Enter in the title would cancel
         self.retake.setVisible(not new and self.scene.topic == page.scene.topic)
         self.resize(theme.px(58), theme.px(30))
 

@@ -13,6 +13,7 @@ from sgdviz.ui.widgets import Button, GlyphButton, column, describe, label, rest
 MOST_READOUTS = 5
 _SIGNS = {"yes": "✓  ", "no": "✗  ", "caution": "!  ", "waiting": ""}
 _VALUE, _NAME = 1.42, 0.92
+_PILL = 19  # ems
 
 
 class _Cell(QWidget):
@@ -70,6 +71,7 @@ class Strip(QFrame):
         self._grid.setContentsMargins(theme.px(1), theme.px(0.45), theme.px(0.8), theme.px(0.4))
         self._grid.setHorizontalSpacing(theme.px(0.8))
         self._grid.setVerticalSpacing(theme.px(0.15))
+        self._bold = QFontMetrics(theme.font(1, True))
         self._report: Report | None = None
         self._wide: bool | None = None
         self._arrange()
@@ -83,7 +85,7 @@ class Strip(QFrame):
         grid.addWidget(self.verdict, 0 if wide else 1, 1)
         grid.addWidget(self.detail, 1, 0, 1, 2 if wide else 1)
         grid.setColumnStretch(0, 1)
-        self.verdict.setFixedSize(px(19), px(2.7))
+        self.verdict.setFixedSize(px(_PILL), px(2.7))
         self.detail.setFixedHeight(px(1.25 if wide else 3.4))
         side = Qt.AlignmentFlag.AlignRight if wide else Qt.AlignmentFlag.AlignLeft
         self.detail.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
@@ -95,19 +97,22 @@ class Strip(QFrame):
 
     def display(self, report: Report) -> None:
         self._report, theme = report, self.theme
-        room = self.width() - theme.px(1.8 + (19.8 if self._wide else 0))
+        room = self.width() - theme.px(1.8 + (_PILL + 0.8 if self._wide else 0))
         for index, cell in enumerate(self.cells):
             if index < len(report.readouts):
                 readout = report.readouts[index]
-                cell.display(
-                    readout, "?" if self.concealed and readout.role == "theory" else readout.text
-                )
-            cell.setVisible(index < len(report.readouts) and cell.needed <= room)
-            room -= cell.needed + theme.px(1.5)
+                hidden = self.concealed and (readout.secret or readout.role == "theory")
+                cell.display(readout, "?" if hidden else readout.text)
+                room -= cell.needed + theme.px(1.5)
+            cell.setVisible(index < len(report.readouts) and room >= -theme.px(1.5))
         verdict = Verdict("waiting", "What do you predict?") if self.concealed else report.verdict
         pill = f"background: {theme.tint(verdict.mood)}; border-radius: 6px; padding: 0 4px;"
         restyle(self.verdict, theme, verdict.mood, 1, True, pill)
         self.verdict.setText(_SIGNS[verdict.mood] + verdict.text)
+        # A long verdict takes what room the readouts leave, and wraps only if that is too little.
+        wanted = self._bold.horizontalAdvance(self.verdict.text()) + theme.px(1.6)
+        fits = self._wide and wanted <= theme.px(_PILL + 1.5) + room
+        self.verdict.setFixedWidth(max(theme.px(_PILL), wanted if fits else 0))
         detail = verdict.detail.replace(" %", "\N{NO-BREAK SPACE}%")
         if detail != self.detail.text():
             self.detail.setText(detail)

@@ -19,6 +19,7 @@ class Readout:
     text: str
     role: str = "measured"  # one of the theme's colours; `theory` is hidden until revealed
     help: str = ""
+    secret: bool = False  # hidden until revealed, whatever its colour
 
 
 @dataclass(frozen=True)

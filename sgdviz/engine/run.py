@@ -214,10 +214,8 @@ class Run:
         with np.errstate(all="ignore"):
             picture, report = self.experiment.snapshot(span), self.experiment.report()
         if self.diverged:
-            verdict = Verdict(
-                "no", "Diverged", f"The picture is step {self.step:,}, the last tame one."
-            )
-            report = replace(report, verdict=verdict)
+            detail = f"The picture is step {self.step:,}, where the run was stopped."
+            report = replace(report, verdict=Verdict("no", "Diverged", detail))
         return Frame(
             self.settings,
             picture,

@@ -26,16 +26,19 @@ class Header(QWidget):
         super().__init__()
         self.theme, self.title = theme, title
         self.keys: list[tuple[Key, str]] = []
+        self._coming: Sequence[str] = ()
         self._places: list[QPointF] = []
         self._title_font, self._key_font = theme.font(1.04, bold=True), theme.font(0.9)
         self._line, self._swatch = theme.px(1.35), theme.em * 1.5
         self._title_height, self._title_role = self._line, "ink"
         self._arrange()
 
-    def set(self, title: str, keys: Sequence[Key]) -> None:
+    def set(self, title: str, keys: Sequence[Key], coming: Sequence[str] | None = None) -> None:
+        """`coming` is the whole legend after a reveal. Room is kept for it, so no axis moves."""
         labelled = [(key, key.label) for key in keys]
-        if (title, labelled) != (self.title, self.keys):
-            self.title, self.keys = title, labelled
+        coming = self._coming if coming is None else coming
+        if (title, labelled, coming) != (self.title, self.keys, self._coming):
+            self.title, self.keys, self._coming = title, labelled, coming
             self._arrange()
             self.update()
 
@@ -45,23 +48,27 @@ class Header(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        em, width = self.theme.em, max(self.width(), self.theme.px(8))
-        metrics, bold = QFontMetricsF(self._key_font), QFontMetricsF(self._title_font)
-        widths = [
-            self._swatch + metrics.horizontalAdvance(text) + 1.1 * em for _, text in self.keys
-        ]
-        room = QRectF(0, 0, width, 1e4)
-        title = bold.boundingRect(room, Qt.TextFlag.TextWordWrap, self.title)
+        width, bold = max(self.width(), self.theme.px(8)), QFontMetricsF(self._title_font)
+        title = bold.boundingRect(QRectF(0, 0, width, 1e4), Qt.TextFlag.TextWordWrap, self.title)
         self._title_height = self._line * max(round(title.height() / bold.lineSpacing()), 1)
-        beside = title.width() + sum(widths) + 0.5 * em <= width
+        coming = self._flow(self._coming, width, width - title.width())
+        room = 0 if coming and coming[0].y() else width - title.width()
+        self._places = self._flow([text for _, text in self.keys], width, room)
+        bottoms = (int(place.y()) + self._line for place in (*self._places, *coming))
+        self.setFixedHeight(max([self._title_height, *bottoms]))
+
+    def _flow(self, labels: Sequence[str], width: int, room_beside: float) -> list[QPointF]:
+        em, metrics = self.theme.em, QFontMetricsF(self._key_font)
+        widths = [self._swatch + metrics.horizontalAdvance(text) + 1.1 * em for text in labels]
+        beside = sum(widths) + 0.5 * em <= room_beside
         x, y = (width - sum(widths) + 0.6 * em, 0) if beside else (0.0, self._title_height)
-        self._places = []
+        places = []
         for key_width in widths:
             if not beside and x > 0 and x + key_width - 0.8 * em > width:
                 x, y = 0, y + self._line
-            self._places.append(QPointF(x, y))
+            places.append(QPointF(x, y))
             x += key_width
-        self.setFixedHeight(max(self._title_height, y + self._line if widths else 0))
+        return places
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -152,7 +152,7 @@ class Plot(Panel):
             series
             for series in self.series()
             if type(series) is Curve
-            and series.role in SERIES
+            and series.role in (*SERIES, "fifth", "sixth")
             and series.label
             and not series.theory
         ]
@@ -180,12 +180,10 @@ class Plot(Panel):
         return [series for series in self.canvas.series if series.present()]
 
     def _list_keys(self) -> None:
-        keys = {
-            series.label: series
-            for series in self.canvas.series
-            if series.label and series.present()
-        }
-        self.header.set(self.title, list(keys.values()))
+        labelled = [series for series in self.canvas.series if series.label and series.filled]
+        keys = {series.label: series for series in labelled if series.present()}
+        coming = dict.fromkeys(series.label for series in labelled) if self.canvas.concealed else ()
+        self.header.set(self.title, list(keys.values()), tuple(coming))
 
     def _click(self, event: Any) -> None:
         if event.double() and not self.takes_clicks:
@@ -234,7 +232,11 @@ class Plot(Panel):
             if distance[i] <= self.theme.px(0.7):
                 px, py = (float(column[i + round(t[i])]) for column in curve.data)
                 place = f"{px:,.0f}" if canvas.whole[0] else number(px)
-                lines.append(f"{curve.label}: {number(py)} at {self._names[0]} {place}")
+                across, up = self._names
+                if canvas.aspect == "free":
+                    lines.append(f"{curve.label}: {number(py)} at {across} {place}")
+                else:
+                    lines.append(f"{curve.label}: {across} {place}, {up or 'y'} {number(py)}")
         return "\n".join(lines[:4])
 
 

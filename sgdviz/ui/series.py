@@ -36,7 +36,7 @@ class Series:
         self._content: list[bytes] = []
         self.depth = float(len(canvas.series))  # higher is drawn later, and so on top
         self.drawing: Drawing = strokes.nothing
-        self.stale = self._filled = False
+        self.stale = self.filled = False
         canvas.series.append(self)
 
     def set(self, *data: Any) -> None:
@@ -47,7 +47,7 @@ class Series:
         if len({array.shape for array in arrays}) > 1:
             arrays = [array.copy() for array in np.broadcast_arrays(*arrays)]
         self.data, self._content = tuple(arrays), content
-        self._filled = bool(arrays and np.isfinite(arrays[-1]).any())
+        self.filled = bool(arrays and np.isfinite(arrays[-1]).any())
         self.touch()
 
     def touch(self) -> None:
@@ -59,7 +59,7 @@ class Series:
 
     def present(self) -> bool:
         """Whether there is anything to see."""
-        return self._filled and not (self.theory and self.canvas.concealed)
+        return self.filled and not (self.theory and self.canvas.concealed)
 
     def refresh(self) -> None:
         self.stale, self.drawing = False, self.render() if self.present() else strokes.nothing

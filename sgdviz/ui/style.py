@@ -59,7 +59,7 @@ def _sheet(theme: Theme) -> str:
     QComboBox QAbstractItemView::item {{ padding: {px(0.25)}px; }}
     QHeaderView::section, QTableCornerButton::section {{ background: {panel}; color: {muted};
         border: none; border-bottom: 1px solid {line}; padding: 2px {px(0.3)}px; }}
-    QMenu::item {{ padding: {px(0.3)}px {px(1.2)}px; }}
+    QMenu::item {{ padding: {px(0.3)}px {px(2)}px {px(0.3)}px {px(1.2)}px; }}
     QMenu::item:selected {{ background: {soft}; }}
     QMenu::separator {{ height: 1px; background: {line}; margin: 4px 0; }}
     QToolButton {{ background: transparent; border: 1px solid transparent; border-radius: 5px; }}

@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication
 
 from sgdviz.maths.arrays import Array
 
-# Role: (light, dark). The hues are Okabe and Ito's, which colour-blind viewers can tell apart.
+# Role: (light, dark). Up to `fourth`, the hues are Okabe and Ito's, which colour-blind viewers can
+# tell apart. Whatever uses more must differ by label or place as well.
 _COLOURS = {
     "paper": ("#ffffff", "#14181f"),
     "panel": ("#f4f5f7", "#1c222b"),
@@ -21,6 +22,8 @@ _COLOURS = {
     "second": ("#00855f", "#35c99f"),
     "third": ("#a8508a", "#e59ac6"),
     "fourth": ("#a87400", "#f0c34a"),
+    "fifth": ("#0a93a8", "#7fe3ee"),
+    "sixth": ("#5b43b8", "#a99bff"),
     "ghost": ("#8791a1", "#8791a1"),
     "rich": ("#d55e00", "#ff9a57"),
     "poor": ("#0072b2", "#6cc0f0"),

@@ -52,10 +52,10 @@ class View(QWidget):
         self._known: set[Panel] = set()
         self._plan: tuple[Any, ...] = ()
         self._columns = [QWidget() for _ in range(3)]
-        self._stacks = [column(gap=theme.px(0.5)) for _ in self._columns]
+        self._stacks = [column() for _ in self._columns]
         for holder, stack in zip(self._columns, self._stacks, strict=True):
             holder.setLayout(stack)
-        self._row = row(*self._columns, gap=theme.px(1.1))
+        self._row = row(*self._columns)
         self.stack = column(self._row, gap=theme.px(0.4))  # a view may add a strip below
         self.stack.setStretch(0, 1)
         self.stack.setContentsMargins(theme.px(1), theme.px(0.7), theme.px(0.8), theme.px(0.4))
@@ -97,8 +97,10 @@ class View(QWidget):
         self._plan = (stacks, widths, heights, rows)
         across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
         self._row.setDirection(down if rows else across)
+        self._row.setSpacing(self.theme.px(0.5 if rows else 1.1))
         for layout in self._stacks:
             layout.setDirection(across if rows else down)
+            layout.setSpacing(self.theme.px(1.1 if rows else 0.5))
         self.panels = [panel for stack in stacks for panel in stack]
         for panel in self._known:
             for layout in self._stacks:

@@ -54,6 +54,17 @@ def test_page_keys_turn_pages_whatever_has_the_focus(open_tab, part):
     assert tab.settings == before
 
 
+def test_a_reveal_moves_no_plot(open_tab):
+    tab = open_tab()
+    tab.key(Key.Key_L)
+    tab.pick(tab.window.teacher.card.contents, tab.window.teacher.card.contents.itemText(1))
+    tab.run_to(50)
+    before = [plot.canvas.geometry() for plot in tab.view.plots()]
+    tab.key(Key.Key_PageDown)
+    assert theory_showing(tab)
+    assert [plot.canvas.geometry() for plot in tab.view.plots()] == before
+
+
 def test_one_can_jump_turn_any_knob_and_return(open_tab):
     tab = open_tab()
     tab.key(Key.Key_L)
@@ -90,7 +101,7 @@ def test_a_lecturer_makes_a_page_locks_a_control_and_edits_it(open_tab, tmp_path
     tab.window.menus.actions["Edit this page…"].trigger()
     editor = tab.window.findChild(PageEditor)
     tab.qtbot.keyClicks(editor.texts["question"], "Why?")
-    tab.click(editor.save)
+    tab.qtbot.keyClick(editor.title, Key.Key_Return)
     assert [page.question for page in read_lesson(path).pages] == ["Why?"]
 
 

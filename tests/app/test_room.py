@@ -77,7 +77,7 @@ def test_hovering_reads_a_curve(open_tab):
     tab = open_tab(steps=300)
     tab.hover_plot(tab.view.excess, 1000, tab.frame.picture.floor)
     (tip,) = (label for label in tab.view.excess.findChildren(QLabel) if label.isVisible())
-    assert "exact: 0.00664 at step" in tip.text()
+    assert "exact theory: 0.00664 at step" in tip.text()
 
 
 @pytest.mark.parametrize("topic", catalog.ENTRIES)
