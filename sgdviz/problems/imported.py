@@ -148,6 +148,12 @@ class ImportSettings(Settings):
         if guessed:
             taken = {at for role, at in chosen.items() if role not in guessed}
             usable = sorted({*usable_columns(table, self.ROLES[guessed[-1]])} - taken)
+            if not usable:
+                raise InputError(
+                    f"{table.sheet.source} has no column of grades or labels. "
+                    f"Its columns are {listed(table.names)}.",
+                    guessed[0],
+                )
             raise InputError(
                 f"{table.sheet.source} does not say which column is {' and which '.join(guessed)}. "
                 f"Set {' and '.join(guessed)} from: {listed([table.names[at] for at in usable])}.",

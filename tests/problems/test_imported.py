@@ -120,3 +120,9 @@ def test_the_example_files_open_with_no_settings():
     spring = Fit().changed({"data": EXAMPLES / "damped_spring.csv"}).series()
     expected = np.loadtxt(EXAMPLES / "damped_spring.csv", delimiter=",", skiprows=1)
     np.testing.assert_array_equal([spring.x, spring.y], expected.T)
+
+
+def test_a_survey_with_no_values_says_so(tmp_path):
+    (tmp_path / "sites.csv").write_text("Sample,x,y\nA,1,2\nB,2,1\nC,3,3\n")
+    with pytest.raises(InputError, match="no column of grades or labels"):
+        Map().changed({"data": tmp_path / "sites.csv"})
