@@ -10,7 +10,8 @@ from sgdviz.errors import InputError
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.shallow import to_levels
 from sgdviz.topics.approx.picture import Picture
-from sgdviz.topics.approx.settings import HILL, ApproxSettings
+from sgdviz.topics.approx.settings import ApproxSettings
+from sgdviz.topics.approx.sources import HILL
 
 Changes = dict[str, Any]
 

@@ -9,7 +9,7 @@ from sgdviz.engine.experiment import Experiment
 from sgdviz.engine.history import Table, flatten
 from sgdviz.engine.report import Report
 from sgdviz.engine.study import Study, study
-from sgdviz.maths.fitting import errors, sawtooth_limit
+from sgdviz.maths.fitting import errors
 from sgdviz.maths.knots import even_knots
 from sgdviz.maths.shallow import Shallow, to_levels
 from sgdviz.maths.targets import Curve, Points
@@ -154,7 +154,7 @@ class Approx(Experiment[ApproxSettings, Picture]):
             summary["knots_moved"] = state.progress.knots_moved
         if state.sawtooth:
             summary["mse_indicators"] = errors(target, state.sawtooth).mse
-            summary["mse_indicators_limit"] = sawtooth_limit(target)
+            summary["mse_indicators_limit"] = state.sawtooth_limit
         if state.need:
             summary |= {"units_needed": state.need.units, "impossible": state.need.impossible}
         if state.sweep:

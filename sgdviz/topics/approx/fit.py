@@ -29,8 +29,9 @@ def put(series: Series, line: Line | None) -> None:
 
 
 def counted(frame: ApproxFrame) -> str:
-    units = frame.settings.units
-    return f"{units} {NAMES[frame.settings.activation]}{'s' * (units > 1)}"
+    units, added = frame.settings.units, frame.picture.added
+    so_far = f"{added} of " * (added < units)
+    return f"{so_far}{units} {NAMES[frame.settings.activation]}{'s' * (units > 1)}"
 
 
 def across(plot: Plot, frame: ApproxFrame, ends: tuple[float, float], y_label: str = "") -> None:
@@ -38,7 +39,7 @@ def across(plot: Plot, frame: ApproxFrame, ends: tuple[float, float], y_label: s
     name = frame.settings.axis_labels()[0]
     plot.set_labels(name, y_label)
     plot.frame(x=ends)
-    years = linear_ticks(*ends, 5, True) if name.lower() == "year" else None
+    years = linear_ticks(*ends, 6, True) if name.lower() == "year" else None
     plot.ticks(0, years and [(year, text.replace(",", "")) for year, text in years])
 
 
@@ -58,8 +59,8 @@ class Fit(Plot):
         self.network = self.curve("measured", "network y")
         self.rival = self.curve("theory", weight="medium")
         self.knots = self.points("measured", "knots", "t1", 0.7)
-        self.knot_grips = self.points("measured", "knots", "t1", 1.15, hollow=True)
-        self.level_grips = self.points("measured", "levels", "o", 0.85, hollow=True)
+        self.knot_grips = self.points("measured", "knots (drag)", "t1", 1.15, hollow=True)
+        self.level_grips = self.points("measured", "levels (drag)", "o", 0.85, hollow=True)
         self._frame: ApproxFrame | None = None
         self._grips = np.empty((2, 0))  # the knots', and then the levels'
         self._held: tuple[ApproxFrame, int] | None = None
@@ -87,8 +88,9 @@ class Fit(Plot):
         self._draw_target(frame, bottom, top)
         self.network.label = "run 1" if trained and s.runs > 1 else "network y"
         self.network.set(*p.network)
-        self.rival.label = "constructed" if trained else "its steps"
+        self.rival.label = "constructed" if trained else "as A → ∞"
         put(self.rival, p.optimum or (None if s.tolerance else p.staircase))
+        self.knots.label = "knots" if trained else "knots (drag)"
         put(self.sawtooth, p.sawtooth)
         put(self.others, fan(*p.others) if p.others else None)
 
@@ -127,8 +129,10 @@ class Fit(Plot):
         """Knots can be dragged in any construction, which then becomes the user's own."""
         if self._frame is None or self._frame.settings.method == "trained":
             return None
-        s = self._frame.settings
-        grips: Array = self._grips if s.method == "manual" else self._grips[:, : s.units]
+        manual, added = self._frame.settings.method == "manual", self._frame.picture.added
+        grips: Array = self._grips if manual else self._grips[:, :added]
+        if not grips.size:
+            return None
         here = self.canvas.to_unit(np.array([x]), np.array([y]))
         distance = np.hypot(*((self.canvas.to_unit(*grips) - here) * self.canvas.pixels()))
         return int(distance.argmin()) if distance.min() <= self.theme.px(0.9) else None
@@ -138,11 +142,7 @@ class Fit(Plot):
             return
         shapes, grip = Qt.CursorShape, self._grip_at(*at) if at else None
         shape = shapes.CrossCursor if self._frame.settings.data == "drawn" else shapes.ArrowCursor
-        if grip is not None:
-            shape = (
-                shapes.SizeHorCursor if grip < self._frame.settings.units else shapes.SizeVerCursor
-            )
-        self.canvas.viewport().setCursor(shape)
+        self.canvas.viewport().setCursor(shape if grip is None else shapes.OpenHandCursor)
 
     def _on_drag(self, x: float, y: float, event: Any) -> None:
         if self._frame is None or event.button() != Qt.MouseButton.LeftButton:

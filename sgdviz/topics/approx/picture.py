@@ -46,6 +46,16 @@ class Picture:
     needed: int | None
     sweep: Table | None
     history: Table | None
+    worst_on_the_way: float = 0.0  # while units are being added: with any number of them
+
+
+def _worst_on_the_way(state: State, x: Array, w: Array) -> float:
+    whole, some = state.whole, slice(None, None, len(x) // 200 + 1)
+    if state.network is whole:
+        return 0.0
+    left = w[some] - whole.C0
+    partial = np.abs(left - whole.contributions(x[some]).cumsum(axis=0))
+    return float(max(np.abs(left).max(), partial.max(), state.errors.worst))
 
 
 def picture(state: State, pupils: Pupils | None) -> Picture:
@@ -59,12 +69,12 @@ def picture(state: State, pupils: Pupils | None) -> Picture:
         x = outline(y, left, right, t.hair, POINTS + 1 if curved else POINTS // 8)
         return x, y(x)
 
-    x, y = trace(state.network)
     density = None
     if isinstance(t, Points):
         shown = np.linspace(0, len(t.x) - 1, min(len(t.x), MOST_DOTS)).astype(int)
         target = t.x[shown], t.y[shown]
         residual = target[0], target[1] - state.network(target[0])
+        on_the_way = _worst_on_the_way(state, *target)
     else:
         assert isinstance(t, Curve)
         sharp = np.concatenate([t.edges, t.features.jumps - t.hair, t.features.jumps + t.hair])
@@ -73,6 +83,7 @@ def picture(state: State, pupils: Pupils | None) -> Picture:
         places = np.union1d(outline(state.network, t.low, t.high, t.hair, POINTS + 1), sharp)
         places = places[~np.isin(places, np.append(whole.knots, t.features.jumps))]
         residual = places, t(places) - state.network(places)
+        on_the_way = _worst_on_the_way(state, t.edges, t(t.edges))
         f = t.density(t.edges)
         density = (t.edges.copy(), f / f.max()) if np.ptp(f) > 1e-9 * f.max() else None
 
@@ -92,7 +103,7 @@ def picture(state: State, pupils: Pupils | None) -> Picture:
         target,
         isinstance(t, Points),
         density,
-        (x, y),
+        trace(state.network),
         residual,
         trace(state.staircase) if state.staircase else None,
         trace(state.sawtooth) if state.sawtooth else None,
@@ -110,4 +121,5 @@ def picture(state: State, pupils: Pupils | None) -> Picture:
         state.need.units if state.need else None,
         state.sweep,
         state.progress.history if state.progress else None,
+        on_the_way,
     )

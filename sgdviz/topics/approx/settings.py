@@ -1,23 +1,26 @@
 """The approximation tab's settings."""
 
-from functools import lru_cache
 from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import field_validator, model_validator
 
-from sgdviz.data.formula import Formula, parse
+from sgdviz.data.formula import parse
 from sgdviz.data.series import BUNDLED
 from sgdviz.engine.settings import seed_setting, setting
 from sgdviz.errors import InputError
-from sgdviz.maths.arrays import Array
-from sgdviz.maths.targets import Curve, Points, Target
-from sgdviz.problems.imported import Series, SeriesSettings
+from sgdviz.maths.targets import Target
+from sgdviz.problems.imported import SeriesSettings
+from sgdviz.topics.approx.sources import HILL, bundled, curve, imported
 
 TARGET, PROMISE = "Domain and density", "Cybenko's promise"
 TRAINING, SHOW = "Training", "Show"
 MOST_UNITS, MOST_SKETCH = 200, 1025
-SHOWS = {"Parts": "parts", "Error against units": "error", "Weights and levels": "weights"}
+SHOWS = {
+    "Units and residual": "parts",
+    "Error against units": "error",
+    "Weights and levels": "weights",
+}
 
 
 def _is_curve(settings: "ApproxSettings") -> bool:
@@ -38,7 +41,7 @@ class ApproxSettings(SeriesSettings):
 
     data: str = setting(
         "formula",
-        "Target",
+        "Data",
         "What to approximate: formula, drawn, nile, sunspots, or a file's path.",
         choices={
             "A formula": "formula",
@@ -50,7 +53,7 @@ class ApproxSettings(SeriesSettings):
     )
     function: str = setting(
         "sin(2*pi*x)",
-        "Function w(x)",
+        "Target w(x)",
         "Choose one, or type a formula in x. ^ is a power, and a comparison gives 0 or 1.",
         choices={
             "Sine": "sin(2*pi*x)",
@@ -68,8 +71,8 @@ class ApproxSettings(SeriesSettings):
     )
     activation: Literal["step", "sigmoid", "relu"] = setting(
         "step",
-        "Activation g",
-        "The hidden units: the unit step, the sigmoid 1/(1 + e⁻ᶻ), or the ReLU max(z, 0).",
+        "Activation",
+        "The hidden units' g: the unit step, the sigmoid 1/(1 + e⁻ᶻ), or the ReLU max(z, 0).",
         choices={"Step": "step", "Sigmoid": "sigmoid", "ReLU": "relu"},
     )
     units: int = setting(
@@ -125,24 +128,6 @@ class ApproxSettings(SeriesSettings):
         group=TARGET,
         when=lambda settings: _is_curve(settings) and bool(parse(settings.density).used),
     )
-    tolerance: float = setting(
-        0.0,
-        "Tolerance ε",
-        "Draws the tube w ± ε, and finds how many units stay inside it. 0 is no tube.",
-        effect="display",
-        low=0,
-        high=1e50,
-        slider=(1e-3, 1),
-        log=True,
-        group=PROMISE,
-    )
-    zoom_out: bool = setting(
-        False,
-        "Look beyond the domain",
-        "Shows one more width of the domain on each side, where nothing is promised.",
-        effect="display",
-        group=PROMISE,
-    )
     optimizer: Literal["sgd", "momentum", "adam"] = setting(
         "adam",
         "Optimiser",
@@ -174,6 +159,14 @@ class ApproxSettings(SeriesSettings):
         group=TRAINING,
         when=_trained,
     )
+    start: Literal["random", "constructed"] = setting(
+        "random",
+        "Start",
+        "Random weights with knots all over the domain, or the construction with optimal knots.",
+        choices={"Random": "random", "Constructed": "constructed"},
+        group=TRAINING,
+        when=_trained,
+    )
     runs: int = setting(
         8,
         "Runs",
@@ -183,13 +176,23 @@ class ApproxSettings(SeriesSettings):
         group=TRAINING,
         when=_trained,
     )
-    start: Literal["random", "constructed"] = setting(
-        "random",
-        "Start",
-        "Random weights with knots all over the domain, or the construction with optimal knots.",
-        choices={"Random": "random", "Constructed": "constructed"},
-        group=TRAINING,
-        when=_trained,
+    tolerance: float = setting(
+        0.0,
+        "Tolerance ε",
+        "Draws the tube w ± ε, and finds how many units stay inside it. 0 is no tube.",
+        effect="display",
+        low=0,
+        high=1e50,
+        slider=(1e-3, 1),
+        log=True,
+        group=PROMISE,
+    )
+    zoom_out: bool = setting(
+        False,
+        "Look beyond the domain",
+        "Shows one more width of the domain on each side, where nothing is promised.",
+        effect="display",
+        group=SHOW,
     )
     show: Literal["parts", "error", "weights"] = setting(
         "parts",
@@ -197,7 +200,7 @@ class ApproxSettings(SeriesSettings):
         "The units and the residual, the error of networks of every width, or the two tables.",
         effect="display",
         choices=SHOWS,
-        group=SHOW,
+        control="none",
     )
     indicators: bool = setting(
         False,
@@ -261,7 +264,10 @@ class ApproxSettings(SeriesSettings):
         if len(self.sketch) == 1 or len(self.sketch) > MOST_SKETCH:
             raise InputError(f"sketch needs from 2 to {MOST_SKETCH:,} heights.", "sketch")
         for name in ("function", "density"):
-            _formula(name, getattr(self, name))
+            try:
+                parse(getattr(self, name))
+            except InputError as error:
+                raise InputError(str(error), name) from None
         self._check_by_hand(self.target())
         return self
 
@@ -293,51 +299,14 @@ class ApproxSettings(SeriesSettings):
     def target(self) -> Target:
         """The same object for as long as the target is the same."""
         if series := self.series():
-            return _imported(series)
+            return imported(series)
         if self.data in BUNDLED:
-            return _bundled(self.data)
+            return bundled(self.data)
         shape = self.function if self.data == "formula" else self.sketch or HILL
-        return _curve(shape, self.density, self.shift, *self.domain)
+        return curve(shape, self.density, self.shift, *self.domain)
 
     def axis_labels(self) -> tuple[str, str]:
         if series := self.series():
             return series.names["x"][:40], series.names["y"][:40]
-        bundled = BUNDLED.get(self.data)
-        return (bundled.x_label, bundled.y_label) if bundled else ("x", "y")
-
-
-HILL = tuple((1.4 * np.exp(-((np.linspace(-2, 3, 129)) ** 2)) - 0.6).round(3).tolist())
-
-
-def _formula(name: str, text: str) -> Formula:
-    try:
-        return parse(text)
-    except InputError as error:
-        raise InputError(str(error), name) from None
-
-
-@lru_cache(maxsize=32)
-def _curve(
-    shape: str | tuple[float, ...], density: str, shift: float, low: float, high: float
-) -> Curve:
-    f, places = parse(density), np.linspace(low, high, len(shape))
-
-    def drawn(x: Array) -> Array:
-        return np.interp(x, places, np.array(shape), left=np.nan, right=np.nan)
-
-    def shifted(x: Array) -> Array:
-        return f(x - shift * (high - low))
-
-    return Curve(
-        parse(shape) if isinstance(shape, str) else drawn, shifted if shift else f, low, high
-    )
-
-
-@lru_cache(maxsize=4)
-def _imported(series: Series) -> Points:
-    return Points(series.x, series.y)
-
-
-@lru_cache
-def _bundled(name: str) -> Points:
-    return Points(*BUNDLED[name].points())
+        known = BUNDLED.get(self.data)
+        return (known.x_label, known.y_label) if known else ("x", "y")

@@ -23,6 +23,7 @@ def _rows(x: Array, y: Array) -> Line:
 class Units(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "What each unit adds", "x")
+        self.to_come = self.curve("guide", "to come", "thin")
         self.many = self.curve("measured", "Cᵢ g(Aᵢx − Bᵢ)", "thin", opacity=0.6)
         self.few = self.curve("measured", "Cᵢ g(Aᵢx − Bᵢ)", "medium", opacity=0.65)
         self.newest = self.curve("third", "newest")
@@ -38,6 +39,7 @@ class Units(Plot):
         self.constant.label = "C₀" if near else f"C₀ = {number(p.whole.C0)}"
         self.constant.set(p.window, p.whole.C0)
         lines, thick = _rows(x[:added], y[:added]), len(x) <= FEW and p.history is None
+        put(self.to_come, _rows(x[added:], y[added:]))
         put(self.few, lines if thick else None)
         put(self.many, None if thick else lines)
         put(self.newest, (x[added - 1], y[added - 1]) if 0 < added < len(x) else None)
@@ -45,16 +47,17 @@ class Units(Plot):
 
 class Residual(Plot):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "What is left: w − y", "x")
+        super().__init__(theme, "The residual w − y", "x")
         self.tube = self.band("second", "± ε", 0.2)
         self.area = self.band("measured", opacity=0.15)
         self.zero = self.curve("guide", weight="thin")
-        self.line = self.curve("measured", "residual", "medium")
-        self.dots = self.points("measured", "residual", size=0.36, opacity=0.75)
+        self.line = self.curve("measured", weight="medium")
+        self.dots = self.points("measured", size=0.36, opacity=0.75)
 
     def draw(self, frame: ApproxFrame) -> None:
         p, tolerance = frame.picture, frame.settings.tolerance
-        reach = max(p.worst, min(tolerance, 100 * p.worst), 1e3 * p.negligible**0.5, 1e-60)
+        worst = max(p.worst, p.worst_on_the_way)
+        reach = max(worst, min(tolerance, 100 * worst), 1e3 * p.negligible**0.5, 1e-60)
         across(self, frame, p.domain)
         self.frame(y=padded(-reach, reach))
         self.tube.set(*((p.domain, -tolerance, tolerance) if tolerance else ()))
@@ -72,6 +75,7 @@ class Learning(Plot):
         self.others = self.curve("measured", "other runs", "thin", opacity=0.35)
         self.first = self.curve("measured", "run 1", "medium")
         self.built = self.curve("theory", "constructed", "medium")
+        self.now = self.points("measured", size=0.4)
 
     def draw(self, frame: ApproxFrame) -> None:
         p = frame.picture
@@ -82,6 +86,7 @@ class Learning(Plot):
         self.frame(y=decades(lowest, max(mse[0].max(), np.median(mse[-1]), p.optimum_mse * 2), 8))
         put(self.others, fan(steps, mse.T[1:]))
         self.first.set(steps, mse[:, 0])
+        self.now.set(steps[-1], mse[-1])
         self.built.set([0, frame.span], p.optimum_mse)
 
 
@@ -94,7 +99,7 @@ class Widths(Plot):
             key, symbol = f"{kind}_{method}", "s" if kind == "step" else "o"
             self.lines[key] = self.curve(role, weight="medium")
             self.marks[key] = self.points(role, f"{name}, {method}", symbol, 0.6, method == "even")
-        self.laws = self.curve("theory", "many-unit laws", "medium")
+        self.laws = self.curve("theory", "many-unit theory", "medium")
         self.teeth = self.curve("third", "with indicators", "medium")
         self.here = self.points("ink", "this network", "star", 1.3)
         self.slopes = [self.text("theory"), self.text("theory")]
@@ -110,7 +115,7 @@ class Widths(Plot):
             self.marks[key].set(units, mse)
         self.laws.set(*fan(units[3:], laws[:, 3:]))
         put(self.teeth, (units, table.get("indicators", blank)) if p.sawtooth else None)
-        self.here.set(max(p.added, 1), p.mse if p.mse > p.negligible else np.nan)
+        self.here.set(p.added, p.mse if p.added and p.mse > p.negligible else np.nan)
         ends = [*measured.ravel(), *laws[:, -1:].ravel(), *self.here.data[1]]
         highest = 1.3 * np.nanmax([*ends, *(self.teeth.data[1] if p.sawtooth else ()), 0])
         self.frame(x=(0.85, 1.25 * MOST_UNITS), y=decades(np.nanmin([*ends, np.inf]), highest, 14))

@@ -7,7 +7,7 @@ import numpy as np
 
 from sgdviz.engine.history import Table
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.fitting import Errors, best_sawtooth, errors, predicted_mse
+from sgdviz.maths.fitting import Errors, best_sawtooth, errors, predicted_mse, sawtooth_limit
 from sgdviz.maths.shallow import Sawtooth, Shallow, folded, piecewise, to_levels, to_network
 from sgdviz.maths.targets import Curve, Target
 from sgdviz.topics.approx.designs import Need
@@ -66,6 +66,11 @@ class State:
         if not s.indicators or s.activation != "relu" or self.progress:
             return None
         return best_sawtooth(self.target, self.whole.knots)
+
+    @property
+    def sawtooth_limit(self) -> float | None:
+        """Points have none: once each has a tooth of its own, they are all fitted."""
+        return sawtooth_limit(self.target) if isinstance(self.target, Curve) else None
 
     @cached_property
     def law(self) -> float | None:

@@ -3,14 +3,14 @@
 import numpy as np
 
 from sgdviz.engine.report import CLOSE, Readout, Report, Verdict, number, percent
-from sgdviz.maths.fitting import errors, sawtooth_limit
+from sgdviz.maths.fitting import errors
 from sgdviz.maths.targets import Points
 from sgdviz.topics.approx.designs import slopes
 from sgdviz.topics.approx.settings import MOST_UNITS
 from sgdviz.topics.approx.state import State
 
 TRAINING_END = 5000
-MANY = 50  # with fewer units, a gap is no evidence against a many-unit law
+MANY = 50  # with fewer units, a gap is no evidence against a many-unit theory
 
 Answer = tuple[tuple[Readout, ...], Verdict]
 
@@ -38,19 +38,21 @@ def report(state: State) -> Report:
     elif s.method == "manual":
         question = _score
     else:
-        question = _sharpness if state.staircase else _law
+        question = _sharpness if state.staircase else _theory
     more, verdict = question(state)
     if state.searching:
         verdict = Verdict(
             "waiting", "Placing the knots…", "The search for the optimum is going on."
         )
     elif not state.progress and state.step < s.units:
-        detail = "Each unit changes the output only from its own knot onwards."
-        detail = detail if (state.whole.A > 0).all() else "Play adds the rest, from left to right."
+        detail = "Play adds the rest, from left to right."
+        if s.activation != "sigmoid" and (state.whole.A > 0).all():
+            detail = "Each unit changes the output only from its own knot onwards."
         verdict = Verdict("waiting", f"{state.step} of {s.units} units added", detail)
     over = "over the points" if isinstance(state.target, Points) else "under the density f"
+    name = "MSE of run 1" if state.progress and s.runs > 1 else "Measured MSE"
     readouts = (
-        Readout("MSE", _mse(state, state.errors.mse), help=f"The mean of (w − y)², {over}."),
+        Readout(name, _mse(state, state.errors.mse), help=f"The mean of (w − y)², {over}."),
         Readout(
             "Worst error",
             number(state.errors.worst if state.errors.worst**2 > state.target.negligible else 0),
@@ -82,50 +84,52 @@ def _gap(ratio: float) -> str:
     return f"{percent(share, int(share < CLOSE))} {'above' if ratio > 1 else 'below'}"
 
 
-def _law(state: State) -> Answer:
+def _theory(state: State) -> Answer:
     s, t, mse = state.settings, state.target, state.errors.mse
-    power = "⁴" if s.activation == "relu" else "²"
-    help = f"The MSE that P pieces tend to as P grows. It falls as 1/P{power}."
-    readouts = (Readout("Many-unit law", number(state.law), "theory", help),)
+    power, factor, derivative = ("⁴", 16, "w″") if s.activation == "relu" else ("²", 4, "w′")
+    help = f"The MSE that a smooth target tends to as the units L grow. It falls as 1/L{power}."
+    readouts = (Readout("Many-unit theory", number(state.law), "theory", help),)
     if mse <= t.negligible:
         return (), Verdict("yes", "An exact fit", "Only rounding error is left.")
     if s.data != "formula" and state.law is None:
-        left = mse / t.variance if mse <= t.variance * (1 + 1e-9) else np.nan
-        share = percent(abs(1 - left), 1 if left > 1e-3 else 3)
-        explained = Readout("Variance explained", share, help="1 − MSE / the variance of w.")
-        detail = "The law for the error needs a smoother target."
-        if isinstance(t, Points):
-            detail = (
-                "The errors are measured on the points that were fitted, so noise is fitted too."
-            )
-        return (explained,), Verdict("waiting", f"{share} explained", detail)
+        return _explained(state)
     if state.law is None:
-        needs = "w″" if s.activation == "relu" else "w′"
         detail = (
-            f"The law needs {needs} to be finite, and w has a jump, a corner or too fine a detail."
+            f"It needs {derivative} to be finite, and w has a jump, a corner or too fine a detail."
         )
-        return readouts, Verdict("caution", "No law for so rough a target", detail)
+        return readouts, Verdict("caution", "Too rough for the theory", detail)
     ratio = mse / state.law
-    text = f"{_gap(ratio)} the law"
+    text = f"{_gap(ratio)} many-unit theory"
     if abs(ratio - 1) <= CLOSE:
         detail = (
-            f"With P pieces the MSE falls as 1/P{power}. That is a limit, judged by percentage."
+            f"With many units the MSE falls as 1/L{power}: twice the units divide it by {factor}."
         )
         return readouts, Verdict("yes", text, detail)
     if s.units < MANY:
-        return readouts, Verdict("caution", text, "The law is a limit for many units. Add more.")
-    return readouts, Verdict(
-        "no", text, "The law is a limit, and is still far off for this target."
-    )
+        detail = "The theory is a limit for many units. Add more, and watch the gap."
+        return readouts, Verdict("caution", text, detail)
+    detail = "The theory is a limit for many units, and is still far off for this target."
+    return readouts, Verdict("no", text, detail)
+
+
+def _explained(state: State) -> Answer:
+    t, mse = state.target, state.errors.mse
+    left = mse / t.variance if mse <= t.variance * (1 + 1e-9) else np.nan
+    share = percent(abs(1 - left), 1 if left > 1e-3 else 3)
+    explained = Readout("Variance explained", share, help="1 − MSE / the variance of w.")
+    detail = "The many-unit theory needs a smoother target."
+    if isinstance(t, Points):
+        detail = "The errors are measured on the points that were fitted, so noise is fitted too."
+    return (explained,), Verdict("waiting", f"{share} of variance explained", detail)
 
 
 def _sharpness(state: State) -> Answer:
     assert state.staircase
     limit = errors(state.target, state.staircase).mse
     help = "The MSE of steps with the same knots and levels, which the sigmoids tend to."
-    readouts = (Readout("MSE of its steps", _mse(state, limit), "theory", help),)
+    readouts = (Readout("MSE as A → ∞", _mse(state, limit), "theory", help),)
     ratio = _ratio(state, state.errors.mse, limit)
-    text = f"{_gap(ratio)} its steps"
+    text = f"MSE {_gap(ratio)} its steps"
     # Blurred sigmoids can have their steps' MSE by chance, so the curves must be close too.
     q = state.target.quadrature(state.network.knots)
     apart = q.mass @ (state.network(q.x) - state.staircase(q.x)) ** 2
@@ -145,28 +149,32 @@ def score(state: State) -> float | None:
 
 
 def _score(state: State) -> Answer:
-    share, relu = score(state) or 0.0, state.settings.activation == "relu"
-    name, knots = {
-        "step": ("Optimal", "With optimal knots."),
-        "relu": ("Optimised", "With optimised knots."),
-        "sigmoid": ("Constructed", "With the knots and levels that are optimal for steps."),
-    }[state.settings.activation]
+    share, activation = score(state) or 0.0, state.settings.activation
+    name, knots, why_beaten = {
+        "step": ("Optimal", "With optimal knots.", "Its search tries only a grid of places."),
+        "relu": ("Optimised", "With optimised knots.", "Its search finds a local optimum."),
+        "sigmoid": (
+            "Constructed",
+            "With the knots and levels that are optimal for steps.",
+            "Its knots were placed for steps.",
+        ),
+    }[activation]
     readouts = (
         Readout(f"{name} MSE", _mse(state, state.optimum_mse), "theory", knots),
         Readout(
             "Your score", percent(min(share, 99), 0), help=f"The {name.lower()} MSE over yours."
         ),
     )
+    rival = "the optimum" if activation == "step" else "the construction"
     if share > 1.005:
-        why = "Its search finds a local optimum." if relu else "Its knots were placed for steps."
-        return readouts, Verdict("yes", "You beat the construction", why)
+        return readouts, Verdict("yes", "You beat the construction", why_beaten)
+    if share >= 0.995:
+        return readouts, Verdict("yes", f"You found {rival}")
     if share >= 1 - CLOSE:
-        return readouts, Verdict(
-            "yes", "Within 10 % of the optimum" if share < 0.995 else "You found the optimum"
-        )
-    where = "bends most" if relu else "is steepest"
-    detail = f"Knots do most good where w {where} and f is large."
-    return readouts, Verdict("no", f"{_gap(1 / max(share, 1e-99))} the optimum", detail)
+        return readouts, Verdict("yes", f"Within 10 % of {rival}")
+    where = "bends most" if activation == "relu" else "is steepest"
+    detail = f"Knots do most good where w {where} and the density f is large."
+    return readouts, Verdict("no", f"{_gap(1 / max(share, 1e-99))} {rival}", detail)
 
 
 def _reduction(state: State) -> Answer:
@@ -213,15 +221,18 @@ def _slopes(state: State) -> Answer:
     help = f"Of log MSE against log pieces, from 32 to 100 units, with {method} knots."
     measured = {kind: found.get(f"{kind}_{method}") for kind in ("step", "relu")}
     readouts = tuple(
-        Readout(f"Slope for {name}", number(measured[kind]), help=help)
-        for kind, name in (("step", "steps"), ("relu", "ReLUs"))
+        Readout(f"Slope for {name}", number(measured[kind]), role, help)
+        for kind, name, role in (("step", "steps", "measured"), ("relu", "ReLUs", "second"))
     )
     if table is None or not done:
         return readouts, Verdict("waiting", "Building wider networks…")
+    if isinstance(state.target, Points):
+        detail = "Slopes of −2 and −4 are for a smooth curve. Enough units pass through any points."
+        return readouts, Verdict("caution", "No theory for points", detail)
     if None in measured.values():
-        return readouts, Verdict(
-            "caution", "An exact fit has no slope", "Only rounding error is left."
-        )
+        which = "ReLUs" if measured["relu"] is None else "steps"
+        detail = f"With enough {which}, only rounding error is left."
+        return readouts, Verdict("caution", "An exact fit has no slope", detail)
     if all(abs((measured[k] or 0) / law - 1) <= CLOSE for k, law in (("step", -2), ("relu", -4))):
         detail = "Twice the pieces divide the MSE by 4 for steps, and by 16 for ReLUs."
         return readouts, Verdict("yes", "The slopes are −2 and −4", detail)
@@ -234,16 +245,19 @@ def _slopes(state: State) -> Answer:
 
 def _indicators(state: State) -> Answer:
     assert state.sawtooth
-    mse, limit = errors(state.target, state.sawtooth).mse, sawtooth_limit(state.target)
+    mse, limit = errors(state.target, state.sawtooth).mse, state.sawtooth_limit
+    help = "¼ ∫ w² f, where the indicators' MSE goes as the units grow. Points have no such limit."
     readouts = (
         Readout("With indicators", _mse(state, mse), "third", "The MSE of its best slopes bⱼ."),
-        Readout("Its limit ¼∫w²f", number(limit), "theory", "Where that goes as the units grow."),
+        Readout("Many-unit theory", number(limit), "theory", help),
     )
     if _ratio(state, mse, state.errors.mse) <= 1 + CLOSE:
-        detail = "The ReLUs are too few to do better. Add units, and only they will improve."
+        detail = "Here the network's own MSE is no more than 10 % smaller."
         return readouts, Verdict("caution", "Indicators do no harm here", detail)
-    detail = "They pull the output back to 0 at every knot, and more units cannot mend that."
-    return readouts, Verdict("no", "With indicators it fails", detail)
+    detail = "They pull the output back to 0 at every knot"
+    if limit is not None:
+        detail += ". More units cannot mend that: the MSE tends to ¼ ∫ w² f"
+    return readouts, Verdict("no", "With indicators it fails", f"{detail}.")
 
 
 def matching_runs(state: State) -> int:
@@ -259,7 +273,7 @@ def _training(state: State) -> Answer:
     ratio = _ratio(state, median, state.progress.rival_mse)
     readouts = (
         Readout("Constructed MSE", _mse(state, state.optimum_mse), "theory", "With optimal knots."),
-        Readout(f"Median of {s.runs}", _mse(state, median), help="The trained runs' median MSE."),
+        Readout("Median MSE", _mse(state, median), help="Over all the trained runs."),
     )
     if s.activation == "step":
         detail = "A step is flat, so A and B get no gradient: heights learn, but knots never move."
@@ -267,10 +281,16 @@ def _training(state: State) -> Answer:
     count = (
         f"{matching_runs(state)} of {s.runs} runs are within 10 % of the construction, or better."
     )
-    if ratio <= 1 + CLOSE:
-        text = "Training does better" if ratio < 1 - CLOSE else "Training has found it"
+    # Runs that start from the construction have nothing to find, and can only keep it.
+    question, success, failure = (
+        ("It exists. Will SGD find it?", "Training has found it", "Training has not found it")
+        if s.start == "random"
+        else ("Will SGD stay there?", "Training stays there", "Training drifts away from it")
+    )
+    if state.step and ratio <= 1 + CLOSE:
+        text = "Training does better" if ratio < 1 - CLOSE else success
         return readouts, Verdict("yes", text, count)
     if state.step < TRAINING_END:
-        return readouts, Verdict("waiting", "It exists. Will SGD find it?", count)
+        return readouts, Verdict("waiting", question, count)
     detail = f"The median MSE is {_gap(ratio)} the construction's. {count}"
-    return readouts, Verdict("no", "Training has not found it", detail)
+    return readouts, Verdict("no", failure, detail)

@@ -30,8 +30,6 @@ def note(frame: ApproxFrame) -> str:
         notes = ["Drag across the plot to draw the target."]
     elif s.show == "weights" and s.method != "trained":
         notes = ["Click a number in either table to change it."]
-    elif s.method != "trained":
-        notes = ["Drag the knots △ and the levels ○." if s.method == "manual" else ""]
     return " ".join(notes).strip()
 
 

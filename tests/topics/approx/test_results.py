@@ -248,3 +248,24 @@ def test_flat_tiny_and_huge_targets_have_their_exact_error(function, activation)
 def test_bad_input_is_refused_with_its_cause(settings, message):
     with pytest.raises(ValueError, match=message):
         run(**settings)
+
+
+def test_indicators_have_no_limit_on_points_which_enough_teeth_can_fit():
+    result = sgdviz.run("approx", data="nile", activation="relu", units=200, indicators=True)
+    quarter = np.mean(result.tables["points"]["y"] ** 2) / 4
+    assert result.summary["mse_indicators"] < quarter / 10
+    assert result.summary["mse_indicators_limit"] is None
+    assert "cannot mend" not in result.verdict
+
+
+def test_points_are_not_called_an_exact_fit_because_wider_networks_are(tmp_path):
+    (tmp_path / "few.csv").write_text("x,y\n0,1\n1,3\n2,0\n3,2\n")
+    found = run(data=tmp_path / "few.csv", units=1, show="error")
+    assert found["mse"] > 0.1
+    assert found["verdict"] == "No theory for points"
+
+
+def test_runs_that_start_from_the_construction_have_not_found_it():
+    common = {"method": "trained", "activation": "relu", "start": "constructed", "runs": 1}
+    assert run(**common, units=3, steps=0)["verdict"] == "Will SGD stay there?"
+    assert run(**common, units=3, steps=5, step_size=1e-6)["verdict"] == "Training stays there"

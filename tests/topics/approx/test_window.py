@@ -160,3 +160,22 @@ def test_a_file_and_a_bundled_series_say_where_they_come_from(open_tab, tmp_path
     tab.choose("data", "Sunspots")
     assert "National Geophysical Data Center" in tab.view.note.text()
     assert len(tab.view.fit.dots.data[0]) == 309
+
+
+@pytest.mark.parametrize("settings", [{}, {"activation": "relu"}, {"data": "nile"}])
+def test_the_residual_stays_on_still_axes_while_units_are_added(open_tab, settings):
+    tab = open_tab("approx", units=4, **settings)
+    plot, reaches = tab.view.residual, []
+    for step in range(5):
+        tab.run_to(step)
+        reaches.append(plot.canvas.shown[1, 1])
+        assert np.abs(tab.frame.picture.residual[1]).max() <= reaches[-1]
+    assert len(set(reaches[:-1])) == 1
+
+
+def test_a_knot_that_is_not_there_yet_cannot_be_dragged(open_tab):
+    tab = open_tab("approx", units=3)
+    x, y = (column[1] for column in tab.view.fit.knots.data)
+    tab.run_to(0)
+    tab.drag_plot(tab.view.fit, (x, y), (x + 0.05, y), (0.6, y))
+    assert tab.settings.method == "even"
