@@ -17,6 +17,7 @@ import numpy as np
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.forecast import HORIZON
 from sgdviz.maths.linear import Model, Prediction, lms_floor
+from sgdviz.maths.noise import LAWS
 
 SETTLED = 5e-3  # the share of the floor that may be left of descent's transient
 
@@ -103,6 +104,23 @@ def batch_floor(model: Model, n: int) -> Prediction:
     else:
         return Prediction(batch_constant(model) / (n - weights - 1), "exact")
     return Prediction(None, reason=reason)
+
+
+def batch_spread(model: Model, n: int) -> float:
+    """The standard deviation of θ̂'s excess X over training sets, exactly. With κ = E[w⁴]/σ⁴,
+
+        E[X²] = σ⁴ L(L + 2) / ((n − L − 1)(n − L − 3)) · (1 + (κ − 3)/(n + 2))
+
+    Under Gaussian noise X is σ²χ²(L)/χ²(n − L + 1), which gives the first factor. Under any other,
+    X is still a quadratic form in the n noises, and its axes point every way alike.
+    """
+    weights = len(model.eigenvalues)
+    spare = n - weights - 1
+    if spare <= 2:
+        return np.inf
+    tails = 1 + (LAWS[model.noise].kurtosis - 3) / (n + 2)
+    square = weights * (weights + 2) / (spare * (spare - 2)) * tails
+    return float(model.noise_std**2 * np.sqrt(square - (weights / spare) ** 2))
 
 
 def recycled_floor(model: Model, n: int, eta: float) -> Prediction:

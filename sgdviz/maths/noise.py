@@ -24,6 +24,7 @@ _PIECE = 8192  # draws made at once: few enough to stay in the processor's cache
 class Law:
     draw: Callable[[Generator, Shape], Array]
     density: Callable[[Array], Array]
+    kurtosis: float = 3.0  # E[w⁴]
 
 
 def normal_density(w: Array, sd: float = 1.0) -> Array:
@@ -70,20 +71,28 @@ LAWS: dict[str, Law] = {
     "laplace": Law(
         lambda rng, shape: rng.laplace(0, 1 / sqrt(2), shape),
         lambda w: np.exp(-sqrt(2) * np.abs(w)) / sqrt(2),
+        kurtosis=6,
     ),
     "uniform": Law(
         lambda rng, shape: rng.uniform(-sqrt(3), sqrt(3), shape),
         lambda w: (np.abs(w) <= sqrt(3)) / (2 * sqrt(3)),
+        kurtosis=9 / 5,
     ),
     # Student's t with 5 degrees of freedom has variance 5/3.
     "student": Law(
         lambda rng, shape: rng.standard_t(5, shape) * sqrt(3 / 5),
         lambda w: 8 / (3 * pi * sqrt(3)) / (1 + w**2 / 3) ** 3,
+        kurtosis=9,
     ),
-    "outliers": Law(_draw_outliers, _outliers_density),
+    "outliers": Law(
+        _draw_outliers,
+        _outliers_density,
+        kurtosis=3 * _NARROW**4 * (1 - OUTLIER_SHARE + OUTLIER_SHARE * OUTLIER_WIDTH**4),
+    ),
     # An exponential moved to mean 0. Its median is ln 2 − 1.
     "skewed": Law(
         lambda rng, shape: rng.standard_exponential(shape) - 1,
         lambda w: (w >= -1) * np.exp(-np.abs(w + 1)),
+        kurtosis=9,
     ),
 }

@@ -1,6 +1,6 @@
 """Error bars, and the bands and ellipses that hold 95 % of a Gaussian."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log, sqrt
 
 import numpy as np
@@ -34,6 +34,19 @@ class Estimate:
         """
         z, nu = 3.4808, max(self.runs - 1, 1)
         return z + (z**3 + z) / (4 * nu) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * nu**2)
+
+    def supposing(self, mean: float, spread: float = 0.0) -> "Estimate":
+        """This estimate of a cost, with the standard error by which to test a predicted mean.
+
+        A cost is positive and skewed. Runs that happen to lack its rare large values have a low
+        mean and a low spread together, and so seem far surer than they are. A cost's spread is in
+        proportion to its mean, so the error is scaled up to the predicted one. Where theory also
+        gives `spread`, the standard deviation of one run, the error is at least what that implies.
+        """
+        if self.stderr is None:
+            return self
+        scaled = self.stderr * (mean / self.mean if 0 < self.mean < mean else 1)
+        return replace(self, stderr=max(scaled, spread / sqrt(self.runs)))
 
 
 def ellipse(mean: Array, covariance: Array, level: float = ELLIPSE) -> Array:

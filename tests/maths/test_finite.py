@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.linalg import solve_continuous_lyapunov
 
+from sgdviz.engine.report import judge
 from sgdviz.maths import finite
 from sgdviz.maths.finite import SampleCosts
 from sgdviz.maths.forecast import ExactForecast, Moments
@@ -48,6 +49,34 @@ def test_the_data_floor_is_exact_under_every_noise_law_and_c_over_n_is_not(noise
     measured = Estimate.of(MODEL.lam @ costs.minimiser**2)
     assert abs(measured.mean - finite.batch_floor(MODEL, 12).value) < 4 * measured.stderr
     assert measured.mean - finite.batch_constant(MODEL) / 12 > 4 * measured.stderr
+
+
+@pytest.mark.parametrize("noise", ["gaussian", "uniform", "laplace", "outliers"])
+def test_the_spread_of_the_best_fit_s_excess_is_exact(noise):
+    model, (z, w) = Model((1.0, 0.25), noise), data(40_000, 16, noise=noise)
+    square = Estimate.of(
+        (model.lam @ np.linalg.solve(z.mT @ z, z.mT @ w[..., None])[..., 0].T ** 2) ** 2
+    )
+    exact = finite.batch_spread(model, 16) ** 2 + finite.batch_floor(model, 16).value ** 2
+    assert abs(square.mean - exact) < 4 * square.stderr
+    assert finite.batch_spread(model, 5) == np.inf > finite.batch_spread(model, 6)
+
+
+def test_a_skewed_cost_is_seldom_told_no_wrongly_and_can_still_be_told_no():
+    model, rng = Model((1.0, 0.25), "outliers"), np.random.default_rng(1)
+    pool = (
+        model.lam @ SampleCosts.of(*data(30_000, 10, noise="outliers"), np.zeros(2)).minimiser ** 2
+    )
+    exact, spread = finite.batch_floor(model, 10).value, finite.batch_spread(model, 10)
+
+    def rejects(estimate):
+        return judge(estimate, exact, "exact").mood == "no"
+
+    trials = [Estimate.of(rng.choice(pool, 100)) for _ in range(1000)]
+    assert sum(map(rejects, trials)) > 20
+    assert sum(rejects(one.supposing(exact, spread)) for one in trials) <= 4  # 0.5 are expected
+    for wrong in (0.85, 1.15):
+        assert rejects(Estimate.of(wrong * pool).supposing(exact, spread))
 
 
 @pytest.mark.parametrize(("n", "words"), [(1, "many θ fit"), (2, "∞"), (3, "∞")])

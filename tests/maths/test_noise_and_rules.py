@@ -29,6 +29,7 @@ PEERS = {
 def test_each_law_draws_its_density_with_variance_one(name):
     parts, w = PEERS[name], np.linspace(-6, 6, 50)
     assert sum(share * law.moment(2) for share, law in parts) == pytest.approx(1)
+    assert sum(share * law.moment(4) for share, law in parts) == pytest.approx(LAWS[name].kurtosis)
     np.testing.assert_allclose(LAWS[name].density(w), sum(s * law.pdf(w) for s, law in parts))
     draws = LAWS[name].draw(np.random.default_rng(0), (200_000,))
     assert stats.kstest(draws, lambda x: sum(s * law.cdf(x) for s, law in parts)).pvalue > 1e-4
