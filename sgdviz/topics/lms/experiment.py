@@ -221,7 +221,7 @@ class Lms(Experiment[LmsSettings, Picture]):
 
     def report(self) -> Report:
         outlook, measured = self.outlook, self._measured()
-        best = "Exact theory" if outlook.rule.linear else "Approx. theory"
+        best = "Exact theory" if outlook.rule.linear else "Approximate theory"
         shape = "ellipse" if len(self.lam) > 1 else "band"
         readouts = (
             Readout(
@@ -237,13 +237,13 @@ class Lms(Experiment[LmsSettings, Picture]):
                 outlook.floor.reason or "The predicted floor of the excess cost.",
             ),
             Readout(
-                "Small-step law",
+                "Small-step theory",
                 number(outlook.small_step.value),
                 "theory",
                 outlook.small_step.reason or "The lecture's floor, in proportion to η.",
             ),
             Readout(
-                f"In 95 % {shape}",
+                f"Inside 95 % {shape}",
                 percent(self._coverage()),
                 help=f"The share of runs now inside. The {shape} assumes a Gaussian cloud.",
             ),

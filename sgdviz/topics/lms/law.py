@@ -15,6 +15,10 @@ from sgdviz.ui.theme import Theme
 TITLE = "The floor against the step size"
 
 
+def theory_name(exact: bool) -> str:
+    return "exact theory" if exact else "predicted"
+
+
 class Law(Plot):
     def __init__(self, theme: Theme, choose: Callable[[float], None]) -> None:
         super().__init__(
@@ -27,14 +31,17 @@ class Law(Plot):
             takes_clicks=True,
         )
         self._choose = choose
-        self.unstable = self.band("theory", opacity=0.13)
+        self.unstable = self.band("guide", opacity=0.35, theory=True)
         self.now = self.spans("muted", weight="thin", dash="dot")
-        self.small = self.curve("theory", "small-step", "medium", "dot")
-        self.theory = self.curve("theory", "exact")
+        self.small = self.curve("theory", "small-step theory", "medium", "dot")
+        self.theory = self.curve("theory", theory_name(True))
         self.measured = self.points("measured", "measured", size=0.62)
         self.bars = self.spans("measured")
         self.doubtful = self.points("measured", "no error bar", size=0.62, hollow=True)
-        self.live = self.points("second", "this η", "d", 1.1)
+        for series in (self.measured, self.bars, self.doubtful):
+            series.theory = True  # they would give a lesson's answer away
+        self.live = self.points("second", symbol="d", size=1.1)
+        self.live_name = self.text("second", (1.05, 1.1))
         self.best = self.points("theory", symbol="t1", size=0.9)
         self.best_name = self.text("theory", (0.5, -0.35), boxed=True)
         self.limit_name = self.text("theory", (1, 1))
@@ -60,7 +67,7 @@ class Law(Plot):
         right = steps[-1] * (1.8 if sweep.limit else 1)
         self.frame((steps[0], right), (bottom, top))
         self.small.set(steps, small)
-        self.theory.label = "exact" if sweep.limit else "approx."
+        self.theory.label = theory_name(sweep.limit is not None)
         self.theory.set(steps, theory)
         eta, mean, error, _ = sweep.points.values()
         trusted = np.isfinite(error)
@@ -69,6 +76,7 @@ class Law(Plot):
         self.doubtful.set(eta[~trusted], mean[~trusted])
         self.now.set(frame.settings.step_size, bottom, top)
         self.live.set(frame.settings.step_size, picture.measured or np.nan)
+        self.live_name.show(frame.settings.step_size, picture.measured or np.nan, "this η")
         limit, best = sweep.limit or np.nan, sweep.best_step or np.nan
         self.unstable.set([limit, right], bottom, top if sweep.limit else np.nan)
         self.limit_name.show(right, bottom if sweep.limit else np.nan, f"limit {number(limit)}")

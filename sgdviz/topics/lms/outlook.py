@@ -93,13 +93,14 @@ class Outlook(Shared):
                 return Verdict(
                     "caution", "The small-step law does not apply", self.small_step.reason
                 )
-            return judge(measured, self.small_step.value, "small-step")
-        if not self.rule.linear:
-            return judge(measured, self.floor.value, "approximate")
-        # Enough runs could detect even the last trace of the transient, so it is allowed for.
-        window = np.linspace(self.settled + 1, step, 200).round()
-        expected = (self.moments(window).square @ self.model.lam).mean()
-        return judge(measured, float(expected), "exact")
+            expected, kind = self.small_step.value, "small-step"
+        elif not self.rule.linear:
+            expected, kind = self.floor.value, "approximate"
+        else:
+            # Enough runs could detect even the last trace of the transient, so it is allowed for.
+            window = np.linspace(self.settled + 1, step, 200).round()
+            expected, kind = float((self.moments(window).square @ self.model.lam).mean()), "exact"
+        return judge(measured.supposing(expected), expected, kind)
 
     def _unstable(self) -> Verdict:
         typical = self.typical_limit()

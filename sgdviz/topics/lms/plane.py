@@ -1,7 +1,5 @@
 """The LMS tab's main picture: the runs in parameter space."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from sgdviz.engine.history import Table
@@ -9,18 +7,17 @@ from sgdviz.engine.report import number
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.noise import normal_density
-from sgdviz.maths.statistics import ellipse
+from sgdviz.maths.statistics import BAND, ellipse
 from sgdviz.topics.lms.experiment import Picture
 from sgdviz.topics.lms.settings import LmsSettings
-from sgdviz.ui.plane import Inset, bowl
-from sgdviz.ui.plot import Plot, padded
+from sgdviz.ui.plane import Inset, Move, WeightPlot, bowl, titled
+from sgdviz.ui.plot import padded
 from sgdviz.ui.theme import Theme
 
 MOST_DOTS, TRAIL = 2000, 100
-WIDEST_CLOSE_UP = 0.18  # as a share of the plane; a wider cloud would look smaller in the inset
+WIDEST_CLOSE_UP = 0.12  # as a share of the plane; the inset would hardly magnify a wider cloud
 
 LmsFrame = Frame[LmsSettings, Picture]
-Move = Callable[[str, tuple[float, ...]], None]
 
 
 def spread(frame: LmsFrame) -> float:
@@ -37,8 +34,8 @@ def extent(frame: LmsFrame) -> Array:
     start, targets = np.array(frame.settings.start[:2]), course["target"][:, :2]
     mean, sd = targets + course["error_theory"][:, :2], course["sd_theory"][:, :2]
     # A band that once flew off, as after a spell past the limit, must not flatten all the rest.
-    sd = np.where(sd < 2 * max(reach, np.abs(targets - start).max()), sd, np.nan)
-    return np.vstack([start, targets - reach, targets + reach, mean - 2.6 * sd, mean + 2.6 * sd])
+    half = np.where(sd < 2 * max(reach, np.abs(targets - start).max()), BAND * sd, np.nan)
+    return np.vstack([start, targets - reach, targets + reach, mean - half, mean + half])
 
 
 def trail(frame: LmsFrame) -> Array:
@@ -52,7 +49,7 @@ def trail(frame: LmsFrame) -> Array:
     return np.where(away, history["theta"][:, :2].T, np.nan)
 
 
-class Staged(Plot):
+class Staged(WeightPlot):
     """Draws what comes from the prediction only when that changes, and the runs every time."""
 
     _course: Table | None = None
@@ -64,9 +61,6 @@ class Staged(Plot):
             self.draw_scenery(frame)
             self._course, self._state = frame.picture.course, state
         self.draw_runs(frame)
-
-    def dragging(self) -> bool:
-        return False
 
     def draw_scenery(self, frame: LmsFrame) -> None:
         raise NotImplementedError
@@ -81,7 +75,8 @@ class Plane(Staged):
     def __init__(self, theme: Theme, move: Move) -> None:
         super().__init__(theme, "Parameter space", "θ₁", "θ₂", aspect="expand")
         self.contours = self.curve("guide", weight="thin")
-        self.cloud = self.points("measured", "all runs", size=0.27, opacity=0.4)
+        opacity = 0.6 if theme.dark else 0.42
+        self.cloud = self.points("measured", "all runs", size=0.27, opacity=opacity)
         self.path = self.curve("measured", "one run", "thin")
         self.wander = self.curve("truth", "θ* drifting", "thin")
         self.mean = self.curve("theory", "predicted mean, 95 % ellipse")
@@ -89,23 +84,18 @@ class Plane(Staged):
         self.head = self.points("measured", size=0.75)
         self.start_name = self.text(anchor=(0.5, 1.35), boxed=True)
         self.target_name = self.text("truth", anchor=(0.5, -0.2), boxed=True)
-        self.start = self.handle("measured", lambda x, y: move("start", (x, y)))
-        self.target = self.handle("truth", lambda x, y: move("target", (x, y)), "+", 1.3)
+        self.add_handles("measured", move, 2)
         self.inset = Inset(theme, self, "")
         close = self.inset.plot
-        self.close_cloud = close.points("measured", size=0.3, opacity=0.45)
+        self.close_cloud = close.points("measured", size=0.3, opacity=opacity)
         self.close_outline = close.curve("theory")
         self.close_head = close.points("measured", size=0.7)
         self.close_target = close.points("truth", symbol="+", size=1.1)
 
-    def dragging(self) -> bool:
-        return self.start.dragging or self.target.dragging
-
     def draw_scenery(self, frame: LmsFrame) -> None:
         s, course, reach = frame.settings, frame.picture.course, spread(frame)
         start, target = np.array(s.start[:2]), frame.picture.target[:2]
-        many = len(s.eigenvalues) > 2
-        self.set_title("Parameter space" + f": 2 of {len(s.start)} weights" * many)
+        self.set_title(titled("Parameter space", len(s.start)))
         if not self.dragging():
             marks = np.vstack([start, course["target"][:, :2]]).T
             radius = np.ptp(marks, axis=1).max() * 0.28
@@ -121,7 +111,8 @@ class Plane(Staged):
         self.start.set(*start)
         self.target.set(*target)
         self.start_name.show(start[0], start[1], "start (drag)")
-        self.target_name.show(target[0], target[1] - min(reach, size / 8) * 0.7, "θ* (drag)")
+        clear = 0.7 * min(reach, size / 5) if frame.picture.floor else size / 60  # of the ellipse
+        self.target_name.show(target[0], target[1] - clear, "θ* (drag)")
         self.inset.setVisible(bool(s.zoom and reach < WIDEST_CLOSE_UP * sides.min()))
         corners = target[:, None] + 0.6 * reach * np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]])
         self.inset.avoid(np.column_stack([start, corners, mean]))
@@ -145,7 +136,7 @@ class Plane(Staged):
             head.set(*cloud[:, 0])
 
 
-class Line(Plot):
+class Line(WeightPlot):
     """One weight: the cost above it, and the runs' histogram against the predicted Gaussian."""
 
     def __init__(self, theme: Theme, move: Move) -> None:
@@ -156,8 +147,7 @@ class Line(Plot):
         self.head = self.points("measured", "one run", size=0.85)
         self.start_name = self.text(anchor=(-0.1, 1.15))
         self.target_name = self.text("truth", anchor=(-0.15, -0.1))
-        self.start = self.handle("measured", lambda x, y: move("start", (x,)))
-        self.target = self.handle("truth", lambda x, y: move("target", (x,)), "+", 1.3)
+        self.add_handles("measured", move, 1)
 
     def draw(self, frame: LmsFrame) -> None:
         s, picture = frame.settings, frame.picture
@@ -166,7 +156,7 @@ class Line(Plot):
         def cost(theta: Array | float) -> Array:
             return np.asarray(s.eigenvalues[0] * (theta - target) ** 2)
 
-        if not (self.start.dragging or self.target.dragging):
+        if not self.dragging():
             reach = max(1.15 * abs(start - s.target[0]), spread(frame))
             height = s.eigenvalues[0] * reach**2
             self.frame(
@@ -181,6 +171,10 @@ class Line(Plot):
         self.start_name.show(start, float(cost(start)), "start (drag)")
         self.target_name.show(target, 0, "θ* (drag)")
         centre, sd = picture.centre[0], float(np.sqrt(picture.covariance[0, 0]))
+        predicted = bool(np.isfinite(centre + sd))
+        if not predicted:  # the runs are still there to be seen
+            low, centre, high = np.percentile(runs, [16, 50, 84])
+            sd = (high - low) / 2
         if not (frame.step and 1e-9 * (right - left) < sd < 1e9):
             self.bars.clear()
             self.bell.clear()
@@ -190,4 +184,4 @@ class Line(Plot):
         density = np.histogram(runs, edges)[0] / len(runs) / np.diff(edges)
         self.bars.set(np.repeat(edges, 2)[1:-1], 0, np.repeat(scale * density, 2))
         near = np.linspace(-4, 4, 81) * sd
-        self.bell.set(centre + near, scale * normal_density(near, sd))
+        self.bell.set(centre + near, scale * normal_density(near, sd) if predicted else np.nan)

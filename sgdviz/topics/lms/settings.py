@@ -22,7 +22,7 @@ BATCH, SHOW = "Batch and drift", "Show"
 
 
 class LmsSettings(LinearSettings):
-    ORDER = ("step_size", "noise_std", "runs", "rule", "psi", "noise")
+    ORDER = ("noise", "noise_std", "rule", "psi", "step_size", "runs")
 
     step_size: float = setting(
         0.02,
@@ -64,22 +64,23 @@ class LmsSettings(LinearSettings):
     sweep: bool = setting(
         False,
         "Sweep the floor against η",
-        "Measures the floor at ten step sizes, in place of the parameter plane. Untick to cancel.",
+        "Measures the floor at ten step sizes, in place of the parameter plane.",
         effect="display",
-        group=SHOW,
+        control="none",
     )
     judge: Literal["best", "small_step"] = setting(
         "best",
         "Judge",
         "What the verdict tests: the best prediction known, or the lecture's small-step law.",
         effect="display",
-        choices={"Best theory": "best", "Small-step law": "small_step"},
+        choices={"Best theory": "best", "Small-step theory": "small_step"},
         group=SHOW,
     )
     zoom: bool = setting(
         True,
         "Zoom on θ*",
         "Shows the cloud of runs close up, if it is small.",
+        when=lambda s: len(s.start) > 1 and not s.sweep,
         effect="display",
         group=SHOW,
     )

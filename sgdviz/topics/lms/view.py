@@ -4,13 +4,17 @@ import numpy as np
 
 from sgdviz.engine.report import subscript
 from sgdviz.maths.statistics import BAND
-from sgdviz.topics.lms.law import Law
+from sgdviz.topics.lms.law import Law, theory_name
 from sgdviz.topics.lms.plane import Line, LmsFrame, Plane, Staged, extent
+from sgdviz.ui.geometry import joined
 from sgdviz.ui.plane import leading
 from sgdviz.ui.plot import decades, padded
-from sgdviz.ui.strips import Working
+from sgdviz.ui.strips import Switch, Working
 from sgdviz.ui.theme import SERIES, Theme
 from sgdviz.ui.view import View
+from sgdviz.ui.widgets import row
+
+MAIN_PLOTS = {"The runs": "runs", "Floor against η": "sweep"}
 
 
 class Weights(Staged):
@@ -18,10 +22,15 @@ class Weights(Staged):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Weights in their predicted bands", "step")
-        self.bands = [self.band("theory", "95 % band") for _ in range(self.SHOWN)]
+        # On dark paper a vermilion wash turns brown, so there it is faint and its edges are drawn.
+        wash, edged = (0.09, "95 % band") if theme.dark else (0.2, "")
+        self.bands = [
+            self.band("theory", "" if edged else "95 % band", wash) for _ in range(self.SHOWN)
+        ]
+        self.edges = self.curve("theory", edged, "thin", "solid")
         self.targets = [self.curve("truth", "θ*", "thin", "dot") for _ in range(self.SHOWN)]
         self.traces = [
-            self.curve(SERIES[i], f"θ{subscript(i + 1)}", "thin") for i in range(self.SHOWN)
+            self.curve(SERIES[i], f"θ{subscript(i + 1)}", "medium") for i in range(self.SHOWN)
         ]
 
     def draw_scenery(self, frame: LmsFrame) -> None:
@@ -33,17 +42,23 @@ class Weights(Staged):
         self.set_title("Weights in their predicted bands" if banded else "The weights of one run")
         centres = np.clip(targets + course["error_theory"], -1e100, 1e100)
         halves = np.nan_to_num(BAND * np.minimum(sd, 1e100))  # pinched shut where there is no band
+        edges = []
         for i, (band, target) in enumerate(zip(self.bands, self.targets, strict=True)):
             if i < targets.shape[1]:
                 centre, half = centres[:, i], halves[:, i]
                 band.set(*((steps, centre - half, centre + half) if half.any() else ()))
                 target.set(steps, targets[:, i])
+                half = np.where(np.isfinite(sd[:, i]), half, np.nan)
+                edges += [np.column_stack([steps, centre + side * half]) for side in (-1, 1)]
             else:
                 for part in (band, target, self.traces[i]):
                     part.clear()
+        self.edges.set(*(joined(edges) if self.theme.dark else ()))
 
     def draw_runs(self, frame: LmsFrame) -> None:
         history = frame.picture.history
+        if frame.picture.floor is None:  # nothing bounds the bursts, and they are the point
+            self.frame(y=padded(extent(frame), history["theta"][:, : self.SHOWN], share=0.03))
         for trace, weight in zip(self.traces, history["theta"].T, strict=False):
             trace.set(history["step"], weight)
 
@@ -51,10 +66,10 @@ class Weights(Staged):
 class Excess(Staged):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Excess cost g(θ) − g(θ*)", "step", log_y=True)
-        self.one = self.curve("measured", "one run", "thin", opacity=0.3)
+        self.one = self.curve("measured", "one run", "thin", opacity=0.5 if theme.dark else 0.35)
         self.mean = self.curve("measured", "mean")
-        self.small = self.curve("theory", "small-step", "medium", "dot")
-        self.theory = self.curve("theory", "exact", "medium")
+        self.small = self.curve("theory", "small-step theory", "medium", "dot")
+        self.theory = self.curve("theory", theory_name(True))
 
     def draw_scenery(self, frame: LmsFrame) -> None:
         picture, course = frame.picture, frame.picture.course
@@ -70,7 +85,7 @@ class Excess(Staged):
         self.time_axis(frame)
         self.frame(y=(low, min(high, 1.5 * 2 ** np.ceil(np.log2(max(highest, 10 * low))))))
         self.small.set(steps, small)
-        self.theory.label = "exact" if picture.exact else "approx."
+        self.theory.label = theory_name(picture.exact)
         self.theory.set(steps, theory)
 
     def draw_runs(self, frame: LmsFrame) -> None:
@@ -86,6 +101,10 @@ class LmsView(View):
         self.law = Law(theme, lambda eta: self.edit(step_size=eta))
         self.weights, self.excess = Weights(theme), Excess(theme)
         self.working = Working(theme)
+        self.switch = Switch(
+            theme, MAIN_PLOTS, "What the main plot shows.", lambda v: self.edit(sweep=v == "sweep")
+        )
+        self.stack.addLayout(row(self.switch, None))
         self.stack.addWidget(self.working)
         self._wander = np.zeros(1)
 
@@ -97,7 +116,8 @@ class LmsView(View):
         self._wander = frame.picture.target - frame.settings.target
         main: Plane | Line | Law = self.plane if len(frame.settings.eigenvalues) > 1 else self.line
         main = self.law if frame.settings.sweep else main
-        self.arrange(main, (self.weights, self.excess))
+        self.arrange(main, (self.weights, self.excess), heights={self.excess: 12})
+        self.switch.display("sweep" if frame.settings.sweep else "runs")
         for plot in (main, self.weights, self.excess):
             plot.draw(frame)
         text = ""

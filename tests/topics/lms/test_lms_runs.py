@@ -6,6 +6,7 @@ import pytest
 
 import sgdviz
 from sgdviz import api, catalog
+from sgdviz.engine.report import judge
 from sgdviz.maths.linear import Model
 from sgdviz.maths.statistics import Estimate
 from sgdviz.problems.linear import Samples
@@ -147,6 +148,16 @@ def test_averaging_waits_for_the_transient_and_begins_again_after_a_change():
     found = summary(**cut)
     assert found["averaging_from"] > 450
     assert found["excess_measured"] == pytest.approx(0.006643, abs=ERRORS * found["excess_stderr"])
+
+
+def test_a_few_runs_that_lack_outliers_do_not_reject_the_exact_floor():
+    active = catalog.start(api.compose("lms", {"runs": 2000, "noise": "outliers"}))
+    outlook = active.experiment.outlook
+    active.run_to(outlook.settled + 50)
+    pool, rng = active.experiment.lam @ active.experiment.totals / 50, np.random.default_rng(0)
+    few = [Estimate.of(rng.choice(pool, 20)) for _ in range(400)]
+    assert sum(judge(one, outlook.floor.value, "exact").mood == "no" for one in few) > 3
+    assert sum(outlook.verdict(active.step, one, "best").mood == "no" for one in few) <= 3
 
 
 def test_the_standard_error_is_the_scatter_between_seeds():

@@ -38,6 +38,11 @@ def test_one_weight_is_dragged_along_its_cost_curve(open_tab):
     assert tab.settings.start == pytest.approx((0.2,), abs=0.02)
 
 
+def test_one_weight_keeps_its_histogram_where_nothing_is_predicted(open_tab):
+    line = open_tab("lms", steps=30, eigenvalues=[1], runs=100, step_size=0.4).view.line
+    assert (line.bars.present(), line.bell.present()) == (True, False)
+
+
 def test_the_slider_mid_run_moves_the_bands_from_that_step_on(open_tab):
     tab = open_tab("lms", steps=400, runs=100)
     control, before = tab.control("step_size"), tab.frame.picture.course
@@ -114,7 +119,7 @@ def test_the_verdict_is_withheld_where_nothing_can_be_judged(open_tab, settings,
 
 def test_the_small_step_law_is_told_no_at_a_large_step(open_tab):
     tab = open_tab("lms", steps=400, step_size=0.15)
-    tab.choose("judge", "Small-step law")
+    tab.choose("judge", "Small-step theory")
     assert verdict(tab).startswith("✗")
     assert verdict(tab).endswith("above small-step theory")
 
@@ -145,21 +150,22 @@ def test_a_typo_in_psi_is_shown_at_its_box_and_keeps_the_rule(open_tab):
 
 def test_the_sweep_fills_in_can_be_cancelled_and_sets_the_step(open_tab):
     tab = open_tab("lms", runs=30, drift=1e-3, seed=7)
-    switch, seen = tab.control("sweep").check, []
+    switch, seen = tab.view.switch.buttons, []
     tab.player.framed.connect(lambda: seen.append(tab.frame.picture.sweep))
-    switch.click()
+    switch["sweep"].click()
     tab.until(lambda: seen and seen[-1] and seen[-1].tried)
-    switch.click()
+    switch["runs"].click()
     tab.wait()
     assert max(sweep.tried for sweep in seen if sweep) < POINTS
     assert tab.view.panels[0] is tab.view.plane
-    switch.click()
-    tab.wait()
+    tab.click(switch["sweep"])
     law = tab.view.panels[0]
     assert len(law.measured.data[0]) + len(law.doubtful.data[0]) == POINTS
     assert law.best_name.text.startswith("best η = 0.03")
     tab.drag_plot(law, (0.05, 0.1))
     assert tab.settings.step_size == pytest.approx(0.05, rel=0.05)
+    law.conceal(True)
+    assert not any(series.label for series in law.series())
 
 
 def test_the_prediction_is_not_drawn_again_while_only_the_runs_move(open_tab):
