@@ -34,20 +34,25 @@ _COST = r"\hat g(\theta) = \tfrac{1}{n}{\textstyle\sum}\,(y_i - \theta^{\top} z_
 
 # For each value of `judge`: what is measured, what is predicted, and what the prediction is called.
 _JUDGED = {
-    "recycled": ("recycled", "recycled", "Both floors"),
+    "recycled": ("recycled", "recycled", "Data + step floor"),
     "stream_law": ("recycled", "stream", "Step floor"),
     "batch": ("batch", "batch", "Data floor"),
     "stream": ("stream", "stream", "Step floor"),
 }
 _MEASURES = {
     "recycled": ("Reused SGD", "measured", "SGD that picks from the same n samples for ever."),
-    "batch": ("Best fit", "third", "The minimiser of the sample cost, where descent ends."),
-    "stream": ("Fresh SGD", "second", "SGD with a new sample at every step."),
+    "batch": ("Best fit", "second", "The minimiser of the sample cost, where descent ends."),
+    "descent": ("Descent", "second", "Gradient descent on the whole training set."),
+    "stream": ("Fresh SGD", "third", "SGD with a new sample at every step."),
 }
 _LAWS = {
     "recycled": "The data floor plus the step floor. Approximate.",
     "batch": "σ²L/(n − L − 1), which is close to the lecture's c/n. Exact.",
     "stream": "The excess of LMS on a fresh stream, close to ησ² tr R. Exact.",
+}
+_DECAYING_LAWS = {  # a decaying step has no floor
+    "recycled": ("Predicted now", "The data floor plus fresh SGD's excess now. Approximate."),
+    "stream": ("Exact theory", "The excess of LMS on a fresh stream, at this step."),
 }
 
 
@@ -206,9 +211,11 @@ class Finite(Experiment[FiniteSettings, Picture]):
 
     def _hovering(self, sets: TrainingSets) -> dict[str, Array]:
         s, floor = self.settings, self.outlook.step_floor
-        if not floor or floor > SMALL_STEP * s.step_size * s.noise_std**2 * self.lam.sum():
-            return {}
         eta = self.outlook.step_size(self.step)
+        if s.decay:  # the runs may lag far behind a shrinking step
+            floor = float(self.lam @ self.square)
+        if not floor or floor > SMALL_STEP * eta * s.noise_std**2 * self.lam.sum():
+            return {}
         return {
             "recycled": eta * self._in_plane(hovering(sets.z, sets.w, sets.costs)),
             "stream": eta * self._in_plane(s.noise_std**2 * np.eye(len(self.lam))),
@@ -244,18 +251,29 @@ class Finite(Experiment[FiniteSettings, Picture]):
         for name, method in (("recycled", RECYCLED), ("stream", STREAM)):
             if measured[name] is None or not self.step:  # no floor yet, so no error bar
                 measured[name] = replace(self._now(method), stderr=None)
+        measured["descent"] = self._now(DESCENT)
         judged, law, law_name = _JUDGED[s.judge]
+        predicted = self._theory()[law]
 
         def readout(name: str) -> Readout:
             (label, role, what), found = _MEASURES[name], measured[name]
-            text = plus_minus(found) if name == judged else number(found.mean if found else None)
-            return Readout(label, text, role, f"{what} This is its mean excess over the runs.")
+            text = number(found.mean if found else None)
+            if found and name == judged:
+                text = plus_minus(self.outlook.error_bar(name, found, predicted))
+            help = f"{what} This is its mean excess over the runs."
+            return Readout(label, text, role, help, secret=name == "batch")  # known from step 0
 
         reason = "" if law == "stream" else self.outlook.batch.reason
+        if s.decay and law != "batch":
+            law_name, reason = _DECAYING_LAWS[law][0], reason or _DECAYING_LAWS[law][1]
+        infinite = law == "batch" and s.noise_std and s.samples - len(self.lam) in (0, 1)
+        others = (name for name in NAMES if name != ("descent" if judged == "batch" else judged))
         readouts = (
             readout(judged),
-            Readout(law_name, number(self._theory()[law]), "theory", reason or _LAWS[law]),
-            *(readout(name) for name in _MEASURES if name != judged),
+            Readout(
+                law_name, "∞" if infinite else number(predicted), "theory", reason or _LAWS[law]
+            ),
+            *map(readout, others),
             Readout(
                 "Passes",
                 f"{self.step // s.samples:,}",

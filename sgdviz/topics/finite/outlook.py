@@ -10,7 +10,7 @@ from sgdviz.engine.shared import Shared
 from sgdviz.engine.study import Study
 from sgdviz.maths import stability
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.finite import batch_floor, decayed, decayed_time
+from sgdviz.maths.finite import batch_floor, batch_spread, decayed, decayed_time
 from sgdviz.maths.forecast import ExactForecast, Moments
 from sgdviz.maths.linear import lms_floor
 from sgdviz.maths.statistics import Estimate
@@ -74,6 +74,17 @@ class Outlook(Shared):
         s = self.settings
         return s.step_size >= stability.fourth_moment_limit(s.eigenvalues, 1)
 
+    def error_bar(self, method: str, measured: Estimate, predicted: float | None) -> Estimate:
+        """The measurement with the error that it is judged by, or none where it would mislead.
+
+        `method` is `batch`, `recycled` or `stream`. The first two vary from set to set as θ̂ does.
+        """
+        s = self.settings
+        spread = 0.0 if method == "stream" else batch_spread(s.model(), s.samples)
+        if spread == np.inf or (method != "batch" and self.bursty()):
+            return replace(measured, stderr=None)
+        return measured.supposing(predicted or 0.0, spread)
+
     def verdict(
         self, subject: str, step: int, measured: Estimate | None, predicted: float | None
     ) -> Verdict:
@@ -90,24 +101,30 @@ class Outlook(Shared):
             return objection
         if measured is None or predicted is None:
             return Verdict("waiting", "Drawing the training sets")
+        method = "recycled" if subject == "stream_law" else subject
+        measured = self.error_bar(method, measured, predicted)
         if subject in ("batch", "stream"):
             return judge(measured, predicted, "exact")
         verdict, n = judge(measured, predicted, "approximate"), self.settings.samples
         if verdict.mood in ("caution", "waiting"):
             return verdict
         if subject == "stream_law":
-            return _against_the_step_floor(verdict, measured.mean / predicted, n)
+            law = "fresh SGD's excess" if self.settings.decay else "the step floor"
+            return _against_the_stream(
+                verdict, f"{number(measured.mean / predicted, 2)} times {law}", n
+            )
         if verdict.mood == "no":
             return verdict
-        detail = (
-            f"Reused SGD is {verdict.text}: the data floor of {n:,} samples plus the step floor."
-        )
-        return Verdict("yes", "Reuse pays both floors", detail)
+        detail = f"Reused SGD is {verdict.text}: the data floor of {n:,} samples plus"
+        if self.settings.decay:
+            return Verdict("yes", "Reuse sinks to the data floor", f"{detail} a part that decays.")
+        return Verdict("yes", "Reuse pays both floors", f"{detail} the step floor.")
 
     def _about_the_data(self) -> Verdict | None:
         n, weights = self.settings.samples, len(self.settings.eigenvalues)
         if self.batch.value is None:
-            return Verdict("caution", "No prediction for n ≤ L + 1", self.batch.reason)
+            detail = f"L = {weights} is the number of weights. {self.batch.reason}"
+            return Verdict("caution", "No prediction for n ≤ L + 1", detail)
         if n < weights + SPARE_SAMPLES:
             return Verdict(
                 "caution",
@@ -158,9 +175,9 @@ class Outlook(Shared):
         return f"{blew}: some training set holds inputs too large for this step."
 
 
-def _against_the_step_floor(verdict: Verdict, ratio: float, n: int) -> Verdict:
+def _against_the_stream(verdict: Verdict, how_far: str, n: int) -> Verdict:
     """The lecture's question: does the law of the fresh stream hold on a finite set?"""
     if verdict.mood == "yes":
         return replace(verdict, detail=f"With {n:,} samples the data floor is too low to matter.")
     detail = f"The law of the fresh stream does not hold when {n:,} samples are reused."
-    return Verdict("no", f"{number(ratio, 2)} times the step floor", detail)
+    return Verdict("no", how_far, detail)

@@ -22,7 +22,7 @@ def _fixed(name: str, group: str | None) -> Any:
 
 
 class FiniteSettings(LinearSettings):
-    ORDER = ("samples", "step_size", "decay", "noise_std", "axis")
+    ORDER = ("samples", "noise_std", "step_size", "decay", "runs")
 
     samples: int = setting(
         20,
@@ -63,7 +63,6 @@ class FiniteSettings(LinearSettings):
         low=1,
         high=20_000,
         log=True,
-        group=INPUTS,
     )
     draw: int = setting(
         0,
@@ -75,10 +74,11 @@ class FiniteSettings(LinearSettings):
     )
     axis: Literal["steps", "evaluations"] = setting(
         "steps",
-        "Count",
+        "Time axis",
         "What the time axis counts. A step of descent evaluates n gradients, and SGD's one.",
         effect="display",
         choices={"Steps": "steps", "Gradients": "evaluations"},
+        control="none",
     )
     judge: Literal["recycled", "stream_law", "batch", "stream"] = setting(
         "recycled",
@@ -86,7 +86,7 @@ class FiniteSettings(LinearSettings):
         "The measurement and the prediction that the verdict compares.",
         effect="display",
         choices={
-            "Reused SGD: both floors": "recycled",
+            "Reused SGD: data + step floor": "recycled",
             "Reused SGD: step floor only": "stream_law",
             "Best fit: data floor": "batch",
             "Fresh SGD: step floor": "stream",
@@ -98,8 +98,7 @@ class FiniteSettings(LinearSettings):
         "All runs",
         "Shows where the runs are now, in place of one run and its training set.",
         effect="display",
-        group=SHOW,
-        when=lambda s: len(s.start) > 1,
+        control="none",
     )
     zoom: bool = setting(
         True,
@@ -111,7 +110,7 @@ class FiniteSettings(LinearSettings):
     )
     sweep: bool = setting(
         True,
-        "Sweep over n",
+        "Floors against n",
         "Measures the floors at other sizes of the training set.",
         effect="display",
         group=SHOW,

@@ -8,13 +8,18 @@ import numpy as np
 
 from sgdviz.maths.statistics import BAND
 from sgdviz.topics.finite.plane import STYLES, Clouds, FiniteFrame, Line, Plane
+from sgdviz.topics.finite.settings import FiniteSettings
 from sgdviz.ui.levels import held
 from sgdviz.ui.plane import leading
 from sgdviz.ui.plot import Plot, decades
+from sgdviz.ui.strips import Switch
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
+from sgdviz.ui.widgets import row
 
-FLOORS = {"batch": "data", "recycled": "both", "stream": "step"}
+FLOORS = {"batch": "data floor", "recycled": "data + step", "stream": "step floor"}
+MAIN_PLOTS = {"One run": "one", "All runs": "all"}
+TIME_AXES = {"Cost against steps": "steps", "Cost against gradients": "evaluations"}
 
 
 class Excess(Plot):
@@ -25,15 +30,17 @@ class Excess(Plot):
         super().__init__(theme, "Mean excess cost", counted, log_x=evaluations, log_y=True)
         self.evaluations = evaluations
         self.means = {
-            name: self.curve(role, label.removesuffix(" SGD"))
+            name: self.curve(role, label, "medium" if name == "descent" else "bold")
             for name, (label, role, _) in STYLES.items()
         }
-        self.floors = {name: self.curve("theory", "floors", "medium") for name in FLOORS}
+        # Reused SGD often lies on descent's curve, and would hide it.
+        self.means["descent"].depth = self.means["stream"].depth + 0.25
+        self.floors = {name: self.curve("theory", weight="medium") for name in FLOORS}
         self.heads = {
             name: self.points(role, symbol=symbol, size=0.7)
             for name, (_, role, symbol) in STYLES.items()
         }
-        self.names = {name: self.text("theory", (-0.12, 0.5)) for name in FLOORS}
+        self.names = {name: self.text("theory", (-0.05, 0.5)) for name in FLOORS}
 
     def _range(self, frame: FiniteFrame) -> tuple[float, float]:
         s, history = frame.settings, frame.picture.history
@@ -52,7 +59,8 @@ class Excess(Plot):
     def draw(self, frame: FiniteFrame) -> None:
         s, history, (low, high) = frame.settings, frame.picture.history, self._range(frame)
         steps, right = history["step"], frame.span * (s.samples if self.evaluations else 1)
-        roomy = round(right**1.2 if self.evaluations else right * 1.2)  # for the floors' names
+        wider = 1.45 if self.theme.presenting else 1.33  # room for the floors' names
+        roomy = round(right**wider if self.evaluations else right * wider)
         self.time_axis(replace(frame, span=roomy, marks=() if self.evaluations else frame.marks))
         self.frame(y=(low, high))
         for name, curve in self.means.items():
@@ -64,9 +72,9 @@ class Excess(Plot):
             x, y = steps, history[f"{name}_theory"]
             if name == "batch" or not s.decay:
                 x, y = held(x, y, right)
-            curve.label = "theory" if s.decay else "floors"
+            curve.label = "predicted" if s.decay else ""  # floors are named where they end
             curve.set(x, y)
-        self._name_floors(frame, right, (high / low) ** 0.105)
+        self._name_floors(frame, right, (high / low) ** (0.115 if s.sweep else 0.05))
 
     def _name_floors(self, frame: FiniteFrame, x: float, apart: float) -> None:
         named = ("batch",) if frame.settings.decay else FLOORS
@@ -85,7 +93,7 @@ class Sweep(Plot):
         self.lawless = self.band("guide", opacity=0.35, theory=True)
         self.here = self.spans("muted", weight="thin", dash="dot")
         self.lecture = self.curve("theory", "c/n", "medium", "dot")
-        self.exact = self.curve("theory", "exact", "medium")
+        self.exact = self.curve("theory", "predicted", "medium")
         self.both = self.curve("theory", weight="medium")
         styles = {"batch": ("best fit", *STYLES["descent"][1:]), "recycled": STYLES["recycled"]}
         self.bars = {name: self.spans(role) for name, (_, role, _) in styles.items()}
@@ -97,7 +105,9 @@ class Sweep(Plot):
         for series in (self.lawless_name, *self.bars.values(), *self.marks.values()):
             series.theory = True  # they would give a lesson's answer away
         self.own = self.points("measured", size=0.85, hollow=True)
-        self.both_name = self.text("theory", (0.9, 1.4))
+        self.both_name = self.text("theory", (0.9, 1.15))
+        self.exact_name = self.text("theory", (1.15, 0.25))
+        self.here_name = self.text(anchor=(0, 0))
         self.note = self.text("theory", (1, 0), boxed=True)
         self._drawn: tuple[object, ...] = ()
 
@@ -119,7 +129,12 @@ class Sweep(Plot):
         self.lecture.set(n, laws["c_over_n"])
         self.exact.set(n, laws["batch_theory"])
         self.both.set(n, laws["recycled_theory"])
-        self.both_name.show(n[-1], laws["recycled_theory"][-1], "both floors")
+        late = len(n) * 5 // 6
+        self.both_name.show(n[-1], laws["recycled_theory"][late], FLOORS["recycled"])
+        self.exact_name.show(n[late], laws["batch_theory"][late], FLOORS["batch"])
+        leftwards = 2 < s.samples < 1.5 * edge or s.samples > right / 5  # of the curves or the edge
+        self.here_name.anchor = np.array([leftwards, 0.0])
+        self.here_name.show(s.samples, np.nan if picture.sweep_note else high, f"n = {s.samples:,}")
         for name, marks in self.marks.items():
             table = picture.sweeps[f"{name}_sweep"]
             x, y, error = table["samples"], table["excess"], BAND * table["stderr"]
@@ -134,6 +149,13 @@ class FiniteView(View):
         self.plane, self.line = Plane(theme, self._move), Line(theme, self._move)
         self.by_steps, self.by_evaluations = Excess(theme, False), Excess(theme, True)
         self.clouds, self.sweep = Clouds(theme), Sweep(theme)
+        self.main_switch = Switch(
+            theme, MAIN_PLOTS, "What the main plot shows.", lambda v: self.edit(clouds=v == "all")
+        )
+        self.axis_switch = Switch(
+            theme, TIME_AXES, FiniteSettings.specs()["axis"].help, lambda v: self.edit(axis=v)
+        )
+        self.stack.addLayout(row(self.main_switch, None, self.axis_switch))
 
     def buttons(self) -> Sequence[Action]:
         def redraw() -> None:
@@ -150,6 +172,9 @@ class FiniteView(View):
         excess = self.by_steps if s.axis == "steps" else self.by_evaluations
         side: tuple[Excess | Sweep, ...] = (excess, self.sweep) if s.sweep else (excess,)
         self.arrange(main, side)
+        self.main_switch.setVisible(main is not self.line)
+        self.main_switch.display("all" if s.clouds else "one")
+        self.axis_switch.display(s.axis)
         main.draw(frame)
         for plot in side:
             plot.draw(frame)

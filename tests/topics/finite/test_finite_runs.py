@@ -89,6 +89,39 @@ def test_no_verdict_outlives_its_assumptions(settings, words):
     assert words in run(30, **settings).verdict
 
 
+def frame(steps, **settings):
+    active = catalog.start(api.compose("finite", {"sweep": False, "runs": 100} | settings))
+    active.run_to(steps)
+    return active.frame()
+
+
+def test_runs_that_lack_the_rare_large_outliers_do_not_reject_the_exact_law():
+    scene = {"samples": 10, "noise": "outliers", "runs": 20, "judge": "batch"}
+    found = [run(0, draw=draw, **scene).summary for draw in range(30)]
+    assert max(errors_off(summary, "batch") for summary in found) > 5
+    assert {summary["verdict"] for summary in found} == {"Agrees with exact theory"}
+
+
+@pytest.mark.parametrize(("n", "floor"), [(1, "—"), (3, "∞"), (5, "0.250")])
+def test_an_infinite_variance_gets_no_error_bar(n, floor):
+    measured, predicted, *_ = frame(0, samples=n, judge="batch").report.readouts
+    assert ("±" in measured.text, predicted.text) == (False, floor)
+
+
+def test_a_decaying_step_is_never_said_to_have_a_floor():
+    for judge in ("recycled", "stream_law", "stream"):
+        report = frame(700, samples=50, step_size=0.1, decay=200, judge=judge).report
+        assert report.verdict.mood in ("yes", "no")
+        words = f"{report.verdict.in_words()} {report.readouts[1].label}".lower()
+        assert "step floor" not in words
+        assert "both floors" not in words
+
+
+def test_runs_that_stall_under_a_decaying_step_get_no_ellipse():
+    assert frame(600, step_size=0.05, decay=200).picture.hovering
+    assert not frame(600, step_size=0.02, decay=20).picture.hovering
+
+
 def test_the_sweep_lies_on_both_laws():
     tables = run(0, sweep=True, step_size=0.03).tables
     batch, recycled = tables["batch_sweep"], tables["recycled_sweep"]

@@ -26,7 +26,7 @@ def test_dragging_the_start_restarts_all_three_methods_there(open_tab):
 
 def test_counting_gradients_moves_descent_n_times_further(open_tab):
     tab = open_tab("finite", steps=30, sweep=False, runs=50)
-    tab.choose("axis", "Gradients")
+    tab.click(tab.view.axis_switch.buttons["evaluations"])
     plot = tab.view.by_evaluations
     assert plot.isVisible()
     assert [curve.data[0][-1] for curve in plot.means.values()] == [600, 30, 30]
@@ -37,8 +37,23 @@ def test_the_sweep_fills_in_and_can_be_switched_off(open_tab):
     assert [len(marks.data[0]) for marks in tab.view.sweep.marks.values()] == [8, 8]
     tab.click(tab.control("sweep").check, BOX)
     assert not tab.view.sweep.isVisible()
-    tab.click(tab.control("clouds").check, BOX)
+    tab.click(tab.view.main_switch.buttons["all"])
     assert tab.view.clouds.isVisible()
+
+
+@pytest.mark.parametrize("eigenvalues", [[1], [1, 0.25]])
+def test_a_lesson_hides_the_best_fit_until_the_reveal(open_tab, eigenvalues):
+    tab = open_tab("finite", sweep=False, runs=50, judge="batch", eigenvalues=eigenvalues)
+    main, readout = tab.view.panels[0], tab.page.strip.cells[0]
+
+    def said():
+        words = {getattr(series, "text", series.label) for series in main.series()}
+        return words & {"best fit", "sample cost ĝ"}
+
+    assert (len(said()), readout.name.text()) == (2, "Best fit")
+    tab.page.conceal(True)
+    tab.wait()
+    assert (said(), readout.value.text()) == (set(), "?")
 
 
 @pytest.mark.parametrize(
