@@ -37,14 +37,20 @@ def smooth_grid(law: str) -> tuple[Array, Array]:
 
 
 @cache
-def even_grid(law: str, size: int) -> tuple[Array, Array]:
+def even_grid(law: str, size: int, arcs: int = 1) -> tuple[Array, Array]:
     """Many nodes, in increasing order, for an f that may jump.
 
     They crowd towards the two ends, so that a density which stops abruptly costs no accuracy.
+    With two `arcs` they also crowd towards the middle.
     """
-    turn = 2 * pi * (np.arange(size) + 0.4) / size  # off centre: no node is exactly 0
+    turn = 2 * pi * arcs * (np.arange(size) + 0.4) / size  # off centre: no node is exactly 0
     low, high = np.arcsinh(SUPPORT[law])
-    return _weighted(law, low + (high - low) * (turn - np.sin(turn)) / (2 * pi), 1 - np.cos(turn))
+    v = low + (high - low) * (turn - np.sin(turn)) / (2 * pi * arcs)
+    return _weighted(law, v, 1 - np.cos(turn))
+
+
+def _partners(size: int) -> Array:
+    return np.arange(size) * round(size * (sqrt(5) - 1) / 2) % size
 
 
 @cache
@@ -54,12 +60,26 @@ def lattice(law: str, size: int, draws: int) -> tuple[Array, Array]:
     Pairing node i with node i/φ (mod size) covers the plane evenly, and unlike a square grid
     leaves each draw all of its `size` different values.
     """
-    w, weights = even_grid(law, size)
+    # Laplace's density has a kink at 0. That is harmless in one draw, but in both at once it would
+    # cost 1e-5 of a variance, so the nodes crowd there too.
+    w, weights = even_grid(law, size, 2 if law == "laplace" and draws == 2 else 1)
     if draws == 1:
         return w[None], weights
-    partner = np.arange(size) * round(size * (sqrt(5) - 1) / 2) % size
+    partner = _partners(size)
     both = weights * weights[partner]
     return np.array([w, w[partner]]), both / both.sum()
+
+
+@cache
+def quantile_lattice(law: str, size: int) -> tuple[Array, Array]:
+    """Equally likely nodes (2, size), for an f of two draws that jumps.
+
+    A sum across a jump is wrong by a few nodes' weights. One node of `lattice` can weigh hundreds
+    of times as much as one of these, which in return do not reach far into the tails.
+    """
+    t, F, _ = running_totals(law)
+    w = np.interp((np.arange(size) + 0.4) / size, F, t)
+    return np.array([w, w[_partners(size)]]), np.full(size, 1 / size)
 
 
 @cache

@@ -6,13 +6,14 @@ The first axis of x, θ, H and G is the component. Any further axes broadcast.
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
 from sgdviz.maths.activations import sigmoid
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.law_grids import COARSE, lattice, running_totals, smooth_grid
+from sgdviz.maths.law_grids import COARSE, lattice, quantile_lattice, running_totals, smooth_grid
 from sgdviz.maths.noise import LAWS, Shape
 from sgdviz.maths.roots import Root
 
@@ -164,8 +165,22 @@ class Custom(Problem):
     def draw(self, rng: Generator, shape: Shape) -> Array:
         return self.mean + self.sd * LAWS[self.law].draw(rng, (self.draws, *shape))
 
+    @cached_property
+    def _jumps(self) -> bool:
+        """Whether a component of H takes only a few values as x varies, as an indicator does."""
+        x = self.mean + self.sd * lattice(self.law, COARSE, self.draws)[0]
+        for theta in (self.mean, 2 * self.mean, self.sd):
+            with np.errstate(all="ignore"):
+                H = self.H(x, np.full((len(self.components), 1), theta))
+            if any(1 < len(np.unique(values)) <= 16 for values in H):
+                return True
+        return False
+
     def grid(self, size: int) -> tuple[Array, Array]:
-        w, weights = lattice(self.law, size, self.draws)
+        if self.draws == 2 and self._jumps:
+            w, weights = quantile_lattice(self.law, size)
+        else:
+            w, weights = lattice(self.law, size, self.draws)
         return self.mean + self.sd * w, weights
 
     def H(self, x: Array, theta: Array) -> Array:

@@ -117,7 +117,7 @@ def _describe(problem: Custom, theta: Array, J: Array) -> Root | str:
     x, weights = problem.grid(FINE)
     H = problem.H(x, theta[:, None])
     S = (H * weights) @ H.T
-    if not (np.isfinite(S).all() and _converges(problem, H**2 * weights)):
+    if not (np.isfinite(S).all() and _has_variance(problem, theta)):
         return NO_VARIANCE
     if not np.isfinite(J).all() or np.linalg.cond(J) > 1e9:
         return NO_SLOPE
@@ -135,9 +135,10 @@ def _describe(problem: Custom, theta: Array, J: Array) -> Root | str:
     return Root(theta, J, S, linear)
 
 
-def _converges(problem: Custom, terms: Array) -> bool:
+def _has_variance(problem: Custom, theta: Array) -> bool:
     """A sum that leans on one node, or on the far end of a tail, stands for an infinite one."""
-    w, _ = lattice(problem.law, FINE, problem.draws)
+    w, weights = lattice(problem.law, FINE, problem.draws)
+    terms = problem.H(problem.mean + problem.sd * w, theta[:, None]) ** 2 * weights
     far = (np.abs(w) > max(0.8 * SUPPORT[problem.law][1], 2)).any(axis=0)
     suspect = np.maximum(terms[:, far].sum(axis=1), terms.max(axis=1) / 3)
     return bool((suspect <= 0.01 * terms.sum(axis=1)).all())

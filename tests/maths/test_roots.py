@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import integrate, linalg, stats
 
 from sgdviz.maths import root_search, roots
-from sgdviz.maths.law_grids import FINE, lattice, smooth_grid
+from sgdviz.maths.law_grids import FINE, SUPPORT, lattice, smooth_grid
 from sgdviz.maths.root_problems import Custom, Logistic, Mean, Quantile, Spiral
 
 LAWS = {
@@ -92,9 +92,16 @@ def test_steps_to_shrink():
 def test_every_grid_has_the_laws_moments(law):
     w, weights = smooth_grid(law)
     assert_allclose([w @ weights, w**2 @ weights], [0, 1], atol=1e-5)
+
+
+@pytest.mark.parametrize("law", SUPPORT)
+def test_the_lattice_misses_nothing_but_a_far_tail(law):
+    # The heaviest tail is Student's: each draw has a variance of 9e-9 beyond the grid's ends.
+    t, end = LAWS["student"], SUPPORT["student"][1]
+    beyond = 2 * integrate.quad(lambda u: t.pdf(1 / u) / u**4, 0, 1 / end)[0]
     (a, b), weights = lattice(law, FINE, 2)
-    # A lattice in the plane is good to about 1/size where the density has kinks.
-    assert_allclose(np.array([a, b, a * b, (a + b) ** 2]) @ weights, [0, 0, 0, 2], atol=1 / FINE)
+    moments, rounding = np.array([a, b, a * b, (a + b) ** 2]) @ weights, FINE * np.finfo(float).eps
+    assert_allclose(moments, [0, 0, 0, 2], rtol=0, atol=2 * beyond + rounding)
 
 
 @pytest.mark.parametrize("law", LAWS)
@@ -175,6 +182,16 @@ def test_the_search_against_closed_forms():
 def test_a_slope_is_found_when_h_both_jumps_and_slopes():
     root = found(lambda x, t: 0.9 - (x[0] <= t[0]) - t[0])
     assert root.J[0, 0] == pytest.approx(-1 - stats.norm.pdf(root.theta[0]), rel=0.005)
+
+
+@pytest.mark.parametrize("law", LAWS)
+def test_the_search_finds_a_quantile_of_the_larger_of_two_draws(law):
+    root = found(lambda x, t: 0.9 - (x.max(axis=0) <= t[0]), draws=2, law=law)
+    # G = 0.9 − F(θ)². Its jump runs along two sides of a box, and a Fibonacci lattice miscounts
+    # the nodes in a box by no more than about log₂(size).
+    F = LAWS[law].cdf(root.theta[0])
+    assert F**2 == pytest.approx(0.9, abs=np.log2(FINE) / FINE)
+    assert root.J[0, 0] == pytest.approx(-2 * F * LAWS[law].pdf(root.theta[0]), rel=0.03)
 
 
 @pytest.mark.parametrize(("start", "root"), [(-0.3, -2), (0.3, 2), (9, 2)])
