@@ -49,7 +49,7 @@ class Stage(Plot):
 
     def add_marks(self, moved: Callable[[float, float], None]) -> None:
         self.root = self.points("truth", symbol="+", size=1.2)
-        self.root_name = self.text("truth", anchor=(-0.25, 1.2))
+        self.root_name = self.text("truth", anchor=(-0.25, 1.2), boxed=True)
         self.start_name = self.text(anchor=(-0.12, 1.2), boxed=True)
         self.start = self.handle("ink", moved)
         self._backdrop: tuple[Scenery | None, object] = (None, None)
@@ -111,8 +111,8 @@ class Valley(Stage):
 
     def __init__(self, theme: Theme, move: Move) -> None:
         super().__init__(theme, "The root of G is the minimum of g", "θ", "g(θ) − g(θ*)")
-        self.cost = self.curve("truth", "g", "medium")
-        self.parabola = self.curve("theory", "½ g″(θ − θ*)²", "medium")
+        self.cost = self.curve("truth", "cost g", "medium")
+        self.parabola = self.curve("theory", "its parabola", "medium")
         self.batch = self.points(BATCH, "batch", "s", 0.6, opacity=0.6)
         self.online = self.points(ONLINE, "online", size=0.6, opacity=0.6)
         self.add_marks(lambda x, y: move((x,)))
@@ -143,13 +143,13 @@ class Plane(Stage):
         super().__init__(theme, "", "θ₁", "θ₂", aspect="expand")
         self.contours = self.curve("guide", weight="thin")
         self.field = self.curve("ghost", weight="thin", opacity=0.8)
-        self.zeros = self.curve("truth", "zeros of G", "medium", opacity=0.65)
-        self.sample_zeros = self.curve(BATCH, "of Ĝ", "thin", opacity=0.45)
+        self.zeros = self.curve("truth", "Gᵢ = 0", "medium", opacity=0.65)
+        self.sample_zeros = self.curve(BATCH, "Ĝᵢ = 0", "thin", opacity=0.45)
         self.cloud = self.points(ONLINE, size=0.24, opacity=0.3)
         self.trail = self.curve(ONLINE, weight="thin")
         self.batch = self.curve(BATCH, "batch", "bold")
         self.online = self.curve(ONLINE, "online", "medium")
-        self.outline = self.curve("theory", "95 %")
+        self.outline = self.curve("theory", "95 % ellipse")
         self.online_head = self.points(ONLINE, size=0.7)
         self.batch_head = self.points(BATCH, symbol="s", size=0.7)
         self.add_marks(lambda x, y: move((x, y)))
@@ -162,19 +162,21 @@ class Plane(Stage):
         if self.needs_backdrop(picture.scenery, (on_cost, s.gain)):
             self._draw_backdrop(picture, on_cost)
         self.cloud.set(*online.theta[:, : MOST_DOTS // 2])
-        path = picture.paths["online"][:, :, 0].T
-        self.trail.set(*(path if online.law is None else path[:, :TRAIL]))
+        path, law = picture.paths["online"][:, :, 0].T, online.law
+        spread = 0.0 if law is None else float(np.sqrt(online.scale * np.trace(law)))
+        arrived = np.hypot(*(path - picture.centre[:, None])) < spread
+        way_in = min(arrived.argmax() + 1, TRAIL) if arrived.any() else TRAIL
+        self.trail.set(*(path if law is None else path[:, :way_in]))
         self.online.set(*path[:, -RECENT:])
         self.batch.set(*picture.paths["batch"][:, :, 0].T)
         self.online_head.set(*online.theta[:, 0])
         self.batch_head.set(*picture.batch.theta[:, 0])
-        law = online.law
         self.outline.set(*(() if law is None else ellipse(picture.centre, online.scale * law)))
         root = picture.root.theta if picture.root else np.full(2, np.nan)
-        aside = 0.0 if law is None else 1.25 * float(np.sqrt(online.scale * np.trace(law)))
+        aside = 1.25 * spread if spread < picture.radius / 9 else 0.0  # outside a dense cloud
         below = s.start[1] < picture.centre[1]  # the name keeps clear of the way to the root
         self.start_name.anchor = np.array([0.5, -0.25 if below else 1.3])
-        self.place_marks(np.array(s.start), root, min(aside, picture.radius / 2))
+        self.place_marks(np.array(s.start), root, aside)
 
     def _draw_backdrop(self, picture: Picture, on_cost: bool) -> None:
         scenery, radius = picture.scenery, picture.radius

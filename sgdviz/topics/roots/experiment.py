@@ -1,7 +1,7 @@
 """Many runs of the batch and the online method on one equation, beside their two laws."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -52,7 +52,7 @@ def _check_start(problem: Custom, start: tuple[float, ...]) -> None:
         at = x[:, bad][:, np.searchsorted(np.cumsum(weights[bad]), weights[bad].sum() / 2)]
         raise InputError(
             f"H is not finite at x = {vector(at)} and θ = {vector(np.array(start))}. "
-            "Change the formula, the start or the law of x.",
+            "Change the formula, the start or the data.",
             "formula",
         )
 
@@ -155,17 +155,20 @@ class Roots(Experiment[RootsSettings, Picture]):
 
     def _clouds(self, against: str) -> tuple[Cloud, Cloud]:
         s, outlook = self.settings, self.outlook
-        linear = bool(outlook.root and outlook.root.linear)
         law = outlook.online(s.step_size, against)
         return (
-            Cloud.of(self.batch, outlook.sigma, 1 / s.samples, linear),
-            Cloud.of(self.online, law, s.step_size, linear and against == "best"),
+            Cloud.of(self.batch, outlook.sigma, 1 / s.samples, outlook.batch_kind == "exact"),
+            Cloud.of(self.online, law, s.step_size, outlook.online_kind(against) == "exact"),
         )
 
     def snapshot(self, span: int) -> Picture:
         scenery = self._scenery().latest if self._searched() else None
         s, theta = self.settings, self.batch.theta[:, :FOLLOWED]
         x = followed_batches(self.problem, s.samples, s.seed)[:, : s.runs]
+        batch, online = self._clouds(s.judge)
+        if s.batch_step >= self.outlook.limit:
+            # Σ describes the batches' roots, which an unstable iteration never finds.
+            batch = replace(batch, law=None, coverage=None, floor=None)
         return Picture(
             self.outlook.root,
             self.search is not None,
@@ -173,7 +176,8 @@ class Roots(Experiment[RootsSettings, Picture]):
             self.centre,
             self.radius,
             scenery,
-            *self._clouds(s.judge),
+            batch,
+            online,
             self.problem.sample_G(x, theta),
             self.paths.table(self.step, self._path_row()),
             self.losses.table(self.step, self._loss_row()),

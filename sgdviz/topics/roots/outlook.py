@@ -41,6 +41,7 @@ class Outlook(Shared):
         self.least_cost = np.zeros(())
         if self.root and isinstance(problem, Minimisation):
             self.least_cost = problem.cost(self.root.theta)
+        self.batch_kind = "exact" if self.root and self.root.linear else "large-n"
         self.sigma: Array | None = None
         self.C: Array | None = None
         self.eigenvalues, self.limit = np.empty(0), 0.0  # of QJ, and on either method's step
@@ -61,6 +62,10 @@ class Outlook(Shared):
         """The online covariance over ε to draw and to judge by."""
         exact = self.exact(step) if against == "best" else None
         return exact if exact is not None else self.C if step < self.limit else None
+
+    def online_kind(self, against: str) -> str:
+        """The kind of prediction that `online` gives."""
+        return "exact" if self.batch_kind == "exact" and against == "best" else "small-step"
 
     def settling(self, step: float, theta: Array, covariance: Array | None) -> int | None:
         """The steps in which runs now at `theta` (unknowns, runs) forget where they were."""

@@ -11,7 +11,8 @@ from sgdviz.problems.linear import NOISE_NAMES, Noise
 from sgdviz.topics.roots.typed import GALLERY, parts, typed_problem
 
 MOST_HELD, MOST_HELD_IF_DEAR = 5_000_000, 2_000_000  # samples in all the batches together
-RUNS, DATA, SHOW = "Runs and start", "Data", "Show"
+RUNS, DATA, SHOW = "Runs and start", "Mean and spread of x", "Show"
+PLOTS = {"Errors": "errors", "Paths": "paths", "Cost": "cost"}
 
 Gain = Literal["identity", "newton"] | float | tuple[tuple[float, ...], ...]
 
@@ -34,6 +35,8 @@ def _has_own_x(settings: "RootsSettings") -> bool:
 
 
 class RootsSettings(Settings):
+    ORDER = ("problem", "level", "formula", "law", "data_mean", "data_std")
+
     problem: Literal["mean", "quantile", "spiral", "logistic", "custom"] = setting(
         "quantile",
         "Problem",
@@ -48,7 +51,7 @@ class RootsSettings(Settings):
     )
     level: float = setting(
         0.9,
-        "Level p",
+        "Quantile level p",
         "The share of x that lies below the quantile.",
         low=0.001,
         high=0.999,
@@ -65,13 +68,13 @@ class RootsSettings(Settings):
     )
     law: Noise = setting(
         "gaussian",
-        "Law of x",
-        "The shape of the data's distribution. All have the same mean and variance.",
+        "Data x",
+        "The distribution that the samples come from. All have the same mean and variance.",
         choices=NOISE_NAMES,
     )
     samples: int = setting(
         100,
-        "Batch samples n",
+        "Batch size n",
         "The samples that each run's batch holds.",
         low=1,
         high=20_000,
@@ -128,7 +131,7 @@ class RootsSettings(Settings):
     data_mean: float = setting(
         0.0,
         "Mean of x",
-        "The data's mean. The skewed law with mean 1 and deviation 1 is the exponential.",
+        "The data's mean. The skewed law with mean 1 and spread 1 is the exponential.",
         low=-1e4,
         high=1e4,
         slider=(-3, 3),
@@ -137,7 +140,7 @@ class RootsSettings(Settings):
     )
     data_std: float = setting(
         1.0,
-        "Deviation of x",
+        "Spread of x",
         "The data's standard deviation.",
         low=1e-3,
         high=1e3,
@@ -152,16 +155,17 @@ class RootsSettings(Settings):
         "The errors against their Gaussians, the paths in their bands, or the excess cost. The "
         "readouts and the verdict follow.",
         effect="display",
-        choices={"Errors": "errors", "Paths": "paths", "Cost": "cost"},
-        group=SHOW,
+        choices=PLOTS,
+        control="none",
     )
     judge: Literal["best", "small_step"] = setting(
         "best",
-        "Judge",
+        "Judge by",
         "The online prediction to draw and test: the exact one where H is linear, or always εC.",
         effect="display",
-        choices={"Best theory": "best", "Small-step law": "small_step"},
+        choices={"Best theory": "best", "Small-step theory": "small_step"},
         group=SHOW,
+        when=lambda s: s.problem in ("mean", "spiral", "custom"),  # H can be linear
     )
     seed: int = seed_setting()
 

@@ -83,7 +83,7 @@ class Comparison:
         side = "above" if gap > 0 else "below"
         if self.kind == "exact" and stderr:
             return mood, f"{abs(gap) / stderr:.1f} standard errors {side} exact theory"
-        return mood, f"{percent(abs(gap) / predicted)} {side} the {self.kind} law"
+        return mood, f"{percent(abs(gap) / predicted)} {side} {self.kind} theory"
 
     def of_size(self, measured: Estimate, predicted: float) -> tuple[Mood, str]:
         if self.spread.bias @ self.spread.bias > np.trace(self.law) * (1 + 12 / measured.runs):
@@ -120,18 +120,15 @@ def verdict(s: RootsSettings, step: int, batch: Batch, online: Online) -> Verdic
         detail = f"Online averaging begins at step {online.settled:,}, once the start is forgotten."
         if step:
             detail = f"{percent(batch.solved.mean(), 0)} of the batches are solved. {detail}"
-        return Verdict("waiting", "Settling" if step else "Press play", detail)
+        return Verdict("waiting", "Settling" if step else "Press Play", detail)
     if (unsolved := 1 - batch.solved.mean()) > MOST_UNSOLVED:
         detail = "Their Ĝ may have no root, which a larger n cures, or η may be too big for them."
         return Verdict("caution", f"{percent(unsolved, 0)} of the batches found no root", detail)
     if s.runs < FEWEST_RUNS:
         return judge(Estimate(0, None, s.runs), 0, "exact")
-    linear = bool(outlook.root and outlook.root.linear)
-    batch_kind = "exact" if linear else "large-n"
-    online_kind = "exact" if linear and s.judge == "best" else "small-step"
-    results = []
+    online_kind, results = outlook.online_kind(s.judge), []
     for method, law, scale, kind in (
-        (batch, outlook.sigma, 1 / s.samples, batch_kind),
+        (batch, outlook.sigma, 1 / s.samples, outlook.batch_kind),
         (online, outlook.online(s.step_size, s.judge), s.step_size, online_kind),
     ):
         spread = method.spread()

@@ -1,27 +1,31 @@
 """The roots tab's pictures."""
 
 import numpy as np
+from PySide6.QtWidgets import QSizePolicy
 
 from sgdviz.engine.report import percent, subscript
 from sgdviz.maths.noise import normal_density
 from sgdviz.maths.statistics import BAND, ellipse
 from sgdviz.topics.roots.cloud import REACH
 from sgdviz.topics.roots.equation import BATCH, MOST_DOTS, ONLINE, Line, Plane, RootsFrame, Valley
+from sgdviz.topics.roots.settings import PLOTS
 from sgdviz.ui.geometry import fan
+from sgdviz.ui.levels import held
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.plot import Plot, decades, padded
-from sgdviz.ui.strips import Working
+from sgdviz.ui.strips import Switch, Working
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
+from sgdviz.ui.widgets import label, row
 
 
 class Errors(Plot):
     """One method's scaled errors against its Gaussian: a histogram, or a cloud in an ellipse."""
 
     def __init__(self, theme: Theme, role: str, unknowns: int) -> None:
-        title, scaled, self.law_name = {
-            BATCH: ("Batch errors", "√n (θ{0} − θ{0}*)", "N(0, Σ)"),
-            ONLINE: ("Online errors", "(θ{0} − θ{0}*) / √ε", "N(0, C)"),
+        title, scaled, self.law_name, self.limiting_theory = {
+            BATCH: ("Batch errors", "√n (θ{0} − θ{0}*)", "N(0, Σ)", "large-n theory"),
+            ONLINE: ("Online errors", "(θ{0} − θ{0}*) / √ε", "N(0, C)", "small-step theory"),
         }[role]
         if unknowns == 1:
             super().__init__(theme, title, scaled.format(""), "density")
@@ -31,52 +35,51 @@ class Errors(Plot):
         self.bars = self.band(role, opacity=0.5)
         self.dots = self.points(role, size=0.27, opacity=0.45)
         self.law = self.curve("theory")
-        self.inside = self.text("theory", anchor=(1, 0), boxed=True)
+        self.name = self.text("theory", anchor=(0, 0), boxed=True)
+        self.inside = self.text(role, anchor=(1, 0), boxed=True)
+        self.inside.theory = True  # it is measured against the prediction
         self.note = self.text(anchor=(0.5, 0.5), boxed=True)
-        self._share = ""
-        self.canvas.laid_out.connect(self._place_share)
+        self._corners = ("", "")
+        self.canvas.laid_out.connect(self._fill_corners)
 
-    def _place_share(self) -> None:
-        """In the top right corner, which moves in the data's units when the plot is resized."""
-        right, top = self.canvas.shown[:, 1]
-        self.inside.show(right, top if self._share else np.nan, self._share)
+    def _fill_corners(self) -> None:
+        """The top two, which move in the data's units when the plot is resized."""
+        sides, top = self.canvas.shown[0], self.canvas.shown[1, 1]
+        for text, x, words in zip((self.name, self.inside), sides, self._corners, strict=True):
+            text.show(x, top if words else np.nan, words)
 
     def draw(self, frame: RootsFrame) -> None:
-        cloud, step = (
-            frame.picture.batch if self.role == BATCH else frame.picture.online,
-            frame.step,
-        )
-        (size, runs), sd = cloud.errors.shape, cloud.sd
+        cloud = frame.picture.batch if self.role == BATCH else frame.picture.online
+        (size, runs), sd, step = cloud.errors.shape, cloud.sd, frame.step
         seen = (np.abs(cloud.errors) < REACH * sd[:, None]).all(axis=0).mean()
         self.bars.label = self.dots.label = f"{runs:,} run{'s' * (runs > 1)}"
-        exact = cloud.exact and self.role == ONLINE
-        self.law.label = "exact variance" if exact else self.law_name
+        self.law.label = "exact theory" if cloud.exact else self.limiting_theory
         if size == 1:
             top = 1.35 * normal_density(np.zeros(1), sd[0])[0]
             top = max(top, 1.15 * cloud.density.max()) if cloud.at_rest else top
             self.frame((-REACH * sd[0], REACH * sd[0]), (0, top))
-            self.bars.set(np.repeat(cloud.edges, 2)[1:-1], 0, np.repeat(cloud.density, 2))
+            heights = np.repeat(cloud.density, 2) * bool(step)
+            self.bars.set(np.repeat(cloud.edges, 2)[1:-1], 0, heights)
             at = sd[0] * np.linspace(-REACH, REACH, 81)
             self.law.set(*(() if cloud.law is None else (at, normal_density(at, sd[0]))))
         else:
             wide, tall = 0.85 * REACH * sd
             self.frame((-wide, wide), (-tall, tall))
             self.dots.set(*cloud.errors[:, :MOST_DOTS])
-            self.law.label = f"95 % of {self.law_name}" if not exact else "exact 95 % ellipse"
             self.law.set(*(() if cloud.law is None else ellipse(np.zeros(2), cloud.law)))
-        self._share = (
-            f"{percent(cloud.coverage)} inside" if step and cloud.coverage is not None else ""
-        )
-        self._place_share()
-        if cloud.law is None:
+        named = cloud.law is not None and not (cloud.exact and self.role == ONLINE)  # C is a limit
+        share = f"{percent(cloud.coverage)} inside\n95 % {'band' if size == 1 else 'ellipse'}"
+        self._corners = (self.law_name * named, share * bool(step and cloud.coverage is not None))
+        self._fill_corners()
+        # That there is no law would give a lesson's answer away.
+        lawless = cloud.law is None and not self.canvas.concealed
+        if lawless:
             note = "Finding θ*…" if frame.picture.searching else "No Gaussian is predicted"
         else:
             note = "The runs are outside this view" if step else "Play to see the errors"
-        self.note.theory = cloud.law is None  # to say so would give a lesson's answer away
-        shown = cloud.law is None or seen < 0.02
-        self.note.show(
-            0, (0.2 * self.canvas.wanted[1, 1] if size == 1 else 0) if shown else np.nan, note
-        )
+        shown = lawless or seen < 0.02 or not step
+        height = 0.2 * self.canvas.wanted[1, 1] if size == 1 else 0
+        self.note.show(0, height if shown else np.nan, note)
 
 
 class Paths(Plot):
@@ -90,6 +93,7 @@ class Paths(Plot):
         self.online = self.curve(ONLINE, "online", "thin")
         self.batch = self.curve(BATCH, "batch", "medium")
         self.root = self.curve("truth", "θ*", "thin", "dot")
+        self.head = self.points(ONLINE, size=0.7)
 
     def draw(self, frame: RootsFrame) -> None:
         picture, paths, i = frame.picture, frame.picture.paths, self.index
@@ -104,6 +108,7 @@ class Paths(Plot):
         self.predicted.set(np.append(steps, frame.span), centre - half, centre + half)
         self.others.set(*fan(steps, online[1:4]))
         self.online.set(steps, online[0])
+        self.head.set(steps[-1], online[0, -1])
         self.batch.set(steps, paths["batch"][:, i, 0])
         self.root.set(*(([0, frame.span], centre) if picture.root else ()))
 
@@ -112,15 +117,21 @@ class Losses(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "", "step", log_y=True)
         self.online = self.curve(ONLINE, "online", "medium")
-        self.online_floor = self.curve("theory", "its floor", "medium")
+        self.online_floor = self.curve("theory", "predicted", "medium")
         self.batch = self.curve(BATCH, "batch", "medium")
-        self.batch_floor = self.curve("theory", "c/n", "bold", "dot")
+        self.batch_floor = self.curve("theory", "predicted c/n", "bold", "dot")
+        self.heads = {
+            "batch": self.points(BATCH, "", "s", 0.7),
+            "online": self.points(ONLINE, size=0.7),
+        }
 
     def draw(self, frame: RootsFrame) -> None:
         losses, steps = frame.picture.losses, frame.picture.losses["step"]
         has_cost = frame.picture.has_cost
         self.set_title("Mean excess cost" if has_cost else "No cost: mean ‖θ − θ*‖²")
         floors = np.array([losses[f"online_{frame.settings.judge}"], losses["batch_theory"]])
+        if frame.picture.batch.law is None:
+            floors[1] = np.nan
         known = np.append(floors, losses["online"][0])
         known = known[known > 0] if (known > 0).any() else np.ones(1)
         unsettled = frame.picture.online.law is None
@@ -128,8 +139,10 @@ class Losses(Plot):
         self.frame(y=decades(known.min() / 2, known.max() * (1000 if unsettled else 1.2), most=14))
         self.online.set(steps, losses["online"])
         self.batch.set(steps, losses["batch"])
+        for name, head in self.heads.items():
+            head.set(steps[-1], losses[name][-1])
         for curve, floor in zip((self.online_floor, self.batch_floor), floors, strict=True):
-            curve.set(np.append(steps, frame.span), np.append(floor, floor[-1]))
+            curve.set(*held(steps, floor, frame.span))
 
 
 class RootsView(View):
@@ -144,6 +157,15 @@ class RootsView(View):
         self.clouds = [Errors(theme, role, 2) for role in (BATCH, ONLINE)]
         self.working = Working(theme)
         self.stack.addWidget(self.working)
+        self.switch = Switch(theme, PLOTS, "Which plots to see.", lambda p: self.edit(plots=p))
+        note = label(
+            theme, "Batch reuses n samples. Online takes a new one each step.", "muted", 0.9
+        )
+        note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        note.setWordWrap(True)
+        strip = row(note, self.switch, gap=theme.px(0.3))
+        strip.setStretch(0, 1)
+        self.stack.addLayout(strip)
 
     def _move(self, point: tuple[float, ...]) -> None:
         self.edit(start=tuple(float(f"{value:.6g}") for value in point))
@@ -168,6 +190,7 @@ class RootsView(View):
         for plot in self.panels:
             if isinstance(plot, Line | Valley | Plane | Paths | Losses | Errors):
                 plot.draw(frame)
+        self.switch.display(frame.settings.plots)
         self.working.display(frame.picture.working if frame.stepping else "")
 
 

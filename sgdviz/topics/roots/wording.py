@@ -56,29 +56,34 @@ def _variances(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout,
     def total(law: Array | None) -> str:
         return number(None if law is None else float(np.trace(law)))
 
-    outlook, tr = online.outlook, "tr " * (len(s.start) > 1)
+    outlook = online.outlook
     summed = " It is summed over both unknowns." * (len(s.start) > 1)
     fixed, live, exact = batch.spread(), online.spread(), outlook.exact(s.step_size)
     shown = (
         Readout(
-            "Batch: n × var",
+            "Batch variance × n",
             plus_minus(fixed.total() if fixed and batch.has_roots else None),
             "second",
             f"n times the variance of the batches' roots, ± its standard error.{summed}",
         ),
-        Readout(f"Theory {tr}Σ", total(outlook.sigma), "theory", "Σ = J⁻¹SJ⁻ᵀ, for any gain."),
         Readout(
-            "Online: var / ε",
+            f"{outlook.batch_kind.capitalize()} theory",
+            total(outlook.sigma),
+            "theory",
+            f"Σ = J⁻¹SJ⁻ᵀ, for any gain.{summed}",
+        ),
+        Readout(
+            "Online variance/ε",
             plus_minus(live.total() if live else None),
             help=f"The variance of θ divided by ε, {_AVERAGED}{summed}",
         ),
         Readout(
-            f"Theory {tr}C",
+            "Small-step theory",
             total(outlook.online(s.step_size, "small_step")),
             "theory",
-            "The small-step law: C solves (QJ)C + C(QJ)ᵀ + QSQᵀ = 0.",
+            f"C, which solves (QJ)C + C(QJ)ᵀ + QSQᵀ = 0.{summed}",
         ),
-        Readout("Exact at this ε", total(exact), "theory", "For a linear H, nothing neglected."),
+        Readout("Exact theory", total(exact), "theory", "For a linear H, at this very ε."),
     )
     return shown[: 4 if exact is None else 5]
 
@@ -88,7 +93,7 @@ def _give_or_take(estimate: Estimate | None) -> str:
     if not (estimate and estimate.stderr and estimate.mean):
         return plus_minus(estimate)
     share = estimate.stderr / abs(estimate.mean)
-    return f"{number(estimate.mean)} ± {percent(share, 0 if share >= 0.01 else 1)}"
+    return f"{number(estimate.mean)} ± {percent(share, 0 if share >= 0.0095 else 1)}"
 
 
 def _costs(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...]:
@@ -106,10 +111,10 @@ def _costs(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...
             f"The mean of {meaning} at the batches' roots, ± its standard error.",
         ),
         Readout(
-            "Theory c/n",
+            f"{outlook.batch_kind.capitalize()} theory",
             number(outlook.expected_loss(outlook.sigma, 1 / s.samples)),
             "theory",
-            f"{law}, with covariance Σ/n.",
+            f"{law}, with covariance Σ/n. It falls like c/n.",
         ),
         Readout(
             f"Online {name}",
@@ -117,7 +122,7 @@ def _costs(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...
             help=f"The mean of {meaning} {_AVERAGED}",
         ),
         Readout(
-            "Online theory",
+            f"{outlook.online_kind(s.judge).capitalize()} theory",
             number(outlook.expected_loss(outlook.online(s.step_size, s.judge), s.step_size)),
             "theory",
             f"{law}, with the online covariance.",

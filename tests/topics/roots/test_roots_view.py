@@ -76,8 +76,9 @@ def test_typing_an_h_draws_both_predictions(open_tab):
 @pytest.mark.parametrize("problem", ["quantile", "logistic"])
 def test_every_set_of_plots_draws_without_restarting(open_tab, problem):
     tab = open_tab("roots", problem=problem, steps=30, **QUICK)
-    for choice in ("Paths", "Cost", "Errors"):
-        tab.choose("plots", choice)
+    for choice in ("paths", "cost", "errors"):
+        tab.click(tab.view.switch.buttons[choice])
+        assert tab.settings.plots == choice
         assert tab.frame.step == 30
         assert all(plot.isVisible() and plot.series() for plot in tab.view.panels)
 
@@ -90,3 +91,16 @@ def test_a_single_step_is_shown_in_numbers_and_predictions_can_be_hidden(open_ta
     tab.page.conceal(True)
     tab.choose("problem", "Spiral")
     assert not any(series.theory for plot in tab.view.panels for series in plot.series())
+
+
+@pytest.mark.parametrize("unstable", [{"gain": -1}, {"batch_step": 3}], ids=str)
+def test_an_unstable_batch_iteration_has_no_bell_and_no_floor(open_tab, unstable):
+    tab = open_tab("roots", problem="mean", steps=5, **QUICK, **unstable)
+    batch = tab.view.histograms[0]
+    assert not any(series.present() for series in (batch.law, batch.name, batch.inside))
+    assert batch.note.text == "No Gaussian is predicted"
+    tab.page.conceal(True)
+    assert "Gaussian" not in batch.note.text
+    tab.page.conceal(False)
+    tab.click(tab.view.switch.buttons["cost"])
+    assert not tab.view.losses.batch_floor.present()
