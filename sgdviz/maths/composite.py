@@ -34,7 +34,7 @@ class Problem(ABC):
 
     @abstractmethod
     def grad_h(self, theta: Array, x: Array) -> Array:
-        """The axes are h, the weights, and the runs."""
+        """∇h₁ and ∇h₂, the lecture's H₁ and H₂. The axes are h, the weights, and the runs."""
 
     @abstractmethod
     def R(self, u: Array) -> Array: ...
@@ -70,7 +70,10 @@ class Problem(ABC):
 
 
 class Portfolio(Problem):
-    """Risk minus return, Var r − E r, of the holding θ in two assets: r = θᵀx."""
+    """Risk minus return, Var r − E r, of the holding θ in two assets: r = θᵀx.
+
+    So h₁ = r, h₂ = r² and R = u₂ − u₁² − u₁.
+    """
 
     MEAN, VARIANCE = np.array([1.0, 0.5]), np.array([1.0, 0.25])
     optimum, naive_limit = MEAN / (2 * VARIANCE), None

@@ -10,7 +10,7 @@ import numpy as np
 
 from sgdviz.engine.experiment import Diverged, Experiment
 from sgdviz.engine.history import History, Table, flatten
-from sgdviz.engine.report import Readout, Report, Verdict, number
+from sgdviz.engine.report import Report, Verdict
 from sgdviz.engine.study import Study, study
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.composite import PROBLEMS, Portfolio, ScalarProblem
@@ -18,20 +18,13 @@ from sgdviz.maths.composite_bias import relative
 from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.composite import sweep
 from sgdviz.topics.composite.ensemble import Ensemble
-from sgdviz.topics.composite.outlook import NAIVE, TRACKED, Outlook, signed
+from sgdviz.topics.composite.outlook import NAIVE, TRACKED, Outlook
 from sgdviz.topics.composite.settings import CompositeSettings
+from sgdviz.topics.composite.wording import equation, readouts
 
 METHODS = ("tracked", "naive")
 LONGEST_WAIT, BLOWN_UP = 100_000, 1e9
-
-_COSTS = {
-    "portfolio": r"g = \mathrm{E}\,r^2 - (\mathrm{E}\,r)^2 - \mathrm{E}\,r,\ r = \theta^{\top} x",
-    "rms": r"g = \sqrt{\mathrm{E}\,(\theta - x)^2}",
-    "ratio": r"g = \mathrm{E}[1 + (\theta x)^2]\,/\,\mathrm{E}[\theta x]",
-}
-_TRACK = r"A \leftarrow A + \gamma\,(h_1 - A)"
-_ONE = r"\theta \leftarrow \theta - \eta\,R'(A)\,\nabla h_1"
-_TWO = r"\theta \leftarrow \theta - \eta\,{\textstyle\sum}\,\partial_i R(A, B)\,\nabla h_i"
+HELD = 0.9  # the share of the runs whose A and B lie between `tracker_low` and `tracker_high`
 
 
 @dataclass(frozen=True)
@@ -57,14 +50,6 @@ def _landscape(name: str) -> Table:
     theta = np.concatenate([-far[::-1], np.linspace(-3, 3, 301), far])
     theta = theta[theta > problem.least + 0.01][None]
     return {"theta": theta[0], "cost": problem.cost(theta), "naive_cost": problem.naive_cost(theta)}
-
-
-def _vector(theta: Array | None) -> str:
-    if theta is None:
-        return "none"
-    decimals = 3 if len(theta) == 1 else 2
-    parts = [f"{v:.{decimals}f}".replace("-", "−") if abs(v) < 10 else number(v) for v in theta]
-    return ", ".join(parts)
 
 
 class Composite(Experiment[CompositeSettings, Picture]):
@@ -121,14 +106,20 @@ class Composite(Experiment[CompositeSettings, Picture]):
 
     def _row(self) -> dict[str, Any]:
         theta, rest = self.runs.theta, self.outlook.rests[TRACKED].theta
-        means = theta.mean(axis=2)
+        means, problem = theta.mean(axis=2), self.settings.model()
+        trackers, expected = self.runs.tracked[:, TRACKED], problem.expected(theta[:, TRACKED])
+        ranked, outside = np.sort(trackers), int(self.settings.runs * (1 - HELD) / 2 + 1e-9)
         return {
             **{f"{name}_theta": mean for name, mean in zip(METHODS, means.T, strict=True)},
             **{f"{name}_excess": e for name, e in zip(METHODS, self._excess(means), strict=True)},
             "tracked_excess_per_run": self._excess(theta[:, TRACKED]).mean(),
             "excess_theory": np.nan if rest is None else self._excess(rest),
-            "tracker": self.runs.tracked[:, TRACKED, 0],
-            "expected": self.settings.model().expected(theta[:, TRACKED, 0]),
+            "tracker": trackers[:, 0],
+            "expected": expected[:, 0],
+            "tracker_mean": trackers.mean(axis=1),
+            "tracker_low": ranked[:, outside],
+            "tracker_high": ranked[:, -1 - outside],
+            "expected_mean": expected.mean(axis=1),
         }
 
     def _averaged(self, method: int) -> int:
@@ -144,6 +135,9 @@ class Composite(Experiment[CompositeSettings, Picture]):
     def _bias(self) -> Estimate:
         return Estimate.of(relative(self.settings.model(), self._theta(TRACKED)))
 
+    def _settled_bias(self) -> float | None:
+        return self._bias().mean if self._averaged(TRACKED) else None
+
     def _verdict(self) -> Verdict:
         return self.outlook.verdict(self.step, self._theta(TRACKED))
 
@@ -158,32 +152,14 @@ class Composite(Experiment[CompositeSettings, Picture]):
             _landscape(s.problem),
             np.diag(problem.VARIANCE) if isinstance(problem, Portfolio) else None,
             problem.expected(np.column_stack([s.start, problem.optimum, heading])),
-            self._bias().mean if self._averaged(TRACKED) else None,
+            self._settled_bias(),
             *self._sweep_tables(),
         )
 
     def report(self) -> Report:
-        s, rest = self.settings, self.outlook.rests[TRACKED]
-        mean = "The mean over runs, and over the steps since they settled."
-        readouts = (
-            Readout("Tracked θ", _vector(self._theta(TRACKED).mean(axis=1)), help=mean),
-            Readout(
-                "Predicted",
-                _vector(rest.theta),
-                "theory",
-                rest.reason or "Where the mean step is zero, for a small η.",
-            ),
-            Readout("True θ*", _vector(s.model().optimum), "truth", "The minimiser of g."),
-            Readout("Naive θ", _vector(self._theta(NAIVE).mean(axis=1)), "third", mean),
-            Readout(
-                "Bias",
-                signed(self._bias().mean if self._averaged(TRACKED) else None),
-                help="How far the tracked method rests beyond θ*, as a share of θ*.",
-            ),
-        )
-        updates = [_TRACK, _ONE if len(self.runs.tracked) == 1 else _TWO]
-        equation = "\n".join([_COSTS[s.problem], *updates[:: -1 if s.lagged else 1]])
-        return Report(equation, readouts, self._verdict())
+        means = [self._theta(method).mean(axis=1) for method in (TRACKED, NAIVE)]
+        shown = readouts(self.outlook, means[TRACKED], means[NAIVE], self._settled_bias())
+        return Report(equation(self.settings), shown, self._verdict())
 
     def summary(self) -> dict[str, Any]:
         theta, bias, rests = self._theta(TRACKED), self._bias(), self.outlook.rests

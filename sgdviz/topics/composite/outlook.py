@@ -46,7 +46,7 @@ class Outlook(Shared):
             return Verdict("caution", "Too slow to settle", "The transient outlasts 10⁹ steps.")
         if step < settled + SHORTEST_AVERAGE:
             detail = f"Averaging begins at step {settled:,}, once the transient has died."
-            return Verdict("waiting", "Settling" if step else "Press play", detail)
+            return Verdict("waiting", "Settling" if step else "Press Play", detail)
         return self._resting(theta, rest.theta)
 
     def _resting(self, theta: Array, predicted: Array) -> Verdict:
@@ -59,6 +59,8 @@ class Outlook(Shared):
         if gap <= CLOSE and error <= CLOSE:
             kind = "Unbiased" if abs(self.bias or 0) < UNBIASED else "Biased"
             detail = f"The runs rest {apart}. Up to {percent(CLOSE, 0)} counts as close."
+            if UNBIASED <= abs(self.bias or 0) < CLOSE:
+                detail += f" So a bias of {signed(self.bias)} is too small to confirm."
             return Verdict("yes", f"{kind}, as predicted", detail)
         if gap <= max(estimates[0].allowance() * error, CLOSE):
             return Verdict("waiting", apart, "The error bar is still too wide to tell.")
@@ -69,14 +71,14 @@ class Outlook(Shared):
         """The plug-in's direction does not depend on θ, so its mean speed is known exactly."""
         s, steps = self.settings, step - self.since
         if steps < SHORTEST_AVERAGE:
-            return Verdict("waiting", "Measuring the drift" if step else "Press play")
+            return Verdict("waiting", "Measuring the drift" if step else "Press Play")
         velocity = -s.step_size * s.model().mean_direction(self.origin[:, 0], 1.0, False)
         speed = float(np.linalg.norm(velocity))
         measured = Estimate.of(velocity @ (theta - self.origin) / (speed * steps))
         verdict = judge(measured, speed, "exact")
         if verdict.mood != "yes":
             return verdict
-        detail = f"{self.rests[TRACKED].reason} It buys {number(speed, 2)} more at every step."
+        detail = f"{self.rests[TRACKED].reason} θ moves on by {number(speed, 2)} at every step."
         return Verdict("yes", "Runs away, as predicted", detail)
 
     def why_diverged(self, method: int, theta: Array) -> str:

@@ -35,11 +35,11 @@ class Plane(Plot):
         self.rest = self.points("theory", "predicted", "x", 1.25)
         self.optimum = self.points("truth", symbol="+", size=1.3)
         self.optimum_name = self.text("truth", (1.5, 0.2), boxed=True)
-        self.start_name = self.text(anchor=(0.5, -0.4))
-        self.gone = self.text("third", (1, -0.8), boxed=True)
+        self.start_name = self.text(anchor=(0.5, -0.4), boxed=True)
+        self.gone = self.text("third", (1, -1.0), boxed=True)
         self.start = self.handle("ink", lambda x, y: move((x, y)))
         self._placed: tuple[object, ...] = ()
-        self._size = 1.0
+        self._size, self._apart = 1.0, True
         self.canvas.laid_out.connect(self._mark_the_exit)
 
     def draw(self, frame: CompositeFrame) -> None:
@@ -59,6 +59,7 @@ class Plane(Plot):
         picture, start = frame.picture, frame.settings.start
         optimum, rest = picture.optimum, picture.rests[0]
         assert picture.curvature is not None
+        self._apart = rest is not None
         if not self.start.dragging:
             # Out to 1.35 θ*, or as many doublings of that as hold the prediction.
             beyond = 1.0 if rest is None else min(rest[0] / optimum[0], 40)
@@ -80,7 +81,7 @@ class Plane(Plot):
         inside = np.flatnonzero(((low < path) & (path < high)).all(axis=1))
         if len(inside) and inside[-1] < len(path) - 1:
             x, y = path[inside[-1]]
-            self.gone.show(x, y, "naive\nruns away")
+            self.gone.show(x, y, "naive\nruns away" if self._apart else "both\nrun away")
         else:
             self.gone.clear()
 
@@ -93,8 +94,8 @@ class Line(Plot):
     def __init__(self, theme: Theme, move: Move) -> None:
         super().__init__(theme, "The runs on the true cost", "θ", "cost")
         self.bars = [self.band(role, opacity=0.5) for role, _ in STYLES.values()]
-        self.cost = self.curve("truth", "R(E h)", "medium")
-        self.naive_cost = self.curve("third", "E R(h)", "medium", "dot", theory=True)
+        self.cost = self.curve("truth", "true cost", "medium")
+        self.naive_cost = self.curve("third", "naive cost", "medium", "dot", theory=True)
         self.best = self.spans("truth", weight="thin")
         self.rests = self.spans("theory", "predicted", dash="dash")
         self.heads = [

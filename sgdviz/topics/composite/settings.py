@@ -8,7 +8,7 @@ from sgdviz.engine.settings import Settings, seed_setting, setting
 from sgdviz.errors import InputError
 from sgdviz.maths.composite import PROBLEMS, Problem
 
-MORE = "Start and sweep"
+MORE = "Show"
 FARTHEST_START = 100
 NEAREST_START = 0.1  # to a pole of the cost
 
@@ -44,8 +44,8 @@ class CompositeSettings(Settings):
     )
     lagged: bool = setting(
         False,
-        "A, B from before update",
-        "Steps θ with the A and B that have not yet seen this sample.",
+        "Step θ first, then A and B",
+        "θ then uses the A and B that have not yet seen this sample.",
         effect="live",
     )
     runs: int = setting(
@@ -57,12 +57,11 @@ class CompositeSettings(Settings):
         "Where every run begins.",
         low=-FARTHEST_START,
         high=FARTHEST_START,
-        group=MORE,
     )
     sweep: bool = setting(
         True,
-        "Sweep over γ",
-        "Measures the bias at other values of γ.",
+        "Plot the bias against γ",
+        "Measures the bias at other values of γ, in runs of its own.",
         effect="display",
         group=MORE,
     )
@@ -70,14 +69,9 @@ class CompositeSettings(Settings):
 
     def follow(self, changes: dict[str, Any]) -> dict[str, Any]:
         """Each problem has its own start."""
-        return next(
-            (
-                {"start": start}
-                for name, start in _STARTS.items()
-                if name == changes.get("problem") != self.problem
-            ),
-            {},
-        )
+        problem = changes.get("problem")
+        is_new = isinstance(problem, str) and problem in _STARTS and problem != self.problem
+        return {"start": _STARTS[changes["problem"]]} if is_new else {}
 
     @model_validator(mode="after")
     def _check(self) -> Self:

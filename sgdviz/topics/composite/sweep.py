@@ -56,9 +56,7 @@ def measure(name: str, seed: int) -> Iterator[Table | None]:
             yield None
         if (waits.max() + AVERAGE - 1 - t) % 400 == 0:
             for k in np.flatnonzero(counts).tolist():
-                (order, i), bias = (
-                    cells[k],
-                    Estimate.of(relative(problem, totals[:, k] / counts[k])),
-                )
+                order, i = cells[k]
+                bias = Estimate.of(relative(problem, totals[:, k] / counts[k]))
                 table[order][i], table[f"{order}_stderr"][i] = bias.mean, bias.stderr
             yield {key: column.copy() for key, column in table.items()}

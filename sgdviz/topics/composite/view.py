@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from sgdviz.engine.report import percent
 from sgdviz.maths.statistics import BAND
 from sgdviz.topics.composite import sweep
+from sgdviz.topics.composite.experiment import HELD
 from sgdviz.topics.composite.plane import STYLES, CompositeFrame, Line, Plane
 from sgdviz.topics.composite.settings import FARTHEST_START, NEAREST_START
 from sgdviz.ui.levels import held
@@ -15,39 +17,47 @@ BIAS_RANGES = {"portfolio": (-25, 200), "rms": (-35, 8), "ratio": (-4, 32)}
 
 
 class Trackers(Plot):
+    """A and B over all the runs: right on average, and the noisier the larger γ is."""
+
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "What one run tracks", "step")
-        self.trackers = [
-            self.curve(role, name, "thin", opacity=0.65)
-            for name, role in (("A", "measured"), ("B", "second"))
-        ]
-        self.means = [
-            self.curve("truth", "E h₁", "medium"),
-            self.curve("truth", "E h₂", "medium", "dot"),
-        ]
+        super().__init__(theme, "Running means", "step")
+        roles = {"A": "measured", "B": "second"}
+        self.bands = [self.band(role, opacity=0.2) for role in roles.values()]
+        self.bands[0].label = f"{percent(HELD, 0)} of runs"
+        self.trackers = [self.curve(role, name) for name, role in roles.items()]
+        self.means = [self.curve("truth", "true E h", "medium", "dot") for _ in roles]
         self.heads = [self.points("measured", size=0.7), self.points("second", "", "d", 0.8)]
 
     def draw(self, frame: CompositeFrame) -> None:
         history = frame.picture.history
+        steps, low, high = history["step"], history["tracker_low"], history["tracker_high"]
         self.time_axis(frame)
-        highest = 2 ** np.ceil(np.log2(max(history["expected"].max(), 1)))
-        self.frame(y=padded(0, highest, 1.7 * frame.picture.landmarks, share=0.04))
-        for i, (tracker, mean) in enumerate(zip(self.trackers, self.means, strict=True)):
-            for curve, column in ((tracker, history["tracker"]), (mean, history["expected"])):
-                curve.set(*((history["step"], column[:, i]) if i < column.shape[1] else ()))
-            self.heads[i].set(*(values[-1] for values in tracker.data))
+        self.frame(y=padded(0, low.min(), high.max(), 1.3 * frame.picture.landmarks, share=0.02))
+        for i, parts in enumerate(
+            zip(self.bands, self.trackers, self.means, self.heads, strict=True)
+        ):
+            band, tracker, mean, head = parts
+            if i == low.shape[1]:  # this cost has no h₂
+                for series in parts:
+                    series.clear()
+                continue
+            band.set(steps, low[:, i], high[:, i])
+            tracker.set(steps, history["tracker_mean"][:, i])
+            mean.set(steps, history["expected_mean"][:, i])
+            head.set(steps[-1], history["tracker_mean"][-1, i])
 
 
 class Excess(Plot):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "Excess cost at the runs' mean", "step", log_y=True)
+        super().__init__(theme, "Excess cost of the mean θ", "step", log_y=True)
         self.curves = {name: self.curve(role, name) for name, (role, _) in STYLES.items()}
-        self.each = self.curve("measured", "with scatter", "thin")
+        self.each = self.curve("measured", "single runs", "thin")
         self.theory = self.curve("theory", "predicted", "medium")
         self.heads = {
             name: self.points(role, symbol=symbol, size=0.7)
             for name, (role, symbol) in STYLES.items()
         }
+        self.gone = self.text("third", (0, -0.7))
 
     def draw(self, frame: CompositeFrame) -> None:
         history = frame.picture.history
@@ -63,6 +73,12 @@ class Excess(Plot):
             excess = history[f"{name}_excess"]
             curve.set(steps, excess)
             self.heads[name].set(steps[-1], excess[-1])
+        naive = history["naive_excess"]
+        if runaway and naive[-1] > high and (naive <= high).any():
+            who = "both run away" if frame.picture.rests[0] is None else "naive runs away"
+            self.gone.show(steps[naive <= high][-1], high, f"↑ {who}")
+        else:
+            self.gone.clear()
         self.each.set(steps, history["tracked_excess_per_run"])
         visible = np.where(theory > low / 10, theory, np.nan)
         self.theory.set(*held(steps, visible, frame.span))
@@ -70,30 +86,29 @@ class Excess(Plot):
 
 class Bias(Plot):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "Bias against γ", "averaging γ", "% of θ*")
+        super().__init__(theme, "Bias against γ", "averaging γ", "bias, % of θ*")
         styles = {"after": ("measured", "o"), "before": ("second", "t1")}
+        names = {"after": "A, B first", "before": "θ first"}
         self.here = self.spans("muted", weight="thin", dash="dot")
-        self.laws = {order: self.curve("theory", weight="medium") for order in styles}
+        self.laws = {order: self.curve("theory", "predicted", "medium") for order in styles}
         self.bars = {order: self.spans(role) for order, (role, _) in styles.items()}
         self.marks = {
-            order: self.points(role, f"{order} update", symbol, 0.68)
+            order: self.points(role, names[order], symbol, 0.68)
             for order, (role, symbol) in styles.items()
         }
         for series in (*self.bars.values(), *self.marks.values()):
             series.theory = True  # they would give a lesson's answer away
         self.own = self.points("measured", "now", size=0.85, hollow=True)
+        self.note = self.text(anchor=(0.5, 0.5), boxed=True)
         self._drawn: tuple[object, ...] = ()
 
     def draw(self, frame: CompositeFrame) -> None:
         s, picture = frame.settings, frame.picture
         self.own.set(s.averaging, np.nan if picture.bias is None else 100 * picture.bias)
-        drawn = (
-            s,
-            *(
-                column.tobytes()
-                for column in (*picture.predicted.values(), *picture.swept.values())
-            ),
-        )
+        middle = sum(BIAS_RANGES[s.problem]) / 2
+        self.note.show(0.5, middle if self.canvas.concealed else np.nan, "Shown on Reveal")
+        columns = (*picture.predicted.values(), *picture.swept.values())
+        drawn = (s, *(column.tobytes() for column in columns))
         if drawn == self._drawn:
             return
         self._drawn = drawn
@@ -124,7 +139,7 @@ class CompositeView(View):
     def draw(self, frame: CompositeFrame) -> None:
         main = self.plane if len(frame.settings.start) > 1 else self.line
         if frame.settings.sweep:
-            self.arrange((main, self.trackers), (self.excess, self.bias), heights={main: 19})
+            self.arrange((main, self.trackers), (self.excess, self.bias), heights={main: 17})
         else:
             self.arrange(main, (self.excess, self.trackers))
         for plot in (main, self.trackers, self.excess, self.bias):

@@ -63,6 +63,14 @@ def test_the_steps_are_those_of_the_lecture_s_recursion(lagged):
     np.testing.assert_allclose(runs.tracked[:, 0, 0], (a, b))
 
 
+def test_the_trackers_band_holds_nine_runs_in_ten():
+    active = catalog.start(api.compose("composite", {"runs": 200, "sweep": False}))
+    active.run_to(30)
+    history, trackers = active.frame().picture.history, active.experiment.runs.tracked[:, 0].T
+    inside = (history["tracker_low"][-1] <= trackers) & (trackers <= history["tracker_high"][-1])
+    assert inside.sum(axis=0).tolist() == [180, 180]
+
+
 def test_a_live_change_moves_the_prediction_and_starts_the_average_again():
     scene = {"problem": "rms", "step_size": 0.01, "changes": [{"step": 900, "lagged": True}]}
     assert run(920, **scene).summary["bias_measured"] is None
@@ -82,6 +90,10 @@ def test_a_live_change_moves_the_prediction_and_starts_the_average_again():
 )
 def test_the_verdict_says_when_theory_fails_or_does_not_apply(settings, words):
     assert words in run(500, **settings).verdict
+
+
+def test_a_bias_within_the_verdict_s_tolerance_is_not_called_confirmed():
+    assert "too small to confirm" in run(800, problem="ratio", averaging=0.1).verdict
 
 
 def test_the_sweep_lies_on_the_predicted_curves():

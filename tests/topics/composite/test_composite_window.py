@@ -14,7 +14,8 @@ def test_the_switch_moves_the_prediction_to_the_optimum_mid_run(open_tab):
     tab.click(tab.control("lagged").check, BOX)
     np.testing.assert_allclose(np.ravel(tab.view.plane.rest.data), (0.5, 1))
     assert tab.frame.marks == (50,)
-    assert tab.frame.report.equation.splitlines()[1:] == before[:0:-1]
+    *cost, a, b, theta = before
+    assert tab.frame.report.equation.splitlines() == [*cost, theta, a, b]
 
 
 def test_each_problem_brings_its_own_start_and_picture(open_tab):
@@ -23,7 +24,8 @@ def test_each_problem_brings_its_own_start_and_picture(open_tab):
     assert tab.settings.start == pytest.approx((0, 0.8), abs=0.02)
     tab.choose("problem", "RMS error")
     assert tab.view.line.isVisible()
-    assert [series.label for series in tab.view.trackers.series() if series.label] == ["A", "E h₁"]
+    named = [series.label for series in tab.view.trackers.series() if series.label]
+    assert named == ["90 % of runs", "A", "true E h"]
 
 
 def test_the_start_cannot_be_dragged_onto_the_pole(open_tab):
@@ -37,9 +39,19 @@ def test_the_start_cannot_be_dragged_onto_the_pole(open_tab):
 def test_the_plot_says_where_the_naive_runs_left_it(open_tab):
     tab = open_tab("composite", steps=20, step_size=0.02, sweep=False, runs=30)
     assert not tab.view.plane.gone.present()
+    assert not tab.view.excess.gone.present()
     tab.run_to(300)
     tab.until(tab.view.plane.gone.present)
     assert tab.view.plane.gone.data[0] > 0.5
+    assert tab.view.excess.gone.present()
+
+
+@pytest.mark.parametrize("problem", ["portfolio", "rms"])
+def test_the_trackers_bands_stay_inside_their_plot(open_tab, problem):
+    tab = open_tab("composite", steps=200, problem=problem, averaging=0.9, sweep=False, runs=30)
+    bottom, top = tab.view.trackers.canvas.wanted[1]
+    for band in filter(lambda band: band.present(), tab.view.trackers.bands):
+        assert bottom <= band.data[1].min() < band.data[2].max() <= top
 
 
 def test_the_sweep_fills_in_and_can_be_switched_off(open_tab):
