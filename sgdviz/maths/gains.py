@@ -51,6 +51,18 @@ def gains(psi: Psi, noise: str, noise_std: float, excess: float = 0.0) -> tuple[
     return float(a), float(c)
 
 
+def has_finite_power(psi: Psi, noise: str, noise_std: float) -> bool:
+    """Whether E[ψ(w)²] is finite. If not, the c of `gains` says only where the grid ends.
+
+    In a finite integral, each doubling of |w| far out in the tail adds less than the one before.
+    """
+    density, distance = _error_density(noise, 0.0), np.abs(_CENTRES) / _REACH
+    with np.errstate(all="ignore"):
+        terms = np.where(density > 0, psi(noise_std * _CENTRES) ** 2 * density, 0)
+    last, before = terms[distance > 1 / 2], terms[(distance > 1 / 4) & (distance <= 1 / 2)]
+    return not last.sum() > before.sum() and bool(np.isfinite(terms.sum()))
+
+
 def blur_scale(noise_std: float, excess: float) -> float:
     """The gains change little while this changes little: it is about the finest detail in e."""
     return max(noise_std / 4, 1e-12) + sqrt(max(excess, 1e-24))

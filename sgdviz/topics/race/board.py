@@ -55,12 +55,13 @@ class Board(Panel):
             grid.setColumnStretch(column, share)
         self._table = [heads, *self.rows]
         self._lanes: tuple[Sequence[Lane], bool] = ((), False)
+        self.concealed = False  # a solved η is a prediction, and waits for a lesson's reveal
 
     def draw(self, lanes: Sequence[Lane], solving: bool) -> None:
         """With as much detail as fits."""
         self._lanes = lanes, solving
         for detail in range(FULL, -1, -1):
-            lines = [_line(index, lane, solving, detail) for index, lane in enumerate(lanes)]
+            lines = [self._line(index, lane, solving, detail) for index, lane in enumerate(lanes)]
             if self._width([tuple(_HEADS), *lines]) <= self.width():
                 break
         for index, cells in enumerate(self.rows):
@@ -68,6 +69,19 @@ class Board(Panel):
             for cell, text in zip(cells, texts, strict=True):
                 cell.setText(text)
                 cell.setVisible(bool(text))
+
+    def _line(self, index: int, lane: Lane, solving: bool, detail: int) -> tuple[str, ...]:
+        """Less detail drops the source of η, and then the floor's standard error."""
+        pending = solving and lane.solved_by == "formula"
+        source = "solving…" if pending else _SOURCES.get(lane.solved_by, "")
+        step_size = f"{number(lane.step_size)} {source if detail == FULL else ''}".strip()
+        error = "" if lane.steps_stderr is None else f" ± {lane.steps_stderr:,.0f}"
+        return (
+            f"{MARKS[index]} {lane.label}",
+            "?" if self.concealed and lane.solved_by != "given" else step_size,
+            plus_minus(lane.floor) if detail else number(lane.floor.mean if lane.floor else None),
+            NOTHING if lane.steps is None else f"{lane.steps:,}{error}",
+        )
 
     def _width(self, lines: Sequence[Sequence[str]]) -> int:
         widths = [
@@ -81,16 +95,3 @@ class Board(Panel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.draw(*self._lanes)
-
-
-def _line(index: int, lane: Lane, solving: bool, detail: int) -> tuple[str, ...]:
-    """Less detail drops the source of η, and then the floor's standard error."""
-    pending = solving and lane.solved_by == "formula"
-    source = "solving…" if pending else _SOURCES.get(lane.solved_by, "")
-    error = "" if lane.steps_stderr is None else f" ± {lane.steps_stderr:,.0f}"
-    return (
-        f"{MARKS[index]} {lane.label}",
-        f"{number(lane.step_size)} {source if detail == FULL else ''}".strip(),
-        plus_minus(lane.floor) if detail else number(lane.floor.mean if lane.floor else None),
-        NOTHING if lane.steps is None else f"{lane.steps:,}{error}",
-    )

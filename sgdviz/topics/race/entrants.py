@@ -12,7 +12,7 @@ from sgdviz.engine.streams import generator
 from sgdviz.engine.study import Study, study
 from sgdviz.errors import InputError
 from sgdviz.maths.forecast import Forecast, Moments, forecast
-from sgdviz.maths.gains import gains, resting_point
+from sgdviz.maths.gains import gains, has_finite_power, resting_point
 from sgdviz.maths.linear import Model, floor, pull_and_kick
 from sgdviz.maths.rules import Rule, Shifted
 from sgdviz.maths.stability import error_bar_limit, step_limit
@@ -41,6 +41,7 @@ class Entrant(Shared):
     speed: float | None  # near θ*, against LMS
     limit: float | None
     bars_hold: bool
+    wild: bool = False  # whether E[ψ(w)²] is infinite, so that nothing is predicted
 
     @property
     def label(self) -> str:
@@ -59,8 +60,9 @@ def _memory(model: Model, rule: Rule, eta: float) -> float:
 def _enter(s: RaceSettings, name: str, rule: Rule, bias: float, eta: float, by: str) -> Entrant:
     model, centred, start = s.model(), _centred(rule, bias), s.first_error()
     start[-1] -= bias
-    ahead = forecast(model, centred, eta, Moments.at_point(start))
-    spread = floor(model, centred, eta).value
+    wild = not has_finite_power(rule.psi, s.noise, s.noise_std)
+    ahead = None if wild else forecast(model, centred, eta, Moments.at_point(start))
+    spread = None if wild else floor(model, centred, eta).value
     return Entrant(
         name,
         rule,
@@ -72,9 +74,10 @@ def _enter(s: RaceSettings, name: str, rule: Rule, bias: float, eta: float, by: 
         None if bias else ahead,
         ahead.settling_time(LEFT_OVER) if ahead and spread else None,
         _memory(model, centred, eta),
-        local_speed(model, centred),
+        None if wild else local_speed(model, centred),
         step_limit(model, rule),
         eta < error_bar_limit(model, rule),
+        wild,
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from sgdviz.engine.experiment import Diverged, Experiment
 from sgdviz.engine.history import History, Table
-from sgdviz.engine.report import NOTHING, Readout, Report, Verdict, number, percent
+from sgdviz.engine.report import Report, Verdict
 from sgdviz.engine.shared import Shared
 from sgdviz.engine.streams import generator
 from sgdviz.engine.study import Study
@@ -16,9 +16,10 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.statistics import FEWEST_RUNS, Estimate
 from sgdviz.problems.linear import Samples, blown_up
 from sgdviz.topics.race.entrants import Entrant, by_formula, refined, refinement
-from sgdviz.topics.race.judging import Standing, decide, leaders, mismatch, stderr
+from sgdviz.topics.race.judging import Standing, decide, mismatch, stderr
 from sgdviz.topics.race.settings import RaceSettings
 from sgdviz.topics.race.shapes import shapes
+from sgdviz.topics.race.wording import equation, readouts, why_diverged
 
 HALVES, LONGEST_END = 48, 100_000
 
@@ -101,7 +102,7 @@ class Race(Experiment[RaceSettings, Picture]):
             excess = [lam.dot(u * u) for u, _ in moved]
             for entrant, costs in zip(entrants, excess, strict=True):
                 if blown_up(costs, self.scale):
-                    raise Diverged(_why_diverged(entrant))
+                    raise Diverged(why_diverged(entrant))
             self.u, self.v, self.step = [u for u, _ in moved], [v for _, v in moved], t + 1
             for entrant, totals, costs in zip(entrants, self.totals, excess, strict=True):
                 if entrant.settled is not None and t >= entrant.settled:
@@ -183,38 +184,11 @@ class Race(Experiment[RaceSettings, Picture]):
 
     def report(self) -> Report:
         s, standings = self.settings, self._standings()
-        first, second = leaders(standings)[:2]
-        lead, error = second.times[0] - first.times[0], stderr(second.times - first.times)
-        gap = mismatch(standings)
-        lead_text = f"{lead:,.0f}" + ("" if error is None else f" ± {error:,.0f}")
-        readouts = [
-            Readout(
-                "Floors differ by",
-                f"{number(1 + gap, 2)} times" if gap and gap > 1 else percent(gap, 0),
-                help="How far the highest measured floor is above the lowest. Up to 10 % is fair.",
-            ),
-            Readout(
-                "Lead, in steps",
-                NOTHING if np.isnan(lead) else lead_text,
-                help="The first rule's lead over the second, ± its standard error.",
-            ),
-        ]
-        readouts += [
-            Readout(
-                f"{one.label} near θ*",
-                NOTHING if one.speed is None else f"{number(one.speed, 2)}× LMS",
-                "theory",
-                "Its predicted speed close to θ*, at equal and small floors. For a plain ψ "
-                "rule this is σ² E[ψ′(w)]² / E[ψ(w)²].",
-            )
-            for one in self.entrants()
-            if one.name != "lms"
-        ]
         verdict = decide(s, standings, self.step)[1]
         if not self.ready():
             detail = "The formula for some of these rules is not exact, so simulation corrects it."
             verdict = Verdict("waiting", "Solving for the step sizes…", detail)
-        return Report(_equation(s), tuple(readouts[:5]), verdict)
+        return Report(equation(s), readouts(standings), verdict)
 
     def summary(self) -> dict[str, Any]:
         standings, intercepts = self._standings(), self._row().get("intercept")
@@ -249,20 +223,3 @@ class Race(Experiment[RaceSettings, Picture]):
             names = (f"{column}_{name}" for name in self.settings.rules)
             history |= dict(zip(names, values.T, strict=True))
         return {"history": history, "psi": self._shapes()}
-
-
-def _equation(s: RaceSettings) -> str:
-    lines = [r"\theta \leftarrow \theta + \eta_k\,\psi_k(e)\,z"]
-    if "nlms" in s.rules:
-        lines.append(r"\text{NLMS: } \psi = e/(0.1 + z^{\top} z)")
-    if "momentum" in s.rules:
-        lines.append(r"\text{momentum: } +\,0.9\,\Delta\theta")
-    equal = r"\text{floor}_1 = \text{floor}_2" if s.match == "floor" else r"\eta_1 = \eta_2"
-    return "\n".join([*lines, equal + r" = \cdots" * (len(s.rules) > 2)])
-
-
-def _why_diverged(entrant: Entrant) -> str:
-    text = f"The runs of {entrant.label} blew up at η = {number(entrant.step_size)}"
-    if entrant.limit is None:
-        return f"{text}. A ψ that falls, or grows faster than e does, can fail at any step size."
-    return f"{text}. Its mean-square limit is {number(entrant.limit)}."

@@ -57,6 +57,10 @@ def decide(s: RaceSettings, standings: Sequence[Standing], step: int) -> tuple[s
     error = stderr(second.times - first.times)
     if first.steps is None or second.steps is None or error is None:
         detail = "The floors match, but two rules have yet to get clearly below the finish line."
+        if second.floor and second.floor.mean > 2 * s.target_excess:
+            detail = (
+                "The floors match, but lie above the finish line. Raise the target, or lower η."
+            )
         return UNFAIR, Verdict("waiting", "Not fair yet: no finishers", detail)
     if second.steps == 0:
         return TIE, Verdict("caution", "Tie", "The start is already past the finish line.")
@@ -90,6 +94,9 @@ def _objection(s: RaceSettings, standings: Sequence[Standing], step: int) -> Ver
                 f"E[ψ(w)] ≠ 0 puts its intercept at {number(entrant.bias)}. That costs "
                 f"{number(entrant.bias**2)} at any step size, too much for this target.",
             )
+        if entrant.wild:
+            detail = f"{entrant.label} grows too fast for this noise: E[ψ(w)²] is infinite."
+            return unfair("no floor", detail)
         if entrant.settled is None:
             return unfair("no floor", f"{entrant.label} is not predicted to settle at this η.")
         if not entrant.bars_hold:
@@ -102,7 +109,7 @@ def _objection(s: RaceSettings, standings: Sequence[Standing], step: int) -> Ver
     begins = max(entrant.settled or 0 for entrant in entrants)
     gap = mismatch(standings)
     if gap is None or step < begins + SHORTEST_AVERAGE:
-        text = "Press play" if step == 0 else "Not fair yet: floors unmeasured"
+        text = "Press Play" if step == 0 else "Not fair yet: floors unmeasured"
         return Verdict(
             "waiting", text, f"The last rule to settle is measured from step {begins:,}."
         )
@@ -111,7 +118,7 @@ def _objection(s: RaceSettings, standings: Sequence[Standing], step: int) -> Ver
     if gap > MATCH + 2 * ERRORS * blur:
         low, *_, high = (entrants[i].label for i in np.argsort([floor.mean for floor in floors]))
         detail = f"{high} settles {number(1 + gap, 2)} times as high as {low}."
-        advice = " Give them the same floor." if s.match == "step" else ""
+        advice = " Give every rule the same floor." if s.match == "step" else ""
         return Verdict("no", "Not fair yet: floors differ", detail + advice)
     if gap > MATCH or blur > SHARP:
         detail = (

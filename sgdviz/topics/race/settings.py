@@ -23,21 +23,25 @@ from sgdviz.problems.linear import (
 
 MOST_RULES = 4
 NEAR, FAR = (1.2, -0.3), (3.0, 1.5)  # the usual θ*, plus 0.2 or 2 in each weight
-MORE = "Runs, noise and intercept"
+MORE, RUNS, SHOW = "Noise, drift and intercept", "Batch and runs", "Show"
 
 _USUAL = LinearSettings.model_fields
 
 
 class RaceSettings(LinearSettings):
-    ORDER = ("rules", "psi", "match", "step_size", "target_excess", "noise", "runs", "start")
+    ORDER = (
+        *("noise", "rules", "psi", "match", "step_size", "target_excess"),
+        *("noise_std", "drift", "intercept", "start", "eigenvalues", "rotation", "target"),
+        *("batch_size", "runs"),
+    )
 
     rules: tuple[RuleName, ...] = setting(
-        ("lms", "sign"), "Two to four rules", RULES_HELP, choices=RULE_NAMES, control="checks"
+        ("lms", "sign"), "Rules to race (2 to 4)", RULES_HELP, choices=RULE_NAMES, control="checks"
     )
     psi: str = psi_setting("restart", lambda s: "custom" in s.rules)
     match: Literal["floor", "step"] = setting(
         "floor",
-        "Give them",
+        "Every rule gets",
         "For the same floor, each rule's η is solved. The same step size is not a fair race.",
         choices={"the same floor": "floor", "the same step size": "step"},
     )
@@ -73,7 +77,7 @@ class RaceSettings(LinearSettings):
         low=1,
         high=10_000,
         log=True,
-        group=MORE,
+        group=RUNS,
     )
     noise_std: float = setting(
         0.5,
@@ -114,7 +118,7 @@ class RaceSettings(LinearSettings):
         low=1,
         high=64,
         log=True,
-        group=INPUTS,
+        group=RUNS,
     )
     drift: float = setting(
         0.0,
@@ -124,14 +128,14 @@ class RaceSettings(LinearSettings):
         high=1,
         slider=(1e-8, 1e-4),
         log=True,
-        group=INPUTS,
+        group=MORE,
     )
     show_cost: bool = setting(
         False,
-        "Show the cost Ψ, not ψ",
+        "Plot Ψ, the integral of ψ",
         "A ψ rule is the SGD of E[Ψ(e)], where Ψ′ = ψ.",
         effect="display",
-        group=MORE,
+        group=SHOW,
     )
 
     @model_validator(mode="after")

@@ -83,7 +83,7 @@ class Curves(Lanes):
 class Shapes(Lanes):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "", "error e")
-        self.density = self.band("ghost", "noise", 0.3)
+        self.density = self.band("ghost", "noise density", 0.3)
         self.zero = self.curve("guide", weight="thin")
         self.add_lanes(0.75)
 
@@ -93,7 +93,7 @@ class Shapes(Lanes):
         bends = [np.abs(shapes[f"psi_{lane.name}"]).max() for lane in lanes if not lane.linear]
         reach = min(1.15 * max([2, *bends]), 4)  # far enough to show where a ψ levels off
         low, high = (-0.2 * s.noise_std, 3 * s.noise_std) if s.show_cost else (-reach, reach)
-        self.set_title("The cost Ψ that each descends" if s.show_cost else "Each ψ over the noise")
+        self.set_title("Each rule's cost Ψ" if s.show_cost else "Each rule's ψ")
         self.set_labels("error e", "Ψ(e), scaled" if s.show_cost else "ψ(e), scaled")
         self.frame((e[0], e[-1]), (low, high))
         self.zero.set(e[[0, -1]], 0)
@@ -142,7 +142,7 @@ class Intercepts(Lanes):
         super().__init__(theme, "Where the intercept settles", "step", "mean intercept")
         self.truth = self.curve("truth", "true value", "thin", "dot")
         self.add_lanes(0.75)
-        self.theory = self.curve("theory", "E[ψ(w − b)] = 0", "medium")
+        self.theory = self.curve("theory", "predicted", "medium")
 
     def draw(self, frame: RaceFrame) -> None:
         lanes, history = frame.picture.lanes, frame.picture.history
@@ -170,6 +170,7 @@ class RaceView(View):
         self.arrange(
             (self.curves, self.board), (self.shapes, lower), widths=(8, 5), heights=heights
         )
+        self.board.concealed = self.curves.canvas.concealed
         self.board.draw(lanes, frame.picture.solving)
         for plot in (self.curves, self.shapes, lower):
             plot.draw(frame)

@@ -159,3 +159,28 @@ def test_divergence_names_the_rule_and_its_limit():
 def test_an_impossible_race_is_refused(settings, message):
     with pytest.raises(ValueError, match=message):
         sgdviz.run("race", 0, **settings)
+
+
+@pytest.mark.parametrize(
+    ("psi", "noise", "finite"),
+    [
+        # Student's t₅ has moments only below the fifth, and Laplace's tail is exp(−2√2 |w|) here.
+        ("e abs(e)", "student", True),
+        ("e^3", "student", False),
+        ("e^3", "outliers", True),
+        ("exp(e) - 1", "laplace", True),
+        ("exp(2e) - 1", "laplace", False),
+        ("exp(2e) - 1", "uniform", True),
+    ],
+)
+def test_nothing_is_predicted_for_a_psi_of_infinite_power(psi, noise, finite):
+    settings = {"psi": psi, "noise": noise, "match": "step", "step_size": 1e-4}
+    result = sgdviz.run("race", 0, rules=["lms", "custom"], **settings)
+    found = result.summary["rules"]["custom"]
+    assert (found["excess_theory"] is not None) == (found["local_speed"] is not None) == finite
+    assert ("E[ψ(w)²] is infinite" not in result.verdict) == finite
+
+
+def test_equal_floors_above_the_finish_line_are_explained():
+    pair = {"rules": ["lms", "custom"], "psi": "2e", "match": "step", "step_size": 0.05}
+    assert "above the finish line" in sgdviz.run("race", runs=300, **pair).verdict

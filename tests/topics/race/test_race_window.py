@@ -83,3 +83,13 @@ def test_the_scoreboard_is_never_clipped(open_tab):
         tab.wait()
         for cell in (cell for row in tab.view.board.rows[:2] for cell in row):
             assert 0 < cell.fontMetrics().horizontalAdvance(cell.text()) <= cell.width()
+
+
+@pytest.mark.parametrize(("match", "shown"), [("floor", "?"), ("step", "0.00500")])
+def test_a_solved_step_size_waits_for_a_lesson_s_reveal(open_tab, match, shown):
+    tab = open_tab("race", rules=["lms", "momentum"], match=match, runs=30)
+    before = board(tab)
+    tab.page.conceal(True)
+    assert [row[1] for row in board(tab)] == [shown] * 2
+    tab.page.conceal(False)
+    assert board(tab) == before
