@@ -8,7 +8,7 @@ from sgdviz.maths.arrays import Array
 from sgdviz.topics.cnn.inspection import Arithmetic
 from sgdviz.topics.cnn.pipeline import weight_text
 from sgdviz.topics.cnn.settings import COLOURS, CnnSettings
-from sgdviz.topics.cnn.sheet import Sheet
+from sgdviz.topics.cnn.sheet import Sheet, sign_role
 from sgdviz.ui.theme import Theme
 
 
@@ -33,7 +33,7 @@ class Sums(Sheet):
     def paint(self) -> None:
         if (shown := self.shown) is None or (settings := self.settings) is None:
             return
-        em, unit = self.em, (self.width() - 2) / 62
+        em, unit = self.em, (self.width() - 2) / 62.6
         height = min(self.height() - 1.7 * em, 12 * unit)
         top = (self.height() - 1.7 * em - height) / 2
 
@@ -45,27 +45,27 @@ class Sums(Sheet):
             self._window(window, shown.windows[c], shown.weights[c])
             self._total(window, f"{colour}: {rounded(shown.filtered[c])}")
             self.words(part(11.4 * c + 9.8, 1.6), "+", "ink", 1.2)
-        self._value(part(34.2, 3.6), "bias b", settings.bias)
-        self.words(part(37.8, 1.6), "=", "ink", 1.2)
-        self._value(part(39.4, 4.6), "sum z", shown.z)
-        block = part(46.4, 8)
-        self.link(44 * unit, block.left(), block.center().y())
+        self._value(part(34.2, 4.4), "bias b", settings.bias)
+        self.words(part(38.6, 1.6), "=", "ink", 1.2)
+        self._value(part(40.2, 4.4), "sum z", shown.z)
+        block = part(47.2, 8)
+        self.link(44.6 * unit, block.left(), block.center().y())
         self._block(block.adjusted(0, height / 6, 0, -height / 6), shown)
-        self.link(block.right(), 56.8 * unit, block.center().y())
-        self._value(part(56.8, 5.2), settings.pooling, shown.output, "measured")
+        self.link(block.right(), 57.8 * unit, block.center().y())
+        self._value(part(57.8, 4.8), settings.pooling, shown.output)
 
     def _total(self, box: QRectF, text: str) -> None:
         line = QRectF(box.left(), box.bottom() + 0.2 * self.em, box.width(), 1.3 * self.em)
         self.words(line, text, "ink", 1, bold=True)
 
-    def _value(self, box: QRectF, name: str, value: float, role: str = "ink") -> None:
+    def _value(self, box: QRectF, name: str, value: float) -> None:
         self.words(box.translated(0, -1.5 * self.em), name)
-        self.words(box, rounded(value), role, 1.25, bold=True)
+        self.words(box, rounded(value), "ink", 1.25, bold=True)
 
     def _window(self, box: QRectF, pixels: Array, weights: Array) -> None:
         reach = np.abs(weights).max() or 1
         for (i, j), weight in np.ndenumerate(weights):
-            cell, role = _cell(box, 3, i, j), "rich" if weight < 0 else "measured"
+            cell, role = _cell(box, 3, i, j), sign_role(weight)
             self.painter.fillRect(cell, self.theme.colour(role, 0.25 * abs(weight) / reach))
             self.outline(cell)
             text = f"{pixels[i, j]:.2f}\n× {weight_text(float(weight))}"

@@ -26,8 +26,9 @@ from sgdviz.topics.cnn.sheet import (
 from sgdviz.topics.cnn.training import Journey, TrainingPicture
 from sgdviz.ui.theme import Theme
 
-HEAD, FOOT, ARROW, GAP = 2.5, 2.5, 1.5, 0.55  # in ems
-NARROWEST = 3.4  # a block is as wide as its caption
+HEAD, FOOT, ARROW, GAP = 2.5, 2.5, 1.4, 0.5  # in ems
+NARROWEST = 3.2  # a first-stage block is as wide as its caption
+SHARED = 5.0  # a later stage's two blocks are as wide as one caption for both
 POOLED, KERNEL = 0.6, 0.7  # the sides of these tiles, as shares of a map's
 
 
@@ -73,7 +74,7 @@ class Flow(Sheet):
         em, width, stages = self.em, self.width() - 1, len(channels)
         top, height = HEAD * em, max(self.height() - (HEAD + FOOT) * em, em)
         side = min(height, width * (0.115 if stages < 4 else 0.09))
-        wide = max(1.1 * side, 6.6 * em)
+        wide = max(1.1 * side, (6.6 if stages < 4 else 5.6) * em)
         self.input = square(side / 2 + 2, top + height / 2, side)
         self.output = QRectF(width - wide, top, wide, height)
         left = self.input.right()
@@ -86,7 +87,10 @@ class Flow(Sheet):
                 pitch = max(first * 0.68**s, 4)
                 columns = ceil(count / max(height // pitch, 1))
                 columns += count % columns > 0 and count % (columns + 1) == 0  # to fill the rows
-                widths.append([max(columns * pitch * share, NARROWEST * em) for share in kinds[s]])
+                across = max(columns * pitch, SHARED * em / (1 + POOLED) if s else 0)
+                widths.append(
+                    [max(across * share, 0 if s else NARROWEST * em) for share in kinds[s]]
+                )
             if sum(map(sum, widths)) <= room:
                 break
         stretch = min(room / sum(map(sum, widths)), 1.25)
@@ -120,22 +124,41 @@ class Flow(Sheet):
             reach, edge = np.abs(maps).max(), blocks[-1].box.right()
             self.tiles(blocks[-2].tiles, coloured(maps, signed(theme), reach))
             self.tiles(blocks[-1].tiles, coloured(pooled, signed(theme), reach))
-        self.link(edge, self.output.left(), middle)
+        self.link(edge, self.output.left() - 0.2 * self.em, middle)
         self._outputs(journey)
         self._hovered()
 
     def _captions(self, design: Design, label: int | None) -> None:
+        """Where room is short, only the first stage's are written in full."""
+        wholes = [blocks[0].box.united(blocks[-1].box) for blocks in self.stages]
+        apart = all(b[-1].box.width() >= 0.85 * NARROWEST * self.em for b in self.stages)
+        in_full = all(
+            self.has_room(f"{count:,} parameters", room)
+            for count, room in zip(
+                [*design.stage_parameters, design.head.parameters],
+                [*(whole.width() + 0.6 * self.em for whole in wholes), self.output.width() + 2],
+                strict=True,
+            )
+        )
+
+        def counted(parameters: int, first: bool) -> str:
+            return f"{parameters:,}{' parameters' * (first or in_full)}"
+
         self._heading(self.input, "Input", "your drawing" if label is None else "held out")
         kind = "grey" if design.channels[0] == 1 else "R, G, B"
         self.below(self.input, f"{kind}\n{design.side}×{design.side}")
         self.below(self.stages[0][0].box, f"kernels\n{design.w}×{design.w}", 0)
-        for s, blocks in enumerate(self.stages):
-            whole = blocks[0].box.united(blocks[-1].box)
-            self._heading(whole, f"Stage {s + 1}", f"{design.stage_parameters[s]:,} parameters")
+        for s, (blocks, whole) in enumerate(zip(self.stages, wholes, strict=True)):
+            self._heading(whole, f"Stage {s + 1}", counted(design.stage_parameters[s], s == 0))
             count, side = design.channels[s + 1], design.side >> s
-            self.below(blocks[-2].box, f"{count} map{'s' * (count > 1)}\n{side}×{side}", 1.6 * GAP)
-            self.below(blocks[-1].box, f"pooled\n{side // 2}×{side // 2}", 1.6 * GAP)
-        self._heading(self.output, "Output φ", f"{design.head.parameters:,} parameters")
+            maps = f"{count} map{'s' * (count > 1)}"
+            before, after = f"{side}×{side}", f"{side // 2}×{side // 2}"
+            if s == 0 or apart:
+                self.below(blocks[-2].box, f"{maps}\n{before}", 1.6 * GAP)
+                self.below(blocks[-1].box, f"pooled\n{after}", 1.6 * GAP)
+            else:
+                self.below(whole, f"{maps}\n{before} → {after}", ARROW)
+        self._heading(self.output, "Output φ", counted(design.head.parameters, False))
 
     def _heading(self, box: QRectF, title: str, note: str) -> None:
         line = QRectF(box.left(), 0, box.width(), 1.15 * self.em).adjusted(-self.em, 0, self.em, 0)

@@ -152,13 +152,14 @@ class Inspection(Experiment[CnnSettings, InspectionPicture]):
             Readout(
                 "If fully connected",
                 f"{design.full_parameters:,}",
-                "theory",
+                "ink",
                 f"A full layer, from 3×{side}×{side} inputs to {side}×{side} units.",
+                secret=True,
             ),
             Readout(
                 "Sum above zero",
-                percent((self._stage().z > 0).mean()),
-                help="The share of the sum's pixels that a ReLU lets through.",
+                percent((self._stage().z > 0).mean() if self.step == self.end() else None),
+                help="The share of the sum's pixels that a ReLU lets through, once all are done.",
             ),
         )
         equation = (

@@ -37,12 +37,16 @@ class Kernels(Sheet):
         left = 0.0
         for s, (K, mosaic) in enumerate(zip(self.kernels, mosaics, strict=True)):
             box = QRectF(left, top, (self.width() - 1 - gaps) * shares[s] / sum(shares), height)
-            self.words(QRectF(left, 0, box.width(), top), f"Stage {s + 1}", "ink", 0.95, True)
-            self._mosaic(box, mosaic)
-            self.below(box, f"{K.shape[1]} × {K.shape[0]} kernels, {K.shape[2]}×{K.shape[3]}")
+            area = self._mosaic(box, mosaic)
+            drawn = QRectF(left, area.top(), box.width(), area.height())
+            line = QRectF(left, drawn.top() - top, box.width(), top)
+            self.words(line, f"Stage {s + 1}", "ink", 0.95, True)
+            maps, channels = K.shape[:2]
+            self.below(drawn, f"{channels} in × {maps} out: {channels * maps:,} kernels")
             left = box.right() + 1.5 * em
 
-    def _mosaic(self, box: QRectF, mosaic: Array) -> None:
+    def _mosaic(self, box: QRectF, mosaic: Array) -> QRectF:
+        """Returns the part of the box that it fills."""
         rows, columns, w, _ = mosaic.shape
         pitch = min(box.width() / columns, box.height() / rows)
         area = QRectF(0, 0, columns * pitch, rows * pitch)
@@ -61,7 +65,8 @@ class Kernels(Sheet):
                 square(x + j * pitch, y + i * pitch, side) for i, j in np.ndindex(rows, columns)
             ]
             self.tiles(boxes, colours.reshape(-1, w, w, 3))
-            return
+            return area
         self.tiles([area], colours.swapaxes(1, 2).reshape(1, rows * w, columns * w, 3))
         for strip in strips if pitch >= 6 else ():
             self.outline(strip)
+        return area

@@ -5,11 +5,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QResizeEvent
 
-from sgdviz.data.formula import parse
 from sgdviz.data.images import PHOTO_CREDIT
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
@@ -17,8 +15,8 @@ from sgdviz.topics.cnn.filters import Kernel
 from sgdviz.topics.cnn.inspection import InspectionPicture, Pixel, Stage
 from sgdviz.topics.cnn.settings import COLOURS, CnnSettings
 from sgdviz.topics.cnn.sheet import (
-    CENTRE,
     RIGHT,
+    SIGNS,
     Sheet,
     cell_at,
     cells,
@@ -26,14 +24,15 @@ from sgdviz.topics.cnn.sheet import (
     natural,
     picture,
     ramp,
+    sign_role,
     square,
 )
 from sgdviz.ui.theme import Theme
-from sgdviz.ui.widgets import describe
+from sgdviz.ui.value_box import ValueBox, read_number
 
 InspectionFrame = Frame[CnnSettings, InspectionPicture]
 
-TONES = ("rich", "paper", "ink")  # of the dark theme in both: a photograph's zero is black
+TONES = SIGNS  # of the dark theme in both: a photograph's zero is black
 TINTS = np.array([(1, 0.25, 0.2), (0.25, 1, 0.35), (0.35, 0.55, 1)])  # pure blue is too dark
 ACTIVATION_NAMES = {"relu": "ReLU", "tanh": "tanh", "sigmoid": "sigmoid", "linear": "no activation"}
 
@@ -52,17 +51,13 @@ def _reach(values: Array) -> float:
     return float(np.quantile(size[..., 1:-1, 1:-1], 0.99) or size.max())
 
 
-class WeightBox(QLineEdit):
-    """Escape gives up the edit, and does not reach the window's own shortcut."""
+class WeightBox(ValueBox):
+    """It opens with the weight as its cell shows it."""
 
-    def event(self, event: QEvent) -> bool:
-        if not (isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape):
-            return super().event(event)
-        if event.type() == QEvent.Type.KeyPress:
-            self.setModified(False)
-            self.editingFinished.emit()
-        event.accept()
-        return True
+    def open(self, place: QRectF, value: float) -> None:
+        super().open(place, value)
+        self.setText(weight_text(value))
+        self.selectAll()
 
 
 class Pipeline(Sheet):
@@ -76,11 +71,9 @@ class Pipeline(Sheet):
         self._images: tuple[Stage, dict[str, QImage]] | None = None
         self._laid_out: tuple[QSize, dict[str, QRectF]] = QSize(), {}
         self._editing = (0, 0, 0)
-        self.box = WeightBox(self, alignment=CENTRE)
-        self.box.hide()
+        self.box = WeightBox(self)
         self.box.setStyleSheet("padding: 0;")
-        describe(self.box, "Kernel weight", "A number or a fraction, such as −2 or 1/9")
-        self.box.editingFinished.connect(self._commit)
+        self.box.typed.connect(self._typed)
 
     def display(self, frame: InspectionFrame) -> None:
         self.frame = frame
@@ -182,12 +175,12 @@ class Pipeline(Sheet):
     def _kernel(self, place: QRectF, kernel: Array, reach: float) -> None:
         for (i, j), weight in np.ndenumerate(kernel):
             cell = cells(place, 3, (i, i), (j, j))
-            role = "rich" if weight < 0 else "measured"
-            self.painter.fillRect(cell, self.theme.colour(role, 0.4 * abs(weight) / reach))
+            tint = self.theme.colour(sign_role(weight), 0.4 * abs(weight) / reach)
+            self.painter.fillRect(cell, tint)
             self.outline(cell)
             self.words(cell.adjusted(1, 0, -1, 0), weight_text(float(weight)), "ink", 1)
         if at := cell_at(place, 3, self.pointer):
-            self.outline(cells(place, 3, (at[0], at[0]), (at[1], at[1])), "measured", 2)
+            self.outline(cells(place, 3, (at[0], at[0]), (at[1], at[1])), "ink", 2)
 
     def _connect(self, places: dict[str, QRectF]) -> None:
         middle, pad = places["photo"].center().y(), 0.25 * self.em
@@ -241,31 +234,22 @@ class Pipeline(Sheet):
         self.pointed.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.box.isVisible():
-            self._commit()
+        self.box.finish()
         if self.frame and (at := self._weight_at(event.position())):
             c, i, j = self._editing = at
             cell = cells(self.places()[f"kernel{c}"], 3, (i, i), (j, j))
-            self.box.setGeometry(cell.adjusted(-self.em / 2, 0, self.em / 2, 0).toRect())
-            self.box.setText(weight_text(float(self.frame.picture.stage.kernels[at])))
-            self.box.show()
-            self.box.selectAll()
-            self.box.setFocus()
+            weight = float(self.frame.picture.stage.kernels[at])
+            self.box.open(cell.adjusted(-self.em / 2, 0, self.em / 2, 0), weight)
 
-    def _commit(self) -> None:
-        (c, i, j), text, changed = self._editing, self.box.text(), self.box.isModified()
-        self.box.setModified(False)
-        self.box.clearFocus()
-        self.box.hide()
+    def _typed(self, text: str) -> None:
+        c, i, j = self._editing
 
         def kernel(settings: CnnSettings) -> Kernel:
             weights = np.array(getattr(settings, COLOURS[c]), float)
-            weights[i, j] = parse(text, ())()
+            weights[i, j] = read_number(text)
             return tuple(map(tuple, weights.tolist()))
 
-        if changed:
-            self.edit(**{COLOURS[c]: kernel})
+        self.edit(**{COLOURS[c]: kernel})
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.box.isVisible():
-            self._commit()
+        self.box.finish()

@@ -12,8 +12,9 @@ from sgdviz.maths.convnet import Design
 from sgdviz.topics.cnn.filters import FILTERS, KERNELS, VERTICAL, Kernel
 from sgdviz.topics.cnn.images import HELD_OUT, MOST_TRAINING, TASKS, Strokes
 
-NETWORK, TRAINING, EACH = "Network", "Training", "Each kernel"
+IMAGES, TRAINING, EACH = "Images", "Training", "Each kernel"
 COLOURS = ("red", "green", "blue")
+SHOWS = {"One image": "maps", "All kernels": "kernels"}
 MOST_MULTIPLICATIONS = 600_000  # for one image
 MOST_DRAWN = 600  # points in a drawing
 
@@ -64,6 +65,24 @@ class CnnSettings(Settings):
         high=64,
         when=training,
     )
+    kernel: int = setting(
+        3,
+        "Kernel side w",
+        "The trained kernels are w×w. It is odd, so that a kernel has a centre.",
+        low=1,
+        high=7,
+        choices={f"{w} × {w}": w for w in (1, 3, 5, 7)},
+        control="menu",
+        when=training,
+    )
+    resolution: int = setting(
+        images.SIDE,
+        "Image side N",
+        "The photograph is reduced to N×N pixels: 16, 32, 64 or 128.",
+        choices={f"{side} pixels": side for side in (16, 32, 64, images.SIDE)},
+        control="menu",
+        when=inspecting,
+    )
     filters: Literal["vertical", "horizontal", "outline", "blur", "sharpen", "redness", "own"] = (
         setting(
             "vertical",
@@ -86,8 +105,8 @@ class CnnSettings(Settings):
     )
     activation: Literal["relu", "tanh", "sigmoid", "linear"] = setting(
         "relu",
-        "Activation g",
-        "Applied to every pixel of the sum.",
+        "Activation",
+        "The g that is applied to every pixel of the sum.",
         choices={"ReLU": "relu", "tanh": "tanh", "Sigmoid": "sigmoid", "None": "linear"},
     )
     pooling: Literal["max", "mean"] = setting(
@@ -96,38 +115,29 @@ class CnnSettings(Settings):
         "What takes the place of each 2×2 block.",
         choices={"Max": "max", "Mean": "mean"},
     )
-    show: Literal["maps", "kernels"] = setting(
-        "maps",
-        "Show",
-        "One image's way through the network, or every kernel of every stage.",
-        effect="display",
-        choices={"Maps": "maps", "All kernels": "kernels"},
-        when=training,
-    )
-    resolution: int = setting(
-        images.SIDE,
-        "Image side N",
-        "The photograph is reduced to N×N pixels: 16, 32, 64 or 128.",
-        choices={f"{side} pixels": side for side in (16, 32, 64, images.SIDE)},
-        control="menu",
-        when=inspecting,
-    )
-    kernel: int = setting(
-        3,
-        "Kernel side w",
-        "The trained kernels are w×w. It is odd, so that a kernel has a centre.",
-        low=1,
-        high=7,
-        choices={f"{w} × {w}": w for w in (1, 3, 5, 7)},
-        control="menu",
-        group=NETWORK,
+    samples: int = setting(
+        MOST_TRAINING,
+        "Training images",
+        f"The images to learn from. Another {HELD_OUT} are always held out.",
+        low=10,
+        high=MOST_TRAINING,
+        log=True,
+        group=IMAGES,
         when=training,
     )
     scramble: bool = setting(
         False,
         "Scramble the pixels",
         "Moves the pixels of every image in the same random way, so that neighbours are strangers.",
-        group=NETWORK,
+        group=IMAGES,
+        when=training,
+    )
+    optimizer: Literal["adam", "momentum", "sgd"] = setting(
+        "adam",
+        "Optimiser",
+        "Plain SGD wants a step size some twenty times Adam's.",
+        choices={"Adam": "adam", "Momentum": "momentum", "SGD": "sgd"},
+        group=TRAINING,
         when=training,
     )
     step_size: float = setting(
@@ -142,14 +152,6 @@ class CnnSettings(Settings):
         group=TRAINING,
         when=training,
     )
-    optimizer: Literal["adam", "momentum", "sgd"] = setting(
-        "adam",
-        "Optimiser",
-        "Plain SGD wants a step size some twenty times Adam's.",
-        choices={"Adam": "adam", "Momentum": "momentum", "SGD": "sgd"},
-        group=TRAINING,
-        when=training,
-    )
     batch_size: int = setting(
         32,
         "Batch size",
@@ -161,19 +163,18 @@ class CnnSettings(Settings):
         group=TRAINING,
         when=training,
     )
-    samples: int = setting(
-        MOST_TRAINING,
-        "Training images",
-        f"The images to learn from. Another {HELD_OUT} are always held out.",
-        low=10,
-        high=MOST_TRAINING,
-        log=True,
-        group=TRAINING,
-        when=training,
-    )
     red: Kernel = _kernel("red")
     green: Kernel = _kernel("green")
     blue: Kernel = _kernel("blue")
+    show: Literal["maps", "kernels"] = setting(
+        "maps",
+        "Show",
+        "One image's way through the network, or every kernel of every stage.",
+        effect="display",
+        choices=SHOWS,
+        when=training,
+        control="none",
+    )
     example: int = setting(
         2,
         "Image shown",

@@ -15,6 +15,7 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 SMALL = 0.88
+SIGNS = ("poor", "paper", "rich")  # the colours of negative, zero and positive
 
 
 @cache
@@ -29,7 +30,11 @@ def coloured(values: Array, colours: Array, reach: float | None = None) -> Array
 
 
 def signed(theme: Theme) -> Array:
-    return ramp(theme.dark, "rich", "paper", "measured")
+    return ramp(theme.dark, *SIGNS)
+
+
+def sign_role(value: float) -> str:
+    return SIGNS[0] if value < 0 else SIGNS[-1]
 
 
 def natural(theme: Theme, images: Array) -> Array:
@@ -160,6 +165,10 @@ class Sheet(QWidget):
         height = 1.15 * self.em * (text.count("\n") + 1)
         box = QRectF(tile.left(), tile.bottom() + 0.2 * self.em, tile.width(), height)
         self.words(box.adjusted(-spread * self.em / 2, 0, spread * self.em / 2, 0), text, role)
+
+    def has_room(self, text: str, width: float) -> bool:
+        """Whether a caption fits that width at its full size."""
+        return _fitting(self.theme, text, SMALL, False, width).pixelSize() == self.theme.px(SMALL)
 
     def outline(self, box: QRectF, role: str = "guide", width: float = 1.0) -> None:
         pen = QPen(self.colour(role), width)

@@ -1,4 +1,4 @@
-"""The whole network as it learns, beside a dense rival with as many parameters."""
+"""The whole network as it learns, beside a dense rival of about its size."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -187,13 +187,13 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
             return Verdict("waiting", "Untrained: press Play", f"The kernels are random: {tally}.")
         if _lead(exam.right, self.commonest) <= 0:
             mood: Mood = "no" if self.step >= self.end() else "waiting"
-            detail = f"{tally}. Always giving the commonest label gets {(~self.commonest).sum()}."
+            detail = f"{tally}. Always giving the commonest label: {(~self.commonest).sum()}."
             return Verdict(mood, "No better than guessing", detail)
         if exam.rival_right is None:
             return Verdict("caution", "Learns; the rival diverged", f"{tally}.")
         detail = (
-            f"{tally}, against {(~exam.rival_right).sum()} for a dense network with as many "
-            "parameters, trained the same way."
+            f"{tally}, against {(~exam.rival_right).sum()} for a dense network of "
+            f"{rival_of(self.design).parameters:,} parameters, trained the same way."
         )
         lead = _lead(exam.right, exam.rival_right)
         if lead > 0:
@@ -208,24 +208,23 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
             Readout(
                 "Held-out accuracy",
                 percent(exam.right.mean()),
-                help=f"The share right of {HELD_OUT} images that no step has seen.",
-            ),
-            Readout(
-                "Parameters", f"{design.parameters:,}", "ink", "Every kernel weight and bias in θ."
-            ),
-            Readout(
-                "If fully connected",
-                f"{design.full_parameters:,}",
-                "theory",
-                "The parameters of a full network with the same units: every pixel of every map "
-                "with its own bias, and its own weight on each pixel of the stage before.",
+                "second",
+                f"The share right of {HELD_OUT} images that no step has seen.",
             ),
             Readout(
                 "Dense rival",
                 percent(exam.rival_accuracy),
-                "second",
+                "third",
                 f"The held-out accuracy of a dense {'-'.join(map(str, rival.sizes))} network with "
                 f"{rival.parameters:,} parameters, trained on the same batches in the same way.",
+            ),
+            Readout("Parameters", f"{design.parameters:,}", "ink", "Every weight and bias in θ."),
+            Readout(
+                "If fully connected",
+                f"{design.full_parameters:,}",
+                "ink",
+                "The parameters of a full network with the same units: every pixel of every map "
+                "with its own bias, and its own weight on each pixel of the stage before.",
             ),
         )
         output = "softmax" if design.outputs > 1 else "sigmoid"

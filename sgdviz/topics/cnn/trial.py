@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from itertools import chain, pairwise
-from math import dist
+from math import dist, prod
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QResizeEvent
 
@@ -11,36 +12,40 @@ from sgdviz.engine.run import Frame
 from sgdviz.topics.cnn.images import TASKS, Strokes
 from sgdviz.topics.cnn.settings import CnnSettings
 from sgdviz.topics.cnn.sheet import Sheet, natural, square
-from sgdviz.topics.cnn.training import Mistakes, TrainingPicture
+from sgdviz.topics.cnn.training import MISTAKES_SHOWN, Mistakes, TrainingPicture
 from sgdviz.ui.plot import Plot
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Button
 
 TrainingFrame = Frame[CnnSettings, TrainingPicture]
 
+PLACES = (4, 12, 24)  # for mistakes: the fewest of these that is enough
+
 
 class Accuracy(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Accuracy", "step", "% right")
-        self.guessing = self.curve("muted", "guess", "medium", "dot")
-        self.batches = self.curve("measured", "training", "thin", opacity=0.6)
-        self.rival = self.curve("second", "rival", "medium", "dash")
-        self.held_out = self.curve("measured", "held out")
-        self.now = self.points("measured")
+        self.guessing = self.curve("muted", "guessing", "medium", "dot")
+        self.rival = self.curve("third", "dense rival", "medium", "dash")
+        self.batches = self.curve("measured", "training", "medium")
+        self.held_out = self.curve("second", "held out")
+        self.now = self.points("second")
 
     def draw(self, frame: TrainingFrame) -> None:
-        history = frame.picture.history
+        history, steps = frame.picture.history, frame.picture.history["step"]
+        curves = {
+            self.batches: 100 * history["batch_accuracy"],
+            self.rival: 100 * history["rival_test_accuracy"],
+            self.held_out: 100 * history["test_accuracy"],
+        }
         self.time_axis(frame)
-        digits = frame.settings.data == "digits"
-        self.frame(y=(0, 103) if digits else (40, 102))
-        self.ticks(
-            1, [(share, str(share)) for share in ((0, 50, 100) if digits else (50, 75, 100))]
-        )
+        upper_half = frame.settings.data == "shapes" and np.nanmin([*curves.values()]) >= 40
+        self.frame(y=(40, 102) if upper_half else (0, 103))
+        self.ticks(1, [(n, str(n)) for n in ((50, 75, 100) if upper_half else (0, 50, 100))])
         self.guessing.set([0, frame.span], 100 * frame.picture.guessing)
-        self.batches.set(history["step"], 100 * history["batch_accuracy"])
-        self.rival.set(history["step"], 100 * history["rival_test_accuracy"])
-        self.held_out.set(history["step"], 100 * history["test_accuracy"])
-        self.now.set(frame.step, 100 * history["test_accuracy"][-1])
+        for curve, accuracy in curves.items():
+            curve.set(steps, accuracy)
+        self.now.set(frame.step, curves[self.held_out][-1])
 
 
 class Gallery(Sheet):
@@ -59,30 +64,36 @@ class Gallery(Sheet):
         settings = frame.settings
         self.mistakes, self.names = frame.picture.mistakes, TASKS[settings.data].labels
         self.example = None if settings.drawing else settings.example
-        seen = (self.mistakes.images.tobytes(), self.mistakes.answers.tobytes(), self.example)
+        shown = self.mistakes
+        seen = (shown.images.tobytes(), shown.answers.tobytes(), self.example)
         if seen != self._seen:
             self._seen = seen
             self.update()
 
-    def boxes(self) -> list[QRectF]:
-        """A place for each mistake that fits. The places stay still as the mistakes come and go."""
+    def _places(self) -> list[QRectF]:
+        """A grid that fills the panel. It has few sizes, so it seldom moves as mistakes go."""
         if self.mistakes is None:
             return []
-        em, width, height = self.em, self.width() - 4, self.height() - 2
-        rows = min(max(int(height / (4.1 * em)), 1), 4)
-        side = max(height / rows - 1.5 * em, 4)
-        columns = max(
-            int(width / max(side + 0.6 * em, (2.6 if len(self.names) > 2 else 4) * em)), 1
-        )
-        count = min(len(self.mistakes.numbers), rows * columns)
+        em, width, height = self.em, self.width() - 4, self.height() - 4
+        caption = (2.4 if len(self.names) > 2 else 3.8) * em  # its width
+
+        def side(grid: tuple[int, int]) -> float:
+            return min(height / grid[0] - 1.4 * em, width / grid[1] - 0.5 * em, 7 * em)
+
+        most = range(1, max(int(height / (3.7 * em)), 1) + 1), int(width / max(caption, 2.9 * em))
+        grids = [(rows, columns) for rows in most[0] for columns in range(1, max(most[1], 1) + 1)]
+        wanted = next((n for n in PLACES if n >= self.mistakes.count), MISTAKES_SHOWN)
+        wanted = min(wanted, prod(grids[-1]))
+        rows, columns = max((g for g in grids if prod(g) >= wanted), key=side)
+        tile = max(side((rows, columns)), 4)
         return [
-            square(
-                2 + (i % columns + 0.5) * width / columns,
-                3 + i // columns * height / rows + side / 2,
-                side,
-            )
-            for i in range(count)
+            square(2 + (j + 0.5) * width / columns, 3 + (i + 0.5) * height / rows - 0.7 * em, tile)
+            for i, j in np.ndindex(rows, columns)
         ]
+
+    def boxes(self) -> list[QRectF]:
+        """A place for each mistake that fits."""
+        return self._places()[: len(self.mistakes.numbers)] if self.mistakes else []
 
     def paint(self) -> None:
         if (mistakes := self.mistakes) is None:
@@ -90,13 +101,20 @@ class Gallery(Sheet):
         if not mistakes.count:
             self.words(QRectF(self.rect()), "Every held-out image is right.", size=1)
             return
-        boxes = self.boxes()
+        places = self._places()
+        boxes = places[: len(mistakes.numbers)]
+        for free in places[len(boxes) :]:
+            self.painter.fillRect(free, self.colour("panel"))
         self.tiles(boxes, natural(self.theme, mistakes.images[: len(boxes)]))
         for i, box in enumerate(boxes):
             label, answer = self.names[mistakes.labels[i]], self.names[mistakes.answers[i]]
             self.below(box, f"{label}→{answer}", 1.6, "ink")
             if mistakes.numbers[i] == self.example:
                 self.mark(box)
+
+    def point_at(self, pointer: QPointF | None) -> None:
+        over = pointer is not None and any(box.contains(pointer) for box in self.boxes())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for index, box in enumerate(self.boxes()):

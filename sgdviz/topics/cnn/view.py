@@ -11,14 +11,15 @@ from sgdviz.topics.cnn.flow import Flow
 from sgdviz.topics.cnn.images import HELD_OUT
 from sgdviz.topics.cnn.mosaic import Kernels
 from sgdviz.topics.cnn.pipeline import TONES, InspectionFrame, Pipeline
-from sgdviz.topics.cnn.settings import inspecting, training
-from sgdviz.topics.cnn.sheet import RIGHT, Sheet, Swatch
+from sgdviz.topics.cnn.settings import SHOWS, inspecting, training
+from sgdviz.topics.cnn.sheet import SIGNS, Sheet, Swatch
 from sgdviz.topics.cnn.trial import Accuracy, Gallery, Pad, TrainingFrame
 from sgdviz.ui.dialogs import ask_path
 from sgdviz.ui.panel import Panel
+from sgdviz.ui.strips import Switch
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import PICTURES, Action, View, is_picture
-from sgdviz.ui.widgets import label
+from sgdviz.ui.widgets import label, row
 
 
 class CnnView(View):
@@ -30,7 +31,7 @@ class CnnView(View):
         self.pad, self.gallery = Pad(theme, self.edit), Gallery(theme)
         self.accuracy = Accuracy(theme)
         self.pipeline, self.sums = Pipeline(theme, self.edit), Sums(theme)
-        signs = [Swatch("negative", theme, "rich"), Swatch("positive", theme, "measured")]
+        signs = [Swatch("negative", theme, SIGNS[0]), Swatch("positive", theme, SIGNS[-1])]
         tones = [
             Swatch(text, Theme(dark=True), role)
             for text, role in zip(("negative", "zero", "positive"), TONES, strict=True)
@@ -44,12 +45,14 @@ class CnnView(View):
         )
         self.sums_panel = self._panel("Arithmetic", self.sums)
         self.credit = label(theme, DIGITS_CREDIT, "muted", 0.88)
-        self.credit.setAlignment(RIGHT)
-        self.stack.addWidget(self.credit)
-        for panel in (self.pad_panel, self.accuracy):
-            panel.setContentsMargins(0, 0, theme.px(0.8), 0)
+        self.switch = Switch(
+            theme, SHOWS, "What the top picture shows.", lambda show: self.edit(show=show)
+        )
+        self.stack.addLayout(row(self.credit, None, self.switch, gap=0))
+        for panel in (self.flow_panel, self.pipeline_panel):  # their captions reach the bottom
+            panel.setContentsMargins(0, 0, 0, theme.px(0.3))
         self.flow.next_image.connect(self._next_image)
-        self.gallery.chosen.connect(lambda number: self.edit(example=number))
+        self.gallery.chosen.connect(lambda number: self.edit(example=number, show="maps"))
         self.pipeline.pointed.connect(self._explain)
 
     def _panel(self, title: str, body: Sheet, keys: Sequence[Swatch] = ()) -> Panel:
@@ -91,10 +94,11 @@ class CnnView(View):
             self.edit(photo=str(source))
 
     def _next_image(self) -> None:
-        self.edit(example=lambda s: s.example % HELD_OUT + 1)
+        self.edit(example=lambda s: s.example % HELD_OUT + 1, show="maps")
 
     def draw(self, frame: Frame[Any, Any]) -> None:
         self.credit.setVisible(training(frame.settings) and frame.settings.data == "digits")
+        self.switch.setVisible(training(frame.settings))
         if training(frame.settings):
             self._draw_training(frame)
         else:
@@ -113,10 +117,13 @@ class CnnView(View):
         )
         self.flow.display(frame.picture)
         self.kernels.display(frame.picture)
+        self.switch.display(settings.show)
         self.pad.display(settings.drawing)
+        answer = frame.picture.journey.answer
+        self.pad_panel.set_title(f"Read as {answer}" if settings.drawing else "Your digit")
         self.accuracy.draw(frame)
         self.gallery.display(frame)
-        self.gallery_panel.set_title(f"{count} wrong: true → said")
+        self.gallery_panel.set_title(f"{count} mistake{'s' * (count != 1)}: true → said")
 
     def _draw_inspection(self, frame: InspectionFrame) -> None:
         self.arrange(self.pipeline_panel, self.sums_panel, widths=(2, 1), rows=True)

@@ -178,3 +178,9 @@ def test_the_menu_of_kernels_follows_the_kernels():
 def test_bad_settings_are_refused_with_the_cause(settings, message):
     with pytest.raises(ValueError, match=message):
         sgdviz.run("cnn", steps=0, **settings)
+
+
+def test_the_verdict_gives_the_size_of_a_rival_that_cannot_be_as_small():
+    result = sgdviz.run("cnn", data="shapes", channels=[4], steps=30)
+    assert result.summary["rival_parameters"] == 771 > 2 * result.summary["parameters"]
+    assert "771 parameters" in result.verdict

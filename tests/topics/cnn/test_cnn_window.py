@@ -54,7 +54,7 @@ def test_choosing_the_shapes_brings_a_network_that_fits_them(open_tab):
     assert tab.frame.picture.journey.pooled[-1].shape[1:] == (1, 1)
     assert not tab.view.pad.isVisible()
     assert not tab.view.credit.isVisible()
-    tab.choose("show", "All kernels")
+    tab.click(tab.view.switch.buttons["kernels"])
     assert tab.view.kernels.isVisible()
 
 
@@ -152,3 +152,16 @@ def test_repainting_only_what_changed_leaves_nothing_stale(open_tab):
             place = sheet.rect().translated(sheet.mapTo(window, QPoint()))
             fresh = sheet.grab().toImage()
             assert screen.copy(place).toImage().convertToFormat(fresh.format()) == fresh
+
+
+def test_a_drawing_or_a_mistake_gets_an_answer_while_the_kernels_are_shown(open_tab):
+    tab = open_tab("cnn", steps=5, show="kernels", drawing=[[[0.5, 0.1], [0.5, 0.9]]])
+    assert tab.view.pad_panel.title == f"Read as {tab.frame.picture.journey.answer}"
+    tab.drag(tab.view.gallery, tab.view.gallery.boxes()[0].center())
+    assert tab.view.flow.isVisible()
+
+
+def test_poor_accuracy_on_the_shapes_stays_in_the_plot(open_tab):
+    tab = open_tab("cnn", data="shapes", channels=[2], batch_size=1, steps=1)
+    lowest = min(np.nanmin(curve.data[1]) for curve in tab.view.accuracy.series()[:4])
+    assert tab.view.accuracy.canvas.shown[1, 0] <= lowest < 40
