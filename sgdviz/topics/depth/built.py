@@ -6,12 +6,13 @@ from sgdviz.engine.run import Frame
 from sgdviz.topics.depth.construction import Built
 from sgdviz.topics.depth.settings import DepthSettings
 from sgdviz.ui.geometry import joined
-from sgdviz.ui.plot import Plot, decades
+from sgdviz.ui.plot import Plot
 from sgdviz.ui.theme import Theme
 
 BuiltFrame = Frame[DepthSettings, Built]
 X = np.linspace(0, 1, 101)
 MOST_FOLDS = 6  # more teeth than these make would run together, so the plots close in on x = 0
+MOST_ARCHES = 8  # of the error of x², which has the same arch in every piece
 
 
 def in_view(folds: int) -> float:
@@ -33,7 +34,8 @@ class Teeth(Plot):
     def draw(self, frame: BuiltFrame) -> None:
         built, right = frame.picture, in_view(frame.step)
         zoom = f", its first 1/{round(1 / right)}" if right < 1 else ""
-        self.set_title(f"Output of {layers_in_words(frame.step)} of two ReLUs{zoom}")
+        title = f"Output of {layers_in_words(frame.step)} of two ReLUs{zoom}"
+        self.set_title(title if frame.step else "Before any fold: y = x")
         self.frame((0, right), (-0.04, 1.04))
         self.before.set(*(built.before if built.before and frame.step <= 5 else ()))
         x, y = (values[: 2**MOST_FOLDS + 1] for values in built.deep)
@@ -73,7 +75,8 @@ class Parabola(Plot):
     def draw(self, frame: BuiltFrame) -> None:
         built = frame.picture
         x, y = built.deep
-        self.set_title(f"x² from {layers_in_words(frame.step)} of three ReLUs")
+        title = f"x² from {layers_in_words(frame.step)} of three ReLUs"
+        self.set_title(title if frame.step else "Before any tent is taken away: y = x")
         self.teeth.set(*joined([np.column_stack(tooth) for tooth in built.teeth[:5]]))
         # Each layer halves the pieces, so every earlier output passes through corners of this one.
         strides = [2 ** (frame.step - layers) for layers in range(min(frame.step, 4))]
@@ -83,14 +86,16 @@ class Parabola(Plot):
 
 class Gap(Plot):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "Error, magnified", "x", "y − x²")
+        super().__init__(theme, "Error", "x", "y − x²")
         self.gap = self.curve("measured", "network", "medium")
-        self.law = self.curve("theory", "exact law", "medium")
+        self.law = self.curve("theory", "exact theory", "medium")
 
     def draw(self, frame: BuiltFrame) -> None:
         (x, y), law = frame.picture.deep, frame.picture.growth["max_error_theory"][frame.step]
-        at = np.linspace(0, 1, max(4 * (len(x) - 1), 256) + 1)
-        self.frame((0, 1), (0, 1.25 * law))
+        right = min(MOST_ARCHES / (len(x) - 1), 1)
+        at = np.linspace(0, right, 257)
+        self.set_title(f"Error in the first {MOST_ARCHES} pieces" if right < 1 else "Error")
+        self.frame((0, right), (0, 1.25 * law))
         self.ticks(1, [(0, "0"), (law, f"1/{round(1 / law):,}")])
         self.gap.set(at, np.interp(at, x, y) - at**2)
         self.law.set([0, 1], law)
@@ -102,19 +107,19 @@ class Growth(Plot):
     def __init__(self, theme: Theme, title: str, y_label: str, law: str) -> None:
         super().__init__(theme, title, "parameters", y_label, log_y=True)
         self.law = self.curve("theory", law, "medium")
-        self.bound = self.curve("theory", "L + 1", "medium", "dot")
+        self.bound = self.curve("theory", "one layer, at most", "medium", "dot")
         self.shallow = self.points("second", "one layer", "s", 0.65)
         self.deep = self.points("measured", "deep", size=0.75)
 
     def draw(self, frame: BuiltFrame) -> None:
-        growth = {name: column[1:] for name, column in frame.picture.growth.items()}
+        growth, built = frame.picture.growth, slice(frame.step + 1)
         name = "pieces" if frame.settings.mode == "fold" else "max_error"
         parameters, law, shallow = (
             growth[n] for n in ("parameters", f"{name}_theory", f"shallow_{name}")
         )
-        low, high = decades(min(*law, *shallow) / 1.3, max(*law, *shallow) * 1.3)
+        low, high = min(*law, *shallow) / 1.6, max(*law, *shallow) * 1.6
         self.frame((0, 1.08 * parameters[-1]), (low, high))
         self.law.set(parameters, law)
         self.bound.set(*((parameters, growth["shallow_pieces_most"]) if name == "pieces" else ()))
-        self.shallow.set(growth["shallow_parameters"][: frame.step], shallow[: frame.step])
-        self.deep.set(parameters[: frame.step], growth[name][: frame.step])
+        self.shallow.set(growth["shallow_parameters"][built], shallow[built])
+        self.deep.set(parameters[built], growth[name][built])

@@ -13,7 +13,7 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.depth import corners, gap_from_square, polyline, sawtooth, square, square_error
 from sgdviz.topics.depth.settings import DepthSettings
 
-TENT = r"T(x) = 2\,\mathrm{relu}(x) - 4\,\mathrm{relu}(x - \frac{1}{2})"
+TENT = r"T(x) = 2\,\mathrm{relu}(x) - 4\,\mathrm{relu}(x - 0.5)"
 EQUATIONS = {
     "fold": TENT + "\n" + r"T_k(x) = T(T_{k-1}(x))",
     "square": r"x^2 \approx x - \sum_{s=1}^{m} \frac{T_s(x)}{4^s}",
@@ -116,7 +116,9 @@ class Construction(Experiment[DepthSettings, Built]):
         facts, mode = self._stage(self.step).facts, self.settings.mode
         readouts, verdict = _about_folds(facts) if mode == "fold" else _about_square(facts)
         if not self.step:
-            verdict = Verdict("waiting", "No hidden layer yet", "The output is x. Step to add one.")
+            verdict = Verdict(
+                "waiting", "No hidden layer yet", "The output is x. Press Play to add them."
+            )
         about = "Every weight and bias of the full layers, zeros included."
         size = Readout("Parameters", f"{facts['parameters']:,}", "ink", about)
         return Report(EQUATIONS[mode], (*readouts, size), verdict)
@@ -135,9 +137,7 @@ class Construction(Experiment[DepthSettings, Built]):
 def _about_folds(facts: dict[str, Any]) -> tuple[list[Readout], Verdict]:
     readouts = [
         Readout("Pieces counted", f"{facts['pieces']:,}", help="Found from the network's weights."),
-        Readout(
-            "Predicted 2ᵏ", f"{facts['pieces_theory']:,}", "theory", "Each layer doubles them."
-        ),
+        Readout("Exact theory", f"{facts['pieces_theory']:,}", "theory", "2ᵏ, for k layers."),
         Readout(
             "One layer, at most",
             f"{facts['shallow_pieces_most']:,}",
@@ -159,7 +159,7 @@ def _about_square(facts: dict[str, Any]) -> tuple[list[Readout], Verdict]:
     error, law, rival = (facts[name] for name in COLUMNS["square"])
     readouts = [
         Readout("Largest error", number(error), help="Found from the network's weights."),
-        Readout("Exact law", number(law), "theory", "2 to the power −2m − 2, for m layers."),
+        Readout("Exact theory", number(law), "theory", "2 to the power −2m − 2, for m layers."),
         Readout(
             "One layer's error",
             number(rival),
@@ -168,7 +168,7 @@ def _about_square(facts: dict[str, Any]) -> tuple[list[Readout], Verdict]:
         ),
     ]
     if abs(error - law) > 1e-9 * law:
-        return readouts, Verdict("no", "The error is not the law's")
+        return readouts, Verdict("no", "Disagrees with exact theory")
     side = "larger" if rival > error else "smaller"
     times = number(max(rival / error, error / rival), 2)
     detail = f"With the same parameters, one hidden layer's error is {times} times {side}."

@@ -1,4 +1,4 @@
-"""Networks of several depths, trained side by side from many seeds."""
+"""Networks of several depths, trained side by side from many random starts."""
 
 import statistics
 from dataclasses import dataclass
@@ -15,11 +15,12 @@ from sgdviz.maths.depth import collapse, sawtooth
 from sgdviz.problems.compiled import LOADING
 from sgdviz.topics.depth.course import STEP_SIZES, Course, Trial, trial
 from sgdviz.topics.depth.ruling import FEWEST_SEEDS, Ruling, rule
-from sgdviz.topics.depth.settings import DepthSettings
+from sgdviz.topics.depth.settings import MOST_LAYERS, DepthSettings
 
 RECORDS = 25  # points on a learning curve within the course: each costs a pass over the test set
 SPEED = 500  # steps a second, so that the tuning and the default course fit in ten seconds
 STRAIGHT = 1e-9  # as a share of the size of the outputs
+ROLES = ("measured", "fifth", "second", "fourth", "third", "sixth")  # the colours of the depths
 
 LAYER = r"a^{(l)} = \sigma(W^{(l)} a^{(l-1)} + b^{(l)})"
 LINEAR = "W_2(W_1 x + b_1) + b_2\n= (W_2 W_1)\\,x + (W_2 b_1 + b_2)"
@@ -82,13 +83,11 @@ class Contest(Experiment[DepthSettings, Standings]):
 
     def _exact_parameters(self) -> int | None:
         """The size of the folding network, if the target is its sawtooth and ReLUs are in use."""
-        task = self.task
-        teeth = int((task.curve == 1).sum())
-        if self.settings.activation != "relu" or teeth.bit_count() != 1:
-            return None
-        network = sawtooth(teeth.bit_length())
-        matches = np.allclose(network.output(task.x[None])[0, 0], task.y, rtol=0, atol=1e-9)
-        return network.architecture.parameters if matches else None
+        x, y = self.task.x, self.task.y
+        for folds in range(1, MOST_LAYERS + 1) if self.settings.activation == "relu" else ():
+            if np.abs(1 - np.abs(2**folds * x % 2 - 1) - y).max() <= 1e-9:
+                return sawtooth(folds).architecture.parameters
+        return None
 
     def _loading(self) -> list[Study[Any]]:
         return next(iter(self.trainers.values())).studies()
@@ -169,8 +168,9 @@ class Contest(Experiment[DepthSettings, Standings]):
             for i, (depth, trainer) in enumerate(self.trainers.items())
         )
         line = task.line if self.settings.activation == "linear" else None
-        target = (task.fine, task.curve)
-        return Standings(entrants, steps, task.x, target, line, task.line_error, task.variance)
+        return Standings(
+            entrants, steps, task.x, task.outline, line, task.line_error, task.variance
+        )
 
     def _ruling(self) -> Ruling | None:
         return rule(self._marks().errors, self.task.variance)
@@ -193,7 +193,7 @@ class Contest(Experiment[DepthSettings, Standings]):
             return LOADING
         if not self.ready():
             done = percent(float(np.mean([self._trial(d).progress for d in self.trials])), 0)
-            detail = "Each depth tries six values on three seeds that the contest does not use."
+            detail = "Each depth tries six values on three runs that the contest does not use."
             return Verdict("waiting", f"Tuning step sizes… {done}", detail)
         if (bend := self._bend()) is not None:
             if bend > STRAIGHT:
@@ -203,12 +203,12 @@ class Contest(Experiment[DepthSettings, Standings]):
         if ruling is None:
             return Verdict("caution", "Nothing to compare", "Choose two or more depths.")
         if self.step < self.course.steps:
-            text = "Training…" if self.step else "Ready to train"
+            text = "Training…" if self.step else "Press Play to train"
             detail = f"Same samples, same steps. The verdict comes at step {self.course.steps:,}."
             return Verdict("waiting", text, detail)
         if not self._judged():
-            detail = f"One seed can be lucky. A verdict needs {FEWEST_SEEDS} or more at each depth."
-            return Verdict("caution", "Too few seeds to judge", detail)
+            detail = f"One run can be lucky. A verdict needs {FEWEST_SEEDS} or more at each depth."
+            return Verdict("caution", "Too few runs to judge", detail)
         if s.tune and s.equal == "parameters":
             return ruling.verdict()
         shallow, deep = (
@@ -224,20 +224,25 @@ class Contest(Experiment[DepthSettings, Standings]):
 
     def report(self) -> Report:
         ruling, medians = self._ruling(), self._marks().medians
-        about = "The median over the seeds of the mean squared error, on points not trained on."
+        about = "The median over the runs of the mean squared error on held-out points."
         shown = [ruling.shallow, ruling.deep] if ruling else list(medians)
-        readouts = [Readout(f"Error, depth {d}", number(medians[d]), role(d), about) for d in shown]
+        readouts = [Readout(f"MSE, depth {d}", number(medians[d]), role(d), about) for d in shown]
         linear = self.settings.activation == "linear"
         if linear:
             about = "The least error of any straight line, and so of any stack of linear layers."
-            readouts.append(Readout("Best line", number(self.task.line_error), "theory", about))
+            floor = number(self.task.line_error)
+            readouts.append(Readout("Least possible MSE", floor, "theory", about))
         elif self.exact:
             about = "A ReLU network this small has no error at all. See “Fold the tent”."
-            readouts.append(Readout("Exact fit needs", f"{self.exact} params", "theory", about))
+            readouts.append(
+                Readout("Exact fit exists", f"{self.exact} parameters", "theory", about)
+            )
         elif ruling:
             about = "The best shallow depth's median error over the best deep one's."
             ratio = f"{number(ruling.ratio, 2)}×" if self.step else NOTHING
-            readouts.append(Readout("Shallow ÷ deep", ratio, "ink", about))
+            readouts.append(
+                Readout(f"Depth {ruling.shallow} ÷ depth {ruling.deep}", ratio, "ink", about)
+            )
         equation = LINEAR if linear and self.step else LAYER  # at step 0 it would tell too soon
         return Report(equation, tuple(readouts), self._verdict(ruling))
 
@@ -290,5 +295,5 @@ class Contest(Experiment[DepthSettings, Standings]):
 
 
 def role(depth: int) -> str:
-    """Depths share a colour in pairs, so the shallow ones are blue."""
-    return ("measured", "second", "third", "fourth")[(depth - 1) // 2]
+    """Depths 7 and 8 take the colours of 3 and 5."""
+    return ROLES[depth - 1] if depth <= len(ROLES) else ROLES[2 * depth - 12]

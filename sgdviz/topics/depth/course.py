@@ -48,6 +48,9 @@ class Task(Shared):
         if min(self.sd, self.y.std()) < 1e-12 * max(largest, 1):
             raise InputError("The target is constant, so there is nothing to learn.", "function")
         self.examples = Examples(2 * x[None] - 1, (y[None] - self.mean) / self.sd)
+        # The even grid alone could meet a quick oscillation at the same phase every time.
+        order = np.argsort(at := np.append(self.fine, self.x))
+        self.outline = at[order], np.append(self.curve, self.y)[order]
         self.line = np.polyval(np.polyfit(self.x, self.y, 1), self.x)
         self.line_error = float(np.mean((self.line - self.y) ** 2))
 
@@ -135,6 +138,6 @@ def trial(course: Course, architecture: Architecture) -> Iterator[Trial]:
     task = course.task
     x, y = task.examples.x[:, ::4], task.examples.y[:, ::4]
     errors = task.sd**2 * ((outputs(trainer.network, x) - y) ** 2).mean(axis=1)
-    # Unlike a median of three, this notices a step size at which one seed in three fails.
+    # Unlike a median of three, this notices a step size at which one run in three fails.
     logs = np.log(np.maximum(errors, 1e-300)).reshape(len(STEP_SIZES), -1)
     yield Trial(1.0, np.exp(logs.mean(axis=1)))

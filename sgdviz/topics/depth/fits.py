@@ -1,4 +1,4 @@
-"""The contest's main picture: every seed's fit, in a cell for each depth."""
+"""The contest's main picture: every run's fit, in a cell for each depth."""
 
 from math import ceil
 
@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from sgdviz.maths.arrays import Array
-from sgdviz.topics.depth.contest import Entrant, Standings, role
+from sgdviz.topics.depth.contest import ROLES, Entrant, Standings, role
 from sgdviz.topics.depth.standings import DEPTHS, ContestFrame, describe_entrant
 from sgdviz.ui import strokes
 from sgdviz.ui.overlays import Text
 from sgdviz.ui.plot import Plot, padded
 from sgdviz.ui.series import Curve
-from sgdviz.ui.theme import SERIES, Theme
+from sgdviz.ui.theme import Theme
 
 GAP, HEAD = 0.14, 0.3  # beside and above a cell, which is 1 wide and 1 high
-MOST_POINTS = 8000  # in all the seeds' curves together
+MOST_POINTS = 8000  # in all the runs' curves together
 TURN, STRIDE = 0.2, 8  # a point is drawn after this much change of slope, or this many points
 
 
@@ -64,11 +64,11 @@ class Name(Text):
 
 class Fits(Plot):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "Every seed's fit", "x")
+        super().__init__(theme, "Every run's fit", "x")
         self.floors = self.curve("line", weight="thin")
-        self.seeds = {name: Threads(self.canvas, name, "", "thin", opacity=0.5) for name in SERIES}
+        self.seeds = {name: Threads(self.canvas, name, "", "thin", opacity=0.5) for name in ROLES}
         self.targets = self.curve("truth", "target", "thin")
-        self.middles = {name: self.curve(name, weight="medium") for name in SERIES}
+        self.middles = {name: self.curve(name, weight="medium") for name in ROLES}
         self.lines = self.curve("theory", "best line", "medium")
         self.names = {depth: Name(self.canvas, role(depth), (0, 1), False) for depth in DEPTHS}
         self._entrants: tuple[Entrant, ...] = ()
@@ -148,12 +148,14 @@ class Fits(Plot):
             text.clear()
         for (left, bottom), entrant in zip(self._corners, entrants, strict=True):
             name = self.names[entrant.depth]
-            name.words = f"Depth {entrant.depth} · {entrant.parameters:,} params"
+            name.words = f"Depth {entrant.depth} · {entrant.parameters:,} parameters"
             name.set(left, bottom + 0.98)
-        for colour in SERIES:
+        for colour in ROLES:
             first = colour == role(entrants[0].depth)
-            self.seeds[colour].label = "seeds" * first
-            self.middles[colour].label = "median seed" * first
+            self.seeds[colour].label = "runs" * first
+            self.middles[colour].label = "median run" * first
+            # Even untrained, linear networks' fits would answer a lesson's question.
+            self.seeds[colour].theory = self.middles[colour].theory = standings.line is not None
 
     def reading(self, x: float, y: float) -> str:
         for (left, bottom), entrant in zip(self._corners, self._entrants, strict=True):

@@ -41,13 +41,14 @@ class Ruling:
             return Verdict(
                 "no",
                 "No depth learns this target",
-                f"At every depth, the median seed leaves {percent(self.left, 0)} or more of the "
+                f"At every depth, the median run leaves {percent(self.left, 0)} or more of the "
                 "target's variance unexplained.",
             )
         better, worse = (self.deep, self.shallow) if self.ratio > 1 else (self.shallow, self.deep)
         times = number(max(self.ratio, 1 / self.ratio), 2)
         gap = f"Depth {worse}'s median error is {times} times depth {better}'s"
         p = "p < 0.001" if self.p < 0.001 else f"p = {number(self.p, 2)}"
+        p = p.replace(" ", "\N{NO-BREAK SPACE}")
         if self.winner == "none" and self.laggard:
             depth, ratio = self.laggard
             return Verdict(
@@ -57,10 +58,10 @@ class Ruling:
                 f"error. Depths {self.shallow} and {self.deep} are too close to call.",
             )
         if self.winner == "none":
-            why = f"but the seeds overlap ({p})" if self.p >= LEVEL else "too close to matter"
+            why = f"but the runs overlap ({p})" if self.p >= LEVEL else "too close to matter"
             return Verdict("caution", "No clear difference", f"{gap}, {why}.")
         side = "Deeper" if self.winner == "deep" else "Shallower"
-        return Verdict("yes", f"{side} wins on this target", f"{gap}. Rank test over seeds: {p}.")
+        return Verdict("yes", f"{side} wins on this target", f"{gap}. Rank test of the runs: {p}.")
 
 
 def rule(errors: dict[int, Array], variance: float) -> Ruling | None:

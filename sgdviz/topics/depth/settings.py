@@ -11,7 +11,8 @@ from sgdviz.maths.depth import stack
 from sgdviz.maths.network import Architecture
 from sgdviz.problems.training import Compute, compute_setting
 
-FAIRNESS, TRAINING, SHOW = "Fairness", "Training", "Show"
+FAIRNESS, TRAINING = "Fairness", "Training"
+MOST_LAYERS = 10  # of a construction
 MOST_PARAMETERS = 60_000  # in all the networks together
 MOST_WORK = 2_500_000  # those parameters times the batch size
 
@@ -40,7 +41,7 @@ def training(s: Any) -> bool:
 class DepthSettings(Settings):
     mode: Literal["train", "fold", "square"] = setting(
         "train",
-        "Experiment",
+        "Mode",
         "Train networks of several depths from random starts, or write down a deep network that "
         "folds the tent map or builds x².",
         choices={"Train": "train", "Fold the tent": "fold", "Build x²": "square"},
@@ -50,7 +51,7 @@ class DepthSettings(Settings):
         "Layers",
         "The hidden layers of the finished construction. Each step adds one.",
         low=1,
-        high=10,
+        high=MOST_LAYERS,
         when=lambda s: not training(s),
     )
     function: str = setting(
@@ -58,16 +59,6 @@ class DepthSettings(Settings):
         "Target w(x)",
         "The function to learn, for x from 0 to 1.",
         choices=TARGETS,
-        when=training,
-    )
-    budget: int = setting(
-        200,
-        "Parameters",
-        "Each network has as many units as this number of weights and biases pays for.",
-        low=4,
-        high=2000,
-        slider=(30, 1000),
-        log=True,
         when=training,
     )
     depths: tuple[int, ...] = setting(
@@ -84,12 +75,14 @@ class DepthSettings(Settings):
         },
         when=training,
     )
-    runs: int = setting(
-        10,
-        "Seeds",
-        "The random starts at each depth. A verdict needs ten or more.",
-        low=1,
-        high=40,
+    budget: int = setting(
+        200,
+        "Parameters",
+        "Each network has as many units as this number of weights and biases pays for.",
+        low=4,
+        high=2000,
+        slider=(30, 1000),
+        log=True,
         when=training,
     )
     activation: Literal["relu", "tanh", "sigmoid", "linear"] = setting(
@@ -97,6 +90,14 @@ class DepthSettings(Settings):
         "Activation",
         "The σ of every hidden unit. The output is linear.",
         choices={"ReLU": "relu", "tanh": "tanh", "Sigmoid": "sigmoid", "Linear": "linear"},
+        when=training,
+    )
+    runs: int = setting(
+        10,
+        "Runs",
+        "The random starts at each depth. A verdict needs ten or more.",
+        low=1,
+        high=40,
         when=training,
     )
     equal: Literal["parameters", "width"] = setting(
@@ -111,7 +112,7 @@ class DepthSettings(Settings):
     tune: bool = setting(
         True,
         "Tune η for each depth",
-        "Each depth tries six step sizes on three seeds of its own, for the full number of steps, "
+        "Each depth tries six step sizes on three runs of its own, for the full number of steps, "
         "and keeps the one whose errors have the least geometric mean.",
         group=FAIRNESS,
         when=training,
@@ -129,7 +130,7 @@ class DepthSettings(Settings):
     )
     training_steps: int = setting(
         2000,
-        "Steps",
+        "Training steps",
         "The length of the contest. In its second half, η is halved five times.",
         low=50,
         high=50_000,
@@ -141,7 +142,7 @@ class DepthSettings(Settings):
     batch_size: int = setting(
         32,
         "Batch size",
-        "The samples averaged in each step. A seed sees the same ones at every depth.",
+        "The samples averaged in each step. A run sees the same ones at every depth.",
         low=1,
         high=128,
         log=True,
@@ -151,11 +152,11 @@ class DepthSettings(Settings):
     compute: Compute = compute_setting(TRAINING, training)
     show_tuning: bool = setting(
         False,
-        "Keep the tuning in view",
+        "Show the tuning",
         "Shows each depth's trial of step sizes, in place of the learning curves.",
         effect="display",
-        group=SHOW,
         when=lambda s: training(s) and s.tune,
+        control="none",
     )
     seed: int = seed_setting()
 

@@ -6,22 +6,33 @@ from sgdviz.engine.run import Frame
 from sgdviz.topics.depth.built import Gap, Growth, Parabola, Rival, Teeth
 from sgdviz.topics.depth.fits import Fits
 from sgdviz.topics.depth.settings import TARGETS, sawtooth_formula
-from sgdviz.topics.depth.standings import Learning, Spread, Tuning
+from sgdviz.topics.depth.standings import Layers, Learning, Spread, Tuning
+from sgdviz.ui.strips import Switch
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
+from sgdviz.ui.widgets import row
+
+SHOWS = {"Networks": "layers", "Learning": "learning", "Tuning": "tuning"}
 
 
 class DepthView(View):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.fits, self.spread = Fits(theme), Spread(theme)
-        self.learning, self.tuning = Learning(theme), Tuning(theme)
+        self.layers, self.learning, self.tuning = Layers(theme), Learning(theme), Tuning(theme)
         self.teeth, self.rival = Teeth(theme), Rival(theme)
         self.parabola, self.gap = Parabola(theme), Gap(theme)
-        self.pieces = Growth(theme, "Pieces for the parameters spent", "pieces", "2ᵏ")
+        self.pieces = Growth(theme, "Pieces for the parameters spent", "pieces", "exact theory")
         self.accuracy = Growth(
-            theme, "Error for the parameters spent", "largest error", "exact law"
+            theme, "Error for the parameters spent", "largest error", "exact theory"
         )
+        self.switch = Switch(
+            theme,
+            SHOWS,
+            "What the lower plot shows.",
+            lambda show: self.edit(show_tuning=show == "tuning"),
+        )
+        self.stack.addLayout(row(None, self.switch, gap=0))
 
     def buttons(self) -> list[Action]:
         def train() -> None:
@@ -38,15 +49,18 @@ class DepthView(View):
 
     def draw(self, frame: Frame[Any, Any]) -> None:
         s = frame.settings
-        predicting = self.tuning.canvas.concealed  # the trials would give the winner away
-        tuning = s.tune and (s.show_tuning or (frame.step == 0 and not predicting))
+        usual, absent = ("learning", "layers") if frame.step else ("layers", "learning")
+        show = "tuning" if s.tune and s.show_tuning else usual
+        lower = {"layers": self.layers, "learning": self.learning, "tuning": self.tuning}[show]
         layouts: dict[str, tuple[Any, ...]] = {
-            "train": (self.fits, self.spread, self.tuning if tuning else self.learning),
+            "train": (self.fits, self.spread, lower),
             "fold": (self.teeth, self.pieces, self.rival),
             "square": (self.parabola, self.accuracy, self.gap),
         }
         main, *others = layouts[s.mode]
-        self.arrange(main, others)
+        self.arrange(main, others, widths=(7, 5) if s.mode == "train" else (6, 5))
+        self.switch.setVisible(s.mode == "train" and s.tune)
+        self.switch.display(show, [absent])
         for plot in (main, *others):
             plot.draw(frame)
 

@@ -86,7 +86,7 @@ def test_linear_layers_reach_the_best_line_and_no_further():
 def test_there_is_no_winner_before_the_end_or_from_few_seeds_or_one_depth():
     for settings, words in [
         ({"steps": 49}, "Training…"),
-        ({"runs": 9}, "Too few seeds to judge"),
+        ({"runs": 9}, "Too few runs to judge"),
         ({"depths": [3]}, "Nothing to compare"),
     ]:
         summary = quick(**settings).summary

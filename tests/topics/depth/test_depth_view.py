@@ -2,15 +2,19 @@ import numpy as np
 from PySide6.QtWidgets import QAbstractButton
 
 from sgdviz.topics.depth.fits import bends
+from sgdviz.topics.depth.settings import sawtooth_formula
 
 QUICK = {"training_steps": 50, "budget": 60, "depths": [1, 3], "compute": "numpy"}
 
 
-def test_play_runs_the_contest_to_its_verdict_and_shows_every_seed(open_tab):
+def test_play_runs_the_contest_to_its_verdict_and_shows_every_run(open_tab):
     tab = open_tab("depth", **QUICK)
     view = tab.view
-    assert view.tuning in view.panels
+    assert view.layers in view.panels
+    assert [view.layers.counts[depth].text for depth in (1, 3)] == ["19", "4–5"]
+    tab.click(view.switch.buttons["tuning"])
     assert [s.label for s in view.tuning.series() if s.label] == ["1", "3"]
+    tab.click(view.switch.buttons["layers"])
     tab.click(tab.page.transport.play)
     tab.until(lambda: tab.frame.step == 50 and not tab.player.playing)
     assert view.learning in view.panels
@@ -19,7 +23,7 @@ def test_play_runs_the_contest_to_its_verdict_and_shows_every_seed(open_tab):
         np.testing.assert_array_equal(view.spread.seeds[name].data[1], entrant.errors)
         x = view.fits.seeds[name].data[0]
         assert np.isnan(x).sum() == len(entrant.fits)  # a gap ends each curve
-        assert f"{entrant.parameters} params" in view.fits.names[entrant.depth].text
+        assert f"{entrant.parameters} parameters" in view.fits.names[entrant.depth].text
     assert view.spread.reading(0, 1).startswith("Layers 1-19-1, 58 parameters")
 
 
@@ -43,7 +47,7 @@ def test_folding_layer_by_layer_and_then_training_on_the_result(open_tab):
     buttons = tab.page.findChildren(QAbstractButton)
     tab.click(next(button for button in buttons if button.text() == "Will training find it?"))
     assert tab.view.panels[0] is tab.view.fits
-    assert tab.frame.report.readouts[-1].text == "31 params"
+    assert tab.frame.report.readouts[-1].text == "31 parameters"
 
 
 def test_the_drawn_error_of_the_square_touches_its_law(open_tab):
@@ -69,9 +73,29 @@ def test_many_folds_are_shown_close_up(open_tab):
     assert teeth.quarters[-1].data[0][-1] == teeth.canvas.shown[0, 1] == 1 / 8
 
 
-def test_the_trials_stay_out_of_sight_until_a_prediction_is_revealed(open_tab):
-    tab = open_tab("depth", **QUICK)
+def test_no_plot_is_blank_or_gives_the_answer_before_a_prediction_is_revealed(open_tab):
+    tab = open_tab("depth", **QUICK, activation="linear")
+    view = tab.view
     tab.page.conceal(True)
-    assert tab.view.tuning not in tab.view.panels
+    assert view.tuning not in view.panels
+    assert not view.fits.middles["measured"].present()
+    assert all(plot.series() for plot in view.panels)
     tab.page.conceal(False)
-    assert tab.view.tuning in tab.view.panels
+    assert view.fits.middles["measured"].present()
+    tab.choose("mode", "Fold the tent")
+    tab.run_to(0)
+    tab.page.conceal(True)
+    assert all(plot.series() for plot in view.panels)
+
+
+def test_a_target_that_the_even_grid_meets_only_at_its_zeros_is_not_drawn_flat(open_tab):
+    tab = open_tab("depth", **QUICK, tune=False, function=sawtooth_formula(10))
+    assert np.ptp(tab.frame.picture.target[1]) > 0.9
+    assert tab.frame.report.readouts[-1].text == "61 parameters"
+
+
+def test_the_learning_curves_end_at_a_record_until_the_course_is_over(open_tab):
+    tab = open_tab("depth", **QUICK | {"training_steps": 110, "tune": False})
+    for step, last in ((3, 3), (11, 8), (12, 12), (110, 110)):
+        tab.run_to(step)
+        assert tab.view.learning.curves[1].data[0][-1] == last
