@@ -134,9 +134,10 @@ def report(settings: BackpropSettings, traced: Trace, checks: Checks, k: int) ->
         Readout(
             "Passes needed",
             f"2 against {2 * architecture.parameters:,}",
-            "theory",
+            "ink",
             "Passes through the network to get every slope: by backprop, and by finite "
             "differences.",
+            secret=True,
         ),
         Readout(
             f"Cost of point {k + 1}",

@@ -19,7 +19,7 @@ from sgdviz.ui.widgets import describe
 
 CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 FEW_EDGES = 40  # past this many in a layer, they are hairlines
-RESTING = 0.42  # the opacity of the edges that the current line does not use
+RESTING = 0.52  # the opacity of the edges that the current line does not use
 
 
 def _short(value: float) -> str:

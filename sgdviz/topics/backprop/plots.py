@@ -36,7 +36,7 @@ class DataPlot(Plot):
         self.a.set(*x[:, picture.class_a])
         self.b.set(*x[:, ~picture.class_a])
         self.ring.set(*x[:, [picture.k]])
-        margin = 0.08 * (high - low) * (x.min() == low or x.max() == high)
+        margin = 0.12 * (high - low) * (x.min() == low or x.max() == high)
         ends = (low - margin, high + margin)
         self.frame(ends, ends)
         self.set_labels("x₁", "x₂" if len(picture.x) > 1 else "")

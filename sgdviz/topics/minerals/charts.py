@@ -108,6 +108,7 @@ class Floor(Plot):
         self.measured = self.curve("measured", "measured")
         self.law = self.curve("theory", "small-step theory", "medium")
         self.note = self.text(anchor=(0.5, 0.5), boxed=True)
+        self.note.depth += 1.5  # above the marks of live changes
 
     def draw(self, frame: MineralsFrame) -> None:
         table = frame.picture.floor

@@ -33,8 +33,9 @@ BRUSH, ERASER, PINPOINT = 0.035, 0.05, 1e-9  # of the map's longer side
 class Boundary(Curve):
     """Stays in the legend when there is no boundary, so that the map does not jump."""
 
-    def present(self) -> bool:
-        return bool(self.data)
+    def set(self, *data: Any) -> None:
+        super().set(*data)
+        self.filled = bool(data)
 
 
 def tool_of(s: MineralsSettings) -> str:

@@ -21,6 +21,7 @@ from sgdviz.ui.widgets import label, row
 
 # In ems: what the map's axes, title and legend take, and the least for a chart and for a layer.
 MAP_SIDES, MAP_ENDS, CHART, LAYER = 5.5, 6.5, 12, 5.1
+NETWORK_HEADER = 24  # its title and legend on one line
 
 
 class MineralsView(View):
@@ -90,7 +91,9 @@ class MineralsView(View):
         heights: dict[Panel, int]
         if spare < (6 if deep else 9):  # too little for the chart, so the map grows into it
             filling = (height - MAP_ENDS) / tallness + MAP_SIDES
-            across = max(min(filling, width - LAYER * max(len(s.hidden) + 2, 4)), usual)
+            across = max(
+                min(filling, width - max(LAYER * (len(s.hidden) + 2), NETWORK_HEADER)), usual
+            )
             heights = {self.diagram: 17 if tall else 13}
             self.arrange(self.map, stack, widths=shares(across, width), heights=heights)
             return

@@ -44,7 +44,7 @@ class Plan:
                 self.largest, 0.9 * self.height / rows, (0.46 + 0.06 * files) * self.pitch / files
             )
 
-        files = 1 if side(1) >= self.largest / 3 else max((1, 2, 3), key=side)
+        files = 1 if side(1) >= self.largest / 2.5 else max((1, 2, 3), key=side)
         return max(side(files), 2.0), files
 
     @cached_property

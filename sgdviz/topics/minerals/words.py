@@ -15,22 +15,22 @@ CLEAR = 2.33  # standard errors: luck does better once in a hundred times
 OVERFIT = 0.12  # a gap in accuracy that is worth a warning
 
 _RULES = {
-    "sgd": r"\rho \leftarrow \rho - \eta\,\nabla_\rho C_i(\rho)",
-    "gd": r"\rho \leftarrow \rho - \eta\,\tfrac{1}{N} \Sigma_i \nabla_\rho C_i(\rho)",
-    "momentum": r"v \leftarrow 0.9\,v + \nabla_\rho C_i(\rho)"
+    "sgd": r"\rho \leftarrow \rho - \eta\,\text{∇}_\rho C_i(\rho)",
+    "gd": r"\rho \leftarrow \rho - \eta\,\tfrac{1}{N} \Sigma_i \text{∇}_\rho C_i(\rho)",
+    "momentum": r"v \leftarrow 0.9\,v + \text{∇}_\rho C_i(\rho)"
     "\n"
     r"\rho \leftarrow \rho - \eta\,v",
-    "adam": r"\rho \leftarrow \rho - \eta\,\hat{m} / (\sqrt{\hat{v}} + \epsilon)",
-    "lm": r"\rho \leftarrow \rho - (J^\top J + \mu I)^{-1} \nabla_\rho C",
+    "adam": r"\rho \leftarrow \rho - \eta\,\hat{m} / (\sqrt{\hat{v}} + \varepsilon)",
+    "lm": r"\rho \leftarrow \rho - (J^\top J + \mu I)^{-1} \text{∇}_\rho C",
 }
 
 
 def equation(s: MineralsSettings) -> str:
     rule = _RULES[s.optimizer]
     if s.batch_size > 1 and s.optimizer != "gd":
-        rule = rule.replace(r"\nabla_\rho C_i(\rho)", r"\mathrm{mean}\,\nabla_\rho C_i(\rho)")
+        rule = rule.replace(r"\text{∇}_\rho C_i(\rho)", r"\mathrm{mean}\,\text{∇}_\rho C_i(\rho)")
     squared = s.loss == "squared"
-    cost = r"\tfrac{1}{2} \|f - y\|^2" if squared else r"-y \ln f - (1 - y) \ln (1 - f)"
+    cost = r"\tfrac{1}{2} \|f - y\|^2" if squared else r"\text{−}y \ln f - (1 - y) \ln (1 - f)"
     l1 = r"+ \lambda_1 \Sigma |W|" if s.l1 else ""
     l2 = r"+ \tfrac{1}{2} \lambda_2 \Sigma W^2" if s.l2 else ""
     return "\n".join(filter(None, [rule, f"C_i = {cost}", f"{l1} {l2}".strip()]))

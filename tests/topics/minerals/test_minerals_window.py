@@ -75,6 +75,12 @@ def test_where_nothing_can_be_drilled_the_drill_acts_as_the_tool_shown(open_map)
     assert tab.frame.picture.dots.total == 9
 
 
+def test_the_contour_stays_in_the_legend_when_there_is_none(open_map):
+    tab = open_map(hidden=[], weight_edits=[[1, 2, 1, 0, 99]])
+    assert not tab.frame.picture.land.contour
+    assert "0.5 contour" in [label for _, label in tab.view.map.header.keys]
+
+
 def test_the_drawing_shows_and_sets_weights_and_reshapes_the_network(open_map):
     tab = open_map(steps=30)
     drawing = tab.view.diagram.drawing
