@@ -55,11 +55,11 @@ def number(value: float | None, digits: int = 3) -> str:
         return NOTHING
     if value == 0:
         return "0"
-    power = floor(log10(abs(value)))
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    power = int(exponent)  # after rounding, so that 0.9999 has as many digits as 1
     if -5 < power < 6:
         return f"{value:,.{max(digits - 1 - power, 0)}f}".replace("-", "−")
-    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    return f"{mantissa.replace('-', '−')}×10{superscript(int(exponent))}"
+    return f"{mantissa.replace('-', '−')}×10{superscript(power)}"
 
 
 def superscript(n: int) -> str:

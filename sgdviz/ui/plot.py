@@ -180,10 +180,10 @@ class Plot(Panel):
         return [series for series in self.canvas.series if series.present()]
 
     def _list_keys(self) -> None:
-        labelled = [series for series in self.canvas.series if series.label and series.filled]
+        labelled = [series for series in self.canvas.series if series.label]
         keys = {series.label: series for series in labelled if series.present()}
-        coming = dict.fromkeys(series.label for series in labelled) if self.canvas.concealed else ()
-        self.header.set(self.title, list(keys.values()), tuple(coming))
+        coming = (s.label for s in labelled if self.canvas.concealed and (s.filled or s.present()))
+        self.header.set(self.title, list(keys.values()), tuple(dict.fromkeys(coming)))
 
     def _click(self, event: Any) -> None:
         if event.double() and not self.takes_clicks:
