@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -38,6 +39,20 @@ class Entry:
         preset = preset or self.topic.presets[0]
         settings = self.topic.settings().changed(preset.settings)
         return Scene(self.name, settings, read_log(settings, preset.changes))
+
+    @cached_property
+    def scenes(self) -> list[Scene]:
+        """One for each preset."""
+        return [self.scene(preset) for preset in self.topic.presets]
+
+    def presets_like(self, scene: Scene) -> list[int]:
+        """Those with the scene's settings, seed apart, and with its live changes if any has."""
+        alike = [
+            index
+            for index, own in enumerate(self.scenes)
+            if set(own.settings.differences(scene.settings)) <= {"seed"}
+        ]
+        return [index for index in alike if self.scenes[index].changes == scene.changes] or alike
 
 
 ENTRIES = {

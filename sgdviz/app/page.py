@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt
@@ -14,7 +14,6 @@ from sgdviz.app.transport import Transport
 from sgdviz.app.worker import LOG
 from sgdviz.catalog import Entry
 from sgdviz.engine.run import Frame
-from sgdviz.engine.scene import Scene
 from sgdviz.engine.settings import Settings
 from sgdviz.errors import InputError
 from sgdviz.ui.controls import typed
@@ -23,11 +22,6 @@ from sgdviz.ui.form import Form
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
 from sgdviz.ui.widgets import Combo, column, describe, row
-
-
-@cache
-def _preset_scenes(entry: Entry) -> list[Scene]:
-    return [entry.scene(preset) for preset in entry.topic.presets]
 
 
 @dataclass(frozen=True)
@@ -112,7 +106,7 @@ class Page(QFrame):
 
     def choose_preset(self, index: int) -> None:
         self.form.forgive()
-        self.player.load(_preset_scenes(self.entry)[index])
+        self.player.load(self.entry.scenes[index])
         self.player.set_speed(self.entry.topic.presets[index].speed)
 
     def set_card(self, card: QWidget | None) -> None:
@@ -208,15 +202,10 @@ class Page(QFrame):
             self.equation.set(latex)
 
     def _match_preset(self) -> None:
-        now, scenes = self.player.scene, _preset_scenes(self.entry)
+        now = self.player.scene
         if now.settings is not self._matched[0] or now.changes is not self._matched[1]:
             self._matched = now.settings, now.changes
-            alike = [
-                index
-                for index, scene in enumerate(scenes)
-                if set(scene.settings.differences(now.settings)) <= {"seed"}
-            ]
-            matches = [index for index in alike if scenes[index].changes == now.changes] or alike
+            matches = self.entry.presets_like(now)
             if self.presets.currentIndex() not in matches:
                 self.presets.setCurrentIndex(matches[0] if matches else -1)
 

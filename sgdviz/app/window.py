@@ -97,6 +97,7 @@ class Window(QMainWindow):
             except InputError as error:
                 scene, problem = entry.scene(), error
             self.players[name] = Player(self.worker, scene, entry.topic.presets[0].speed)
+            self._suit_speed(scene)
         if name not in self.pages:
             self.pages[name] = Page(self.theme, entry, self.players[name])
             self._stack.addWidget(self.pages[name])
@@ -113,6 +114,12 @@ class Window(QMainWindow):
             self.complain(problem)
         self.switched.emit()
 
+    def _suit_speed(self, scene: Scene) -> None:
+        """A scene that is one of the presets plays at that preset's speed."""
+        entry = catalog.ENTRIES[scene.topic]
+        for index in entry.presets_like(scene)[:1]:
+            self.players[scene.topic].set_speed(entry.topic.presets[index].speed)
+
     def drop_focus(self) -> None:
         """Take the focus off any control, so that the keys are the window's."""
         if whole := self.centralWidget():
@@ -127,6 +134,7 @@ class Window(QMainWindow):
     def open_scene(self, scene: Scene) -> None:
         if scene.topic in self.players:
             self.players[scene.topic].load(scene)
+            self._suit_speed(scene)
         else:
             self._waiting[scene.topic] = scene
         self.select(scene.topic)

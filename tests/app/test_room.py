@@ -161,6 +161,15 @@ def test_state_survives_a_crash_but_yields_to_the_command_line(open_tab, qtbot, 
     assert (asked.settings.runs, asked.frame.step) == (40, 0)
 
 
+def test_a_remembered_preset_comes_back_at_its_own_speed(open_tab):
+    entry = catalog.entry("minerals")
+    preset = max(entry.topic.presets, key=lambda preset: preset.speed)
+    Memory().keep(entry.scene(preset))
+    tab = open_tab()
+    tab.click(tab.window.bar.tabs["minerals"])
+    assert (tab.page.presets.currentText(), tab.player.speed) == (preset.name, preset.speed)
+
+
 def test_unreadable_state_is_reported_and_never_overwritten(open_tab):
     path = Memory().folder / "finite.toml"
     path.parent.mkdir()

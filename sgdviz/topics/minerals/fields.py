@@ -98,7 +98,7 @@ class MineralsFields(SurveySettings):
         "Activation",
         "One name, or a list with one for each hidden layer. Click a name in the drawing to "
         "change that layer alone.",
-        choices={text: name for name, text in ACTIVATION_NAMES.items()},
+        choices={"tanh": "tanh", "Sigmoid": "sigmoid", "ReLU": "relu", "Linear": "linear"},
         control="menu",
         when=lambda s: bool(s.hidden),
     )
