@@ -91,7 +91,7 @@ class Inset(QFrame):
 
         def clearance(corner: tuple[int, int]) -> float:
             at = np.array(corner)[:, None] * canvas.pixels()
-            return min(float(np.abs(points - at).max(axis=0).min()), side * 1.1)
+            return min(float(np.abs(points - at).max(axis=0).min()), side * 1.02)
 
         right, top = max(((1, 1), (0, 0), (0, 1), (1, 0)), key=clearance)
         x = box.right() - side if right else box.left() + 1

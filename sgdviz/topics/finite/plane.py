@@ -159,9 +159,13 @@ class Plane(WeightPlot):
             named, key=lambda n: n[0][1]
         )
         side = 1 if start[0] > target[0] else -1
-        lower.anchor, upper.anchor = np.array([0.5, 0]), np.array([0.5 - side / 2, 0.5])
+        lower.anchor = upper.anchor = np.array([0.5, 0])
         lower.show(below[0], below[1] - gap, lower_text)
-        upper.show(side * (max(side * above[0], side * below[0]) + gap), above[1], upper_text)
+        if abs(above[0] - below[0]) > size / 10:  # far enough apart for both to be named below
+            upper.show(above[0], above[1] - gap, upper_text)
+        else:
+            upper.anchor = np.array([0.5 - side / 2, 0.5])
+            upper.show(side * (max(side * above[0], side * below[0]) + gap), above[1], upper_text)
         half = np.abs(fit - target).max() / 2 + max(reach, 1e-3 * span)
         self.inset.setVisible(bool(s.zoom and half < size / 11))  # or it would not magnify
         self.inset.avoid(np.column_stack([marks, [target[0], start[1]]]))

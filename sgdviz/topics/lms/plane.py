@@ -116,7 +116,8 @@ class Plane(Staged):
         self.inset.setVisible(bool(s.zoom and reach < WIDEST_CLOSE_UP * sides.min()))
         corners = target[:, None] + 0.6 * reach * np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]])
         self.inset.avoid(np.column_stack([start, corners, mean]))
-        self.inset.plot.set_title(f"θ* ± {number(reach, 2)}, close up")
+        note = "" if self.theme.presenting else ", close up"  # large type would wrap
+        self.inset.plot.set_title(f"θ* ± {number(reach, 2)}{note}")
         x, y = ((centre - reach, centre + reach) for centre in target)
         self.inset.plot.frame(x, y)
         self.close_target.set(*target)
