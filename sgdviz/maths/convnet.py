@@ -111,11 +111,16 @@ class ConvNet:
             self.b[s], theta = theta[: shape[0], None, None, None], theta[shape[0] :]
         self.head = Network(design.head, theta[None])
 
+    def _activated(self, z: Array) -> Array:
+        """g(z), in z's own precision. On whole maps, clipping is much the quickest ReLU."""
+        relu = self.design.activation == "relu"
+        return z.clip(0, np.inf) if relu else self.g.value(z).astype(z.dtype)
+
     def forward(self, images: Array) -> tuple[Layers, Layers, Array]:
         """Every stage's activated maps a and pooled maps x, and the scores."""
         a, x = {}, {0: images}
         for s in self.K:
-            a[s] = self.g.value(convolve(self.K[s], x[s - 1]) + self.b[s]).astype(images.dtype)
+            a[s] = self._activated(convolve(self.K[s], x[s - 1]) + self.b[s])
             x[s] = self.pool.value(a[s])
         return a, x, self.head.output(x[len(a)].reshape(-1, images.shape[-1]))[0]
 
@@ -125,7 +130,7 @@ class ConvNet:
             return self.forward(images)[2]
         x = images
         for s in self.K:
-            x = self.g.value(self.pool.value(convolve(self.K[s], x)) + self.b[s]).astype(x.dtype)
+            x = self._activated(self.pool.value(convolve(self.K[s], x)) + self.b[s])
         return self.head.output(x.reshape(-1, images.shape[-1]))[0]
 
     def gradient(self, images: Array, labels: Array) -> tuple[Array, Array]:

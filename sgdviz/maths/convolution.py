@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 from sgdviz.maths.arrays import Array
 
@@ -22,7 +21,8 @@ def windows(x: Array, w: int) -> Array:
     padded[:, r : r + rows, r : r + columns] = x
     # shifted[c, p, q, i, j] is padded[c, i + p, j + q]: p strides as i does, and q as j.
     c, i, j, n = padded.strides
-    shifted = as_strided(padded, (channels, w, w, rows, columns, images), (c, i, j, i, j, n))
+    shape = (channels, w, w, rows, columns, images)
+    shifted: Array = np.ndarray(shape, x.dtype, padded, strides=(c, i, j, i, j, n))
     return shifted.reshape(channels * w * w, -1)
 
 

@@ -186,7 +186,10 @@ class Flow(Sheet):
                 top, chosen = box.center().y() + (digit - 5) * pitch, digit == journey.answer
                 name = QRectF(box.left(), top, em, pitch)
                 self.words(name, str(digit), "ink" if chosen else "muted", 0.92, chosen, LEFT)
-                bar = QRectF(name.right(), top + 0.14 * pitch, box.width() - em, 0.72 * pitch)
+                margin = 0.14 * pitch
+                if chosen:  # it must be tall enough for its number
+                    margin = max(min(margin, (pitch - em) / 2), 0)
+                bar = QRectF(name.right(), top + margin, box.width() - em, pitch - 2 * margin)
                 self._bar(bar, float(share), chosen)
                 if chosen:  # the number goes in the larger part of the bar
                     role, align = ("paper", LEFT) if share > 0.5 else ("ink", RIGHT)

@@ -14,6 +14,7 @@ from sgdviz.topics.cnn.settings import CnnSettings
 from sgdviz.topics.cnn.sheet import Sheet, natural, square
 from sgdviz.topics.cnn.training import MISTAKES_SHOWN, Mistakes, TrainingPicture
 from sgdviz.ui.plot import Plot
+from sgdviz.ui.records import recorded
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Button
 
@@ -32,7 +33,8 @@ class Accuracy(Plot):
         self.now = self.points("second")
 
     def draw(self, frame: TrainingFrame) -> None:
-        history, steps = frame.picture.history, frame.picture.history["step"]
+        shown = slice(None) if frame.stepping else recorded(frame.picture.history["step"])
+        history = {name: column[shown] for name, column in frame.picture.history.items()}
         curves = {
             self.batches: 100 * history["batch_accuracy"],
             self.rival: 100 * history["rival_test_accuracy"],
@@ -44,8 +46,8 @@ class Accuracy(Plot):
         self.ticks(1, [(n, str(n)) for n in ((50, 75, 100) if upper_half else (0, 50, 100))])
         self.guessing.set([0, frame.span], 100 * frame.picture.guessing)
         for curve, accuracy in curves.items():
-            curve.set(steps, accuracy)
-        self.now.set(frame.step, curves[self.held_out][-1])
+            curve.set(history["step"], accuracy)
+        self.now.set(history["step"][-1], curves[self.held_out][-1])
 
 
 class Gallery(Sheet):

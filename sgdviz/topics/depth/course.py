@@ -10,6 +10,7 @@ from sgdviz.data.formula import parse
 from sgdviz.engine.shared import Shared
 from sgdviz.engine.streams import generator
 from sgdviz.errors import InputError
+from sgdviz.maths.activations import relu
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.comparison import lively_start
 from sgdviz.maths.network import Architecture, Network
@@ -73,7 +74,9 @@ def outputs(network: Network, x: Array) -> Array:
         for l, W in network.W.items():
             z = W[runs] * a if W.shape[2] == 1 else W[runs] @ a  # NumPy's @ is slow for one input
             z += network.b[l][runs]
-            a = network.sigma[l].value(z)
+            # On arrays this large, clipping in place is four times as quick as `relu`.
+            g = network.sigma[l].value
+            a = z.clip(0, np.inf, out=z) if g is relu else g(z)
         parts.append(a[:, 0])
     return np.concatenate(parts)
 

@@ -1,5 +1,6 @@
 """The contest's main picture: every run's fit, in a cell for each depth."""
 
+from functools import cached_property
 from math import ceil
 
 import numpy as np
@@ -30,20 +31,25 @@ def bends(x: Array, y: Array) -> Array:
 
 
 class Threads(Curve):
-    """Many pale curves inside the plot. On screen they are plain pixels, which is much quicker."""
+    """Curves that are inside the plot and thinned already, so they go straight to the screen.
+
+    Pale ones are plain pixels there, which is much quicker.
+    """
+
+    @cached_property
+    def _screen_pen(self) -> QPen:
+        if self.weight != "thin":
+            return self.pen
+        return QPen(QColor(self.canvas.theme.tint(self.role, self.pen.color().alphaF())), 0)
 
     def render(self) -> strokes.Drawing:
         canvas = self.canvas
         if canvas.printing:
             return super().render()
-        paper, tint = (
-            np.array(c.getRgbF()) for c in (canvas.theme.colour("paper"), self.pen.color())
-        )
-        pen = QPen(QColor.fromRgbF(*(paper + tint[3] * (tint - paper))[:3]), 0)
-        lines = strokes.segments(canvas.to_pixels(canvas.to_unit(*self.data)), pen)
+        lines = strokes.segments(canvas.to_pixels(canvas.to_unit(*self.data)), self._screen_pen)
 
         def draw(painter: QPainter) -> None:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.weight != "thin")
             lines(painter)
 
         return draw
@@ -68,7 +74,7 @@ class Fits(Plot):
         self.floors = self.curve("line", weight="thin")
         self.seeds = {name: Threads(self.canvas, name, "", "thin", opacity=0.5) for name in ROLES}
         self.targets = self.curve("truth", "target", "thin")
-        self.middles = {name: self.curve(name, weight="medium") for name in ROLES}
+        self.middles = {name: Threads(self.canvas, name, "", "medium") for name in ROLES}
         self.lines = self.curve("theory", "best line", "medium")
         self.names = {depth: Name(self.canvas, role(depth), (0, 1), False) for depth in DEPTHS}
         self._entrants: tuple[Entrant, ...] = ()
@@ -86,20 +92,21 @@ class Fits(Plot):
         elif frame.step == self._step:  # as in every frame of the tuning
             return
         self._step = frame.step
-        fits = self._height(np.array([entrant.fits for entrant in entrants]))
+        fits = np.array([entrant.fits for entrant in entrants])
         middles = [np.argsort(entrant.errors)[len(entrant.errors) // 2] for entrant in entrants]
         every = ceil(fits.size / MOST_POINTS)
-        roles = np.array([role(entrant.depth) for entrant in entrants])
-        for curves, x, heights in (
+        roles = [role(entrant.depth) for entrant in entrants]
+        for curves, x, y in (
             (self.seeds, standings.x[::every], fits[..., ::every]),
             (self.middles, standings.x, fits[np.arange(len(fits)), middles, None]),
         ):
+            heights = self._height(y)
             placed = self._placed(x, heights)
             keep = np.ones(placed.shape[1:], bool)
             keep[..., :-1] = bends(x, heights)
             for name, curve in curves.items():
-                mine = keep & (roles == name)[:, None, None]
-                curve.set(*placed.reshape(2, -1).compress(mine.ravel(), axis=1))
+                mine = [placed[:, i, keep[i]] for i, each in enumerate(roles) if each == name]
+                curve.set(*(np.hstack(mine) if mine else ()))
 
     def _height(self, y: Array) -> Array:
         low, high = self._range

@@ -12,6 +12,7 @@ from sgdviz.topics.depth.course import STEP_SIZES
 from sgdviz.topics.depth.settings import DepthSettings
 from sgdviz.ui.canvas import Range
 from sgdviz.ui.plot import Plot
+from sgdviz.ui.records import recorded
 from sgdviz.ui.series import Curve
 from sgdviz.ui.theme import Theme
 
@@ -103,11 +104,9 @@ class Learning(ByDepth):
         super().__init__(theme, "Learning, by depth", "step", "median MSE")
 
     def draw(self, frame: ContestFrame) -> None:
-        """The curves end at their last record while the course is on, so most frames reuse them."""
         standings, steps = frame.picture, frame.picture.steps
-        between = len(steps) > 2 and steps[-1] - steps[-2] < steps[-2] - steps[-3]
-        lag = between and frame.step < frame.settings.training_steps and not frame.stepping
-        shown = slice(-1 if lag else None)
+        whole = frame.stepping or frame.step == frame.settings.training_steps
+        shown = slice(None) if whole else recorded(steps)
         self.time_axis(frame)
         curves = {e.depth: e.curve[shown] for e in standings.entrants}
         self.show_curves(standings, steps[shown], curves)
