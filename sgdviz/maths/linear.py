@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.gains import gains, gains_near
+from sgdviz.maths.gains import gains, gains_near, has_finite_power
 from sgdviz.maths.response import Response, response
 from sgdviz.maths.rules import Rule
 
@@ -120,13 +120,19 @@ def approximate_floor(model: Model, rule: Rule, eta: float) -> float:
     return high
 
 
+@lru_cache(maxsize=64)
+def _kicks_are_finite(model: Model, rule: Rule) -> bool:
+    """Whether E[ψ(w)²] < ∞, which every prediction assumes."""
+    return rule.linear or has_finite_power(rule.psi, model.noise, model.noise_std)
+
+
 def small_step_floor(model: Model, rule: Rule, eta: float) -> Prediction:
     """The lecture's law, ζ ≈ η E[ψ²] tr R / (2b E[ψ′]), plus the lag behind a drifting θ*.
 
     A heavy ball acts like a step of η/(1 − β).
     """
     pull, kick = pull_and_kick(model, rule)
-    if not ((pull > 0).all() and np.isfinite(kick).all()):
+    if not ((pull > 0).all() and np.isfinite(kick).all() and _kicks_are_finite(model, rule)):
         return Prediction(None, reason="The law needs E[ψ′(w)] > 0 and a finite E[ψ(w)²].")
     step = eta / (1 - rule.momentum)
     square = (step * kick / model.batch + model.drift / step) / (2 * pull)
@@ -144,6 +150,8 @@ def pull_and_kick(model: Model, rule: Rule) -> tuple[Array, Array]:
 
 def floor(model: Model, rule: Rule, eta: float) -> Prediction:
     """The best prediction of ζ∞ for this rule."""
+    if not _kicks_are_finite(model, rule):
+        return Prediction(None, reason="The theory needs a finite E[ψ(w)²], and here it is not.")
     if rule.linear:
         value = exact_floor(model, rule, eta)
         reason = "At this step size the mean square grows without bound."

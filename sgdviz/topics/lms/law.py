@@ -55,6 +55,7 @@ class Law(Plot):
         tried = sweep.tried if sweep else 0
         skipped = tried - len(sweep.points["step_size"]) if sweep else 0
         note = f" ({skipped} would not settle)" if skipped else ""
+        note = ": none to measure" if skipped == POINTS else note
         self.set_title(TITLE + (note if tried == POINTS else f": {tried} of {POINTS}…"))
         for series in self.canvas.series if sweep is None else ():
             series.clear()

@@ -85,6 +85,15 @@ def test_a_typed_psi_is_the_rule_that_it_spells():
     assert typed == built_in
 
 
+def test_nothing_is_predicted_for_a_psi_whose_square_has_no_mean():
+    scene = {"steps": 0, "runs": 20, "rule": "custom", "psi": "e^3", "step_size": 1e-4}
+    assert summary(**scene)["excess_theory"]
+    result = sgdviz.run("lms", noise="student", sweep=True, **scene)  # t₅ has no sixth moment
+    assert result.summary["excess_theory"] is result.summary["excess_small_step"] is None
+    assert np.isnan(result.tables["sweep_theory"]["excess_theory"]).all()
+    assert "finite E[ψ(w)²]" in result.verdict
+
+
 def test_the_first_run_is_padasip_s_in_the_user_s_own_coordinates():
     result = sgdviz.run("lms", 300, rotation=30, runs=4, step_size=0.03)
     samples, turn = Samples(Model((1.0, 0.25)), 4, 0), result.scene.settings.axes()
