@@ -189,9 +189,9 @@ def test_the_search_finds_a_quantile_of_the_larger_of_two_draws(law):
     root = found(lambda x, t: 0.9 - (x.max(axis=0) <= t[0]), draws=2, law=law)
     # G = 0.9 − F(θ)². Its jump runs along two sides of a box, and a Fibonacci lattice miscounts
     # the nodes in a box by no more than about log₂(size).
-    F = LAWS[law].cdf(root.theta[0])
-    assert F**2 == pytest.approx(0.9, abs=np.log2(FINE) / FINE)
-    assert root.J[0, 0] == pytest.approx(-2 * F * LAWS[law].pdf(root.theta[0]), rel=0.03)
+    below = LAWS[law].cdf(root.theta[0])
+    assert below**2 == pytest.approx(0.9, abs=np.log2(FINE) / FINE)
+    assert root.J[0, 0] == pytest.approx(-2 * below * LAWS[law].pdf(root.theta[0]), rel=0.03)
 
 
 @pytest.mark.parametrize(("start", "root"), [(-0.3, -2), (0.3, 2), (9, 2)])

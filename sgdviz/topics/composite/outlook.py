@@ -45,7 +45,10 @@ class Outlook(Shared):
         if settled is None:
             return Verdict("caution", "Too slow to settle", "The transient outlasts 10⁹ steps.")
         if step < settled + SHORTEST_AVERAGE:
-            detail = f"Averaging begins at step {settled:,}, once the transient has died."
+            detail = (
+                f"Averaging begins at step {settled:,}, once the transient has died, and a "
+                f"verdict takes {SHORTEST_AVERAGE} steps more."
+            )
             return Verdict("waiting", "Settling" if step else "Press Play", detail)
         return self._resting(theta, rest.theta)
 

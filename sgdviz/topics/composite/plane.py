@@ -94,7 +94,7 @@ class Line(Plot):
     def __init__(self, theme: Theme, move: Move) -> None:
         super().__init__(theme, "The runs on the true cost", "θ", "cost")
         self.bars = [self.band(role, opacity=0.5) for role, _ in STYLES.values()]
-        self.cost = self.curve("truth", "true cost", "medium")
+        self.cost = self.curve("truth", weight="medium")
         self.naive_cost = self.curve("third", "naive cost", "medium", "dot", theory=True)
         self.best = self.spans("truth", weight="thin")
         self.rests = self.spans("theory", "predicted", dash="dash")

@@ -32,7 +32,7 @@ class Trackers(Plot):
         history = frame.picture.history
         steps, low, high = history["step"], history["tracker_low"], history["tracker_high"]
         self.time_axis(frame)
-        self.frame(y=padded(0, low.min(), high.max(), 1.3 * frame.picture.landmarks, share=0.02))
+        self.frame(y=padded(0, low.min(), high.max(), 1.7 * frame.picture.landmarks, share=0.02))
         for i, parts in enumerate(
             zip(self.bands, self.trackers, self.means, self.heads, strict=True)
         ):
@@ -51,13 +51,14 @@ class Excess(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Excess cost of the mean θ", "step", log_y=True)
         self.curves = {name: self.curve(role, name) for name, (role, _) in STYLES.items()}
-        self.each = self.curve("measured", "single runs", "thin")
+        self.each = self.curve("measured", "per run", "thin")
         self.theory = self.curve("theory", "predicted", "medium")
         self.heads = {
             name: self.points(role, symbol=symbol, size=0.7)
             for name, (role, symbol) in STYLES.items()
         }
-        self.gone = self.text("third", (0, -0.7))
+        self.gone = self.text("third", (0, -0.7), boxed=True)
+        self.gone.depth = np.inf  # over the marks of live changes
 
     def draw(self, frame: CompositeFrame) -> None:
         history = frame.picture.history

@@ -51,7 +51,7 @@ class Board(Panel):
             for column, cell in enumerate(cells):
                 grid.addWidget(cell, row, column)
             cells[-1].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        for column, share in enumerate((6, 9, 9, 6)):
+        for column, share in enumerate((7, 9, 10, 7)):
             grid.setColumnStretch(column, share)
         self._table = [heads, *self.rows]
         self._lanes: tuple[Sequence[Lane], bool] = ((), False)

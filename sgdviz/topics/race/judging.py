@@ -91,8 +91,8 @@ def _objection(s: RaceSettings, standings: Sequence[Standing], step: int) -> Ver
         if entrant.solved_by == "none":
             return unfair(
                 f"{entrant.label} is biased",
-                f"E[ψ(w)] ≠ 0 puts its intercept at {number(entrant.bias)}. That costs "
-                f"{number(entrant.bias**2)} at any step size, too much for this target.",
+                f"E[ψ(w)] ≠ 0, so small steps put its intercept at {number(entrant.bias)}. That "
+                f"alone costs {number(entrant.bias**2)}, too much for this target.",
             )
         if entrant.wild:
             detail = f"{entrant.label} grows too fast for this noise: E[ψ(w)²] is infinite."

@@ -41,6 +41,8 @@ def readouts(standings: Sequence[Standing]) -> tuple[Readout, ...]:
         ),
     ]
     what = "speed near θ*" if len(standings) < MOST_RULES else "near θ*"  # for want of room
+    if first.entrant.solved_by == "given":
+        what = what.replace("near θ*", "if fair")
     speeds = [
         Readout(
             f"{one.label} {what}",

@@ -44,6 +44,14 @@ def _arrows(at: Array, vectors: Array, longest: float) -> tuple[Array, Array]:
     return points.real, points.imag
 
 
+def _pull(picture: Picture, theta: tuple[float, ...]) -> Array:
+    """QG at the point of the backdrop's grid that is nearest θ; until there is one, θ* − θ."""
+    if picture.scenery is None or picture.gain is None:
+        return picture.centre - theta
+    grid, G = (values.reshape(2, -1) for values in (picture.scenery.theta, picture.scenery.G))
+    return picture.gain @ _tame(G[:, np.hypot(*(grid.T - theta).T).argmin()])
+
+
 class Stage(Plot):
     """A plot with a draggable start, whose backdrop is drawn only when it changes."""
 
@@ -174,8 +182,10 @@ class Plane(Stage):
         self.outline.set(*(() if law is None else ellipse(picture.centre, online.scale * law)))
         root = picture.root.theta if picture.root else np.full(2, np.nan)
         aside = 1.25 * spread if spread < picture.radius / 9 else 0.0  # outside a dense cloud
-        below = s.start[1] < picture.centre[1]  # the name keeps clear of the way to the root
-        self.start_name.anchor = np.array([0.5, -0.25 if below else 1.3])
+        climbs = (
+            _pull(picture, s.start)[1] > 0
+        )  # the name keeps clear of the way that the runs set out
+        self.start_name.anchor = np.array([0.5, -0.25 if climbs else 1.3])
         self.place_marks(np.array(s.start), root, aside)
 
     def _draw_backdrop(self, picture: Picture, on_cost: bool) -> None:

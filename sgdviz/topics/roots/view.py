@@ -53,7 +53,8 @@ class Errors(Plot):
         (size, runs), sd, step = cloud.errors.shape, cloud.sd, frame.step
         seen = (np.abs(cloud.errors) < REACH * sd[:, None]).all(axis=0).mean()
         self.bars.label = self.dots.label = f"{runs:,} run{'s' * (runs > 1)}"
-        self.law.label = "exact theory" if cloud.exact else self.limiting_theory
+        # Only the variance is ever exact. The bell's shape is still a limit.
+        self.law.label = "exact variance" if cloud.exact else self.limiting_theory
         if size == 1:
             top = 1.35 * normal_density(np.zeros(1), sd[0])[0]
             top = max(top, 1.15 * cloud.density.max()) if cloud.at_rest else top
@@ -78,7 +79,7 @@ class Errors(Plot):
         else:
             note = "The runs are outside this view" if step else "Play to see the errors"
         shown = lawless or seen < 0.02 or not step
-        height = 0.2 * self.canvas.wanted[1, 1] if size == 1 else 0
+        height = 0.1 * self.canvas.wanted[1, 1] if size == 1 else 0
         self.note.show(0, height if shown else np.nan, note)
 
 
@@ -119,7 +120,7 @@ class Losses(Plot):
         self.online = self.curve(ONLINE, "online", "medium")
         self.online_floor = self.curve("theory", "predicted", "medium")
         self.batch = self.curve(BATCH, "batch", "medium")
-        self.batch_floor = self.curve("theory", "predicted c/n", "bold", "dot")
+        self.batch_floor = self.curve("theory", "theory c/n", "bold", "dot")
         self.heads = {
             "batch": self.points(BATCH, "", "s", 0.7),
             "online": self.points(ONLINE, size=0.7),
