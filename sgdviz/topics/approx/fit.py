@@ -71,9 +71,7 @@ class Fit(Plot):
     def draw(self, frame: ApproxFrame) -> None:
         self._frame, p, s = frame, frame.picture, frame.settings
         trained, manual = s.method == "trained", s.method == "manual"
-        self.set_title(
-            f"{counted(frame)}, trained" if trained else f"{counted(frame)} on the target"
-        )
+        self.set_title(f"{counted(frame)}{', trained' * trained}")
         left, right = p.window
         margin = 0 if s.zoom_out else MARGIN * (right - left)
         across(self, frame, (left - margin, right + margin), s.axis_labels()[1])

@@ -66,7 +66,7 @@ def picture(state: State, pupils: Pupils | None) -> Picture:
 
     def trace(y: Shallow | Sawtooth) -> Line:
         curved = isinstance(y, Shallow) and y.activation == "sigmoid"
-        x = outline(y, left, right, t.hair, POINTS + 1 if curved else POINTS // 8)
+        x = outline(y, left, right, t.hair, POINTS + 1 if curved else 2)
         return x, y(x)
 
     density = None

@@ -17,7 +17,7 @@ TARGET, PROMISE = "Domain and density", "Cybenko's promise"
 TRAINING, SHOW = "Training", "Show"
 MOST_UNITS, MOST_SKETCH = 200, 1025
 SHOWS = {
-    "Units and residual": "parts",
+    "Each unit": "parts",
     "Error against units": "error",
     "Weights and levels": "weights",
 }

@@ -23,7 +23,7 @@ def _rows(x: Array, y: Array) -> Line:
 class Units(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "What each unit adds", "x")
-        self.to_come = self.curve("guide", "to come", "thin")
+        self.to_come = self.curve("guide", weight="thin")
         self.many = self.curve("measured", "Cᵢ g(Aᵢx − Bᵢ)", "thin", opacity=0.6)
         self.few = self.curve("measured", "Cᵢ g(Aᵢx − Bᵢ)", "medium", opacity=0.65)
         self.newest = self.curve("third", "newest")
@@ -39,6 +39,7 @@ class Units(Plot):
         self.constant.label = "C₀" if near else f"C₀ = {number(p.whole.C0)}"
         self.constant.set(p.window, p.whole.C0)
         lines, thick = _rows(x[:added], y[:added]), len(x) <= FEW and p.history is None
+        self.to_come.label = "" if added else "units to come"
         put(self.to_come, _rows(x[added:], y[added:]))
         put(self.few, lines if thick else None)
         put(self.many, None if thick else lines)
@@ -47,12 +48,12 @@ class Units(Plot):
 
 class Residual(Plot):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "The residual w − y", "x")
+        super().__init__(theme, "What is left: w − y", "x")
         self.tube = self.band("second", "± ε", 0.2)
         self.area = self.band("measured", opacity=0.15)
         self.zero = self.curve("guide", weight="thin")
-        self.line = self.curve("measured", weight="medium")
-        self.dots = self.points("measured", size=0.36, opacity=0.75)
+        self.line = self.curve("measured", "residual", "medium")
+        self.dots = self.points("measured", "residual", size=0.36, opacity=0.75)
 
     def draw(self, frame: ApproxFrame) -> None:
         p, tolerance = frame.picture, frame.settings.tolerance

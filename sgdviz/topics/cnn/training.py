@@ -184,10 +184,12 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
         exam = self._exam()
         tally = f"{(~exam.right).sum()} of {HELD_OUT} held-out images wrong"
         if self.step == 0:
-            return Verdict("waiting", "Untrained: press Play", f"The kernels are random: {tally}.")
+            return Verdict("waiting", "Press Play to train", f"The kernels are random: {tally}.")
         if _lead(exam.right, self.commonest) <= 0:
             mood: Mood = "no" if self.step >= self.end() else "waiting"
-            detail = f"{tally}. Always giving the commonest label: {(~self.commonest).sum()}."
+            detail = (
+                f"{tally}, against {(~self.commonest).sum()} for the commonest label every time."
+            )
             return Verdict(mood, "No better than guessing", detail)
         if exam.rival_right is None:
             return Verdict("caution", "Learns; the rival diverged", f"{tally}.")

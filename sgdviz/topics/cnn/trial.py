@@ -1,7 +1,7 @@
 """Putting the network to the test: its accuracy, its mistakes, and a pad to draw a digit on."""
 
 from collections.abc import Callable
-from itertools import chain, pairwise
+from itertools import chain, pairwise, product
 from math import dist, prod
 
 import numpy as np
@@ -20,7 +20,7 @@ from sgdviz.ui.widgets import Button
 
 TrainingFrame = Frame[CnnSettings, TrainingPicture]
 
-PLACES = (4, 12, 24)  # for mistakes: the fewest of these that is enough
+PLACES = (4, 12, 16, 24)  # for mistakes: the fewest of these that is enough
 
 
 class Accuracy(Plot):
@@ -73,7 +73,7 @@ class Gallery(Sheet):
             self.update()
 
     def _places(self) -> list[QRectF]:
-        """A grid that fills the panel. It has few sizes, so it seldom moves as mistakes go."""
+        """A grid that fills the panel. It has few sizes, so that it seldom moves."""
         if self.mistakes is None:
             return []
         em, width, height = self.em, self.width() - 4, self.height() - 4
@@ -82,10 +82,11 @@ class Gallery(Sheet):
         def side(grid: tuple[int, int]) -> float:
             return min(height / grid[0] - 1.4 * em, width / grid[1] - 0.5 * em, 7 * em)
 
-        most = range(1, max(int(height / (3.7 * em)), 1) + 1), int(width / max(caption, 2.9 * em))
-        grids = [(rows, columns) for rows in most[0] for columns in range(1, max(most[1], 1) + 1)]
+        most_rows = max(int(height / (3.7 * em)), 1)
+        most_columns = max(int(width / max(caption, 2.9 * em)), 1)
+        grids = list(product(range(1, most_rows + 1), range(1, most_columns + 1)))
         wanted = next((n for n in PLACES if n >= self.mistakes.count), MISTAKES_SHOWN)
-        wanted = min(wanted, prod(grids[-1]))
+        wanted = min(wanted, most_rows * most_columns)
         rows, columns = max((g for g in grids if prod(g) >= wanted), key=side)
         tile = max(side((rows, columns)), 4)
         return [

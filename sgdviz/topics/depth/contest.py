@@ -20,7 +20,7 @@ from sgdviz.topics.depth.settings import MOST_LAYERS, DepthSettings
 RECORDS = 25  # points on a learning curve within the course: each costs a pass over the test set
 SPEED = 500  # steps a second, so that the tuning and the default course fit in ten seconds
 STRAIGHT = 1e-9  # as a share of the size of the outputs
-ROLES = ("measured", "fifth", "second", "fourth", "third", "sixth")  # the colours of the depths
+ROLES = ("measured", "fifth", "second", "fourth", "sixth", "third")  # the colours of the depths
 
 LAYER = r"a^{(l)} = \sigma(W^{(l)} a^{(l-1)} + b^{(l)})"
 LINEAR = "W_2(W_1 x + b_1) + b_2\n= (W_2 W_1)\\,x + (W_2 b_1 + b_2)"

@@ -104,9 +104,13 @@ class Fits(Plot):
             placed = self._placed(x, heights)
             keep = np.ones(placed.shape[1:], bool)
             keep[..., :-1] = bends(x, heights)
+            cells = [
+                points.reshape(2, -1).compress(kept.ravel(), axis=1)
+                for points, kept in zip(placed.swapaxes(0, 1), keep, strict=True)
+            ]
             for name, curve in curves.items():
-                mine = [placed[:, i, keep[i]] for i, each in enumerate(roles) if each == name]
-                curve.set(*(np.hstack(mine) if mine else ()))
+                mine = [cell for cell, each in zip(cells, roles, strict=True) if each == name]
+                curve.set(*(np.concatenate(mine, axis=1) if mine else ()))
 
     def _height(self, y: Array) -> Array:
         low, high = self._range
