@@ -18,6 +18,7 @@ from sgdviz.ui.theme import Theme
 from sgdviz.ui.ticks import Ticks, linear_ticks, log_ticks
 
 _TICK_ROOM = 11  # pixels for a tick and its gap; pyqtgraph drops a label that does not fit
+_OVERHANG = 2  # pixels by which pyqtgraph lets the x label's descenders leave its axis
 
 Range = tuple[float, float]
 Aspect = Literal["free", "expand", "box"]
@@ -210,7 +211,7 @@ class Canvas(pg.GraphicsView):
 
     def _lay_out(self) -> None:
         px, on = self.theme.px, int(self.has_axes)
-        bottom = on * px(1.55 + 1.15 * bool(self._labels[0]))
+        bottom = on * (px(1.55 + 1.15 * bool(self._labels[0])) + _OVERHANG)
         top, side, right = on * px(0.55), on * px(2.4), on * px(1.2)
         for _ in range(3):  # the ticks set the margins, and the margins the ticks
             left = side + on * (_TICK_ROOM + px(1.25 * bool(self._labels[1])))
@@ -226,8 +227,10 @@ class Canvas(pg.GraphicsView):
             side = on * max(side, self._widest(ticks[1]))
             right = on * max(right, self._widest(ticks[0][-1:]) // 2 + 2)
         spare = room - size
-        self.graph.layout.setContentsMargins(spare[0] / 2, top, right + spare[0] / 2, spare[1])
-        self._axes[0].setHeight(bottom)
+        below = on * _OVERHANG
+        margins = (spare[0] / 2, top, right + spare[0] / 2, spare[1] + below)
+        self.graph.layout.setContentsMargins(*margins)
+        self._axes[0].setHeight(bottom - below)
         self._axes[1].setWidth(left)
         for axis, placed in zip(self._axes, ticks, strict=True):
             axis.setTicks([placed])

@@ -82,7 +82,8 @@ class Equation(QFrame):
 
     def size_drawn(self) -> float:
         widest = max((line.width for line in self._lines), default=1)
-        return min(1.4 * self.theme.em, (self.width() - self.theme.em) / widest)
+        em, tall = self.theme.em, max(self._height(), 1)
+        return min(1.4 * em, (self.width() - em) / widest, (self.height() - em) / tall)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
