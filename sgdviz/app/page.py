@@ -187,9 +187,10 @@ class Page(QFrame):
             self.form.display(frame.settings)
             self._match_preset()
         step_size = frame.settings.specs().get("step_size")
+        free = step_size and step_size.applies(frame.settings) and "step_size" not in self.locked
         if not frame.diverged:
             self.banner.withdraw("diverged", "error")
-        elif step_size and step_size.applies(frame.settings) and "step_size" not in self.locked:
+        elif free and frame.curable:
             remedy = self.player.rewind_with_half_step
             self.banner.say("diverged", frame.diverged, "Rewind with half the step", remedy)
         else:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -42,6 +43,7 @@ class Player(QObject):
         self._gesture: tuple[tuple[str, ...], float] = ((), 0.0)
         self._replaceable: Command | None = None
         self._pace: float | None = None
+        self._until: int | None = None  # set while a lesson's reveal is in charge of play
         self._speed_is_newest = False  # chosen since the last edit, so a new pace yields to it
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._ask)
@@ -67,17 +69,26 @@ class Player(QObject):
         self._schedule()
 
     def play(self) -> None:
+        self._until = None
+        self._on_run(lambda run: run.aim(0) if run.finished() and not run.diverged else None)
+        self._go()
+
+    def _go(self) -> None:
         self.playing, self._stepping = True, False
         self._credit, self._paid = 1.0, perf_counter()
-        self._on_run(lambda run: run.aim(0) if run.finished() and not run.diverged else None)
         self.changed.emit()
 
-    def play_from_start(self) -> None:
-        """Play, if the run is at step 0 and on its way nowhere else."""
+    def play_from_start(self, until: int | None = None) -> None:
+        """Play, if the run is at step 0 and on its way nowhere else.
+
+        With `until`, rest there or at the natural end, so that the time axis does not go on
+        shrinking while the lecturer talks. An edit or a reset then plays to the new end.
+        """
 
         def decide(fresh: object) -> None:
             if fresh is True and self.up_to_date:
                 self.play()
+                self._until = until
 
         if self._commands and self.active and not self._in_flight:
             self._ask()
@@ -105,6 +116,7 @@ class Player(QObject):
 
     def reset(self) -> None:
         self._send(Command(lambda session: session.undoably(Run.reset)))
+        self._resume()
 
     def new_seed(self) -> None:
         self.edit({"seed": secrets.randbelow(10**6)})
@@ -137,6 +149,7 @@ class Player(QObject):
 
         self._send(Command(lambda session: session.undoably(change, continues), names), plain)
         self._gesture, self._continued, self._speed_is_newest = (names, now), continues, False
+        self._resume()
 
     def ask(self, question: Callable[[Run], Any], then: Callable[[Any], None]) -> None:
         """Have the worker read something from the run. `then` gets it, or the exception."""
@@ -147,8 +160,12 @@ class Player(QObject):
         while not self.playing and self._wants_work():
             self._ask()
 
+    def _resume(self) -> None:
+        if self._until is not None and not self.playing:
+            self._go()
+
     def _halt(self) -> None:
-        self.playing = False
+        self.playing, self._until = False, None
         self.changed.emit()
 
     def _on_run(self, do: Callable[[Run], None]) -> None:
@@ -191,7 +208,8 @@ class Player(QObject):
         waiting = self.travelling or (self._studying and not self.playing)
         seconds = TRAVELLING if waiting and not self._commands else seconds
         commands, self._commands, self._in_flight, self._asked = self._commands, [], True, now
-        self.worker.submit(lambda: self.session.serve(commands, steps, seconds), self._receive)
+        serve = partial(self.session.serve, commands, steps, seconds, self._until)
+        self.worker.submit(serve, self._receive)
 
     def _receive(self, reply: Reply) -> None:
         self._in_flight, self._received = False, perf_counter()

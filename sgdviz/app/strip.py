@@ -111,7 +111,7 @@ class Strip(QFrame):
         self.verdict.setText(_SIGNS[verdict.mood] + verdict.text)
         # A long verdict takes what room the readouts leave, and wraps only if that is too little.
         wanted = self._bold.horizontalAdvance(self.verdict.text()) + theme.px(1.6)
-        fits = self._wide and wanted <= theme.px(_PILL + 1.5) + room
+        fits = wanted <= (theme.px(_PILL + 1.5) + room if self._wide else theme.px(_PILL + 3))
         self.verdict.setFixedWidth(max(theme.px(_PILL), wanted if fits else 0))
         detail = verdict.detail.replace(" %", "\N{NO-BREAK SPACE}%")
         if detail != self.detail.text():

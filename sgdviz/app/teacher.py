@@ -93,10 +93,12 @@ class Teacher(QObject):
             self.window.page.banner.say("note", "That was the last page.")
 
     def reveal(self) -> None:
-        """Show the answer, and play a run that has not begun."""
+        """Show the answer, and play a run that has not begun as far as the page speaks of."""
         self.revealed = True
         self._show_state()
-        self.window.player.play_from_start()
+        claims = self.page.claims if self.page else ()
+        steps = (claim.steps or 0 for claim in claims if not claim.set)
+        self.window.player.play_from_start(until=max(steps, default=0))
 
     def _rebuilt(self) -> None:
         self.card = None

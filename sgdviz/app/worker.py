@@ -125,8 +125,13 @@ class Session:
             self.run.load(source.pop())
             self._chunk = 1
 
-    def serve(self, commands: Sequence[Command], steps: int, seconds: float) -> Reply:
-        """Obey the commands, then play up to `steps`, working for about `seconds` at most."""
+    def serve(
+        self, commands: Sequence[Command], steps: int, seconds: float, until: int | None = None
+    ) -> Reply:
+        """Obey the commands, then play up to `steps`, working for about `seconds` at most.
+
+        With `until`, play stops at that step or at the natural end, whichever is later.
+        """
         reply = Reply()
         try:
             for command in commands:
@@ -137,7 +142,7 @@ class Session:
             if self._run is None:
                 return reply
             try:
-                self._work(self._run, steps, seconds, reply)
+                self._work(self._run, steps, seconds, until, reply)
             except InputError as refusal:
                 reply.refusals.append((refusal, ()))
                 reply.stopped = True
@@ -151,9 +156,11 @@ class Session:
             reply.error = f"{type(error).__name__}: {error}"
         return reply
 
-    def _work(self, run: Run, steps: int, seconds: float, reply: Reply) -> None:
+    def _work(self, run: Run, steps: int, seconds: float, until: int | None, reply: Reply) -> None:
         playing = steps > 0 and not run.travelling()
         end = run.end() if run.experiment.pauses_at_end and run.step < run.end() else None
+        if until is not None:
+            end = max(run.end(), until, run.step)
         if playing:
             run.goal = run.step + steps if end is None else min(run.step + steps, end)
         seconds /= 2 if run.travelling() and run.studying() else 1
@@ -171,4 +178,6 @@ class Session:
         deadline = perf_counter() + seconds
         while run.studying() and perf_counter() < deadline:
             run.study()
-        reply.stopped = run.finished() or (playing and run.step == end)
+        # A live change on the way may have moved the end further off.
+        at_end = playing and run.step == end and run.step >= run.end()
+        reply.stopped = run.finished() or at_end

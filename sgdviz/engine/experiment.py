@@ -57,6 +57,10 @@ class Experiment(ABC, Generic[S, P]):
         """The step that the window shows after a restart: a construction opens finished."""
         return 0
 
+    def step_size_matters(self) -> bool:
+        """After `Diverged`: whether a smaller step could help."""
+        return True
+
     def pace(self) -> float | None:
         """Steps a second to play at, where that depends on the settings."""
         return None

@@ -31,6 +31,7 @@ class Frame(Generic[S, P]):
     marks: tuple[int, ...]  # the steps of the live changes
     diverged: str | None
     stepping: bool = False  # whether the user is following single steps
+    curable: bool = True  # whether a smaller step could mend a divergence
 
 
 def _only(effect: Effect, settings: Settings, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -225,6 +226,7 @@ class Run:
             self.reached,
             self._marks,
             self.diverged,
+            curable=not self.diverged or self.experiment.step_size_matters(),
         )
 
     def _span(self) -> int:

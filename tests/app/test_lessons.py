@@ -65,6 +65,25 @@ def test_a_reveal_moves_no_plot(open_tab):
     assert [plot.canvas.geometry() for plot in tab.view.plots()] == before
 
 
+def test_a_reveal_rests_at_the_end_until_something_changes(open_tab, tmp_path):
+    path = tmp_path / "mine.toml"
+    text = lesson_text("A") + 'question = "?"\nspeed = inf\n'
+    path.write_text(text + '[[page.claims]]\nvalue = "runs"\nlow = 1\nsteps = 1500\n')
+    tab = open_tab(runs=20)
+    tab.window.documents.open(path)
+    tab.until(lambda: tab.window.teacher.card)
+    tab.key(Key.Key_PageDown)
+    tab.until(lambda: tab.frame.step and tab.player.idle)
+    assert tab.frame.step == 1500
+    tab.type("step_size", "0.01")
+    tab.until(lambda: tab.player.idle)
+    rested = tab.frame.step
+    assert rested > 1500
+    assert tab.frame.report.verdict.mood != "waiting"
+    tab.key(Key.Key_Space)
+    tab.until(lambda: tab.frame.step > 2 * rested)
+
+
 def test_one_can_jump_turn_any_knob_and_return(open_tab):
     tab = open_tab()
     tab.key(Key.Key_L)

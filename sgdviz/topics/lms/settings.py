@@ -70,7 +70,7 @@ class LmsSettings(LinearSettings):
     )
     judge: Literal["best", "small_step"] = setting(
         "best",
-        "Judge",
+        "Judge by",
         "What the verdict tests: the best prediction known, or the lecture's small-step law.",
         effect="display",
         choices={"Best theory": "best", "Small-step theory": "small_step"},

@@ -68,7 +68,9 @@ class Excess(Staged):
         super().__init__(theme, "Excess cost g(θ) − g(θ*)", "step", log_y=True)
         self.one = self.curve("measured", "one run", "thin", opacity=0.5 if theme.dark else 0.35)
         self.mean = self.curve("measured", "mean")
-        self.small = self.curve("theory", "small-step theory", "medium", "dot")
+        self._suffix = " theory" * theme.presenting  # left out, or the legend takes two lines
+        small = "small-step theory".removesuffix(self._suffix)
+        self.small = self.curve("theory", small, "medium", "dot")
         self.theory = self.curve("theory", theory_name(True))
 
     def draw_scenery(self, frame: LmsFrame) -> None:
@@ -85,7 +87,7 @@ class Excess(Staged):
         self.time_axis(frame)
         self.frame(y=(low, min(high, 1.5 * 2 ** np.ceil(np.log2(max(highest, 10 * low))))))
         self.small.set(steps, small)
-        self.theory.label = theory_name(picture.exact)
+        self.theory.label = theory_name(picture.exact).removesuffix(self._suffix)
         self.theory.set(steps, theory)
 
     def draw_runs(self, frame: LmsFrame) -> None:

@@ -91,7 +91,7 @@ class Board(Panel):
             ]
             for cells, texts in zip(self._table, lines, strict=False)
         ]
-        return sum(map(max, zip(*widths, strict=True))) + self.theme.px(3.6)
+        return sum(map(max, zip(*widths, strict=True))) + self.theme.px(5)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.draw(*self._lanes)

@@ -129,6 +129,9 @@ class Roots(Experiment[RootsSettings, Picture]):
         """Newton's gain cannot take a step without J."""
         return 0 if self._searched() and self.outlook.Q is None else None
 
+    def step_size_matters(self) -> bool:
+        return not self.outlook.root or bool(self.outlook.limit)
+
     def end(self) -> int:
         self._searched()
         since, settled = self.online.since, self.online.settled

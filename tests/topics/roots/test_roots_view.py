@@ -104,3 +104,9 @@ def test_an_unstable_batch_iteration_has_no_bell_and_no_floor(open_tab, unstable
     tab.page.conceal(False)
     tab.click(tab.view.switch.buttons["cost"])
     assert not tab.view.losses.batch_floor.present()
+
+
+def test_half_the_step_is_not_offered_where_no_step_helps(open_tab):
+    tab = open_tab("roots", problem="mean", gain=-1, step_size=0.5, steps=200, **QUICK)
+    assert "no step size helps" in tab.page.banner.message.text()
+    assert tab.page.banner.remedy.text() == "Reset"
