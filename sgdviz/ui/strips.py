@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QWidget
 
 from sgdviz.ui.theme import Theme
-from sgdviz.ui.widgets import Button, restyle, row
+from sgdviz.ui.widgets import Button, label, restyle, row
 
 
 class Switch(QWidget):
@@ -40,6 +40,21 @@ class Switch(QWidget):
         self._mark()
         for value, button in self.buttons.items():
             button.setVisible(value not in absent)
+
+
+def remark(theme: Theme, text: str = "") -> QLabel:
+    """Quiet words under the plots. They wrap, rather than widen the view."""
+    made = label(theme, text, "muted", 0.9)
+    made.setWordWrap(True)
+    made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return made
+
+
+def footer(words: QLabel, switch: Switch) -> QHBoxLayout:
+    """A `remark` on the left, which may be hidden, and a switch on the right."""
+    both = row(words, None, switch, gap=0)
+    both.setStretch(0, 1000)
+    return both
 
 
 class Working(QLabel):

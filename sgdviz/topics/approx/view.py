@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QSizePolicy
-
 from sgdviz.data.series import BUNDLED
 from sgdviz.topics.approx import editing
 from sgdviz.topics.approx.fit import ApproxFrame, Fit
@@ -13,10 +11,9 @@ from sgdviz.topics.approx.settings import PROMISE, SHOWS
 from sgdviz.topics.approx.sides import Learning, Residual, Units, Widths
 from sgdviz.topics.approx.tables import FLIP, Cell, Sheet, level_rows, weight_rows
 from sgdviz.ui.importer import import_series
-from sgdviz.ui.strips import Switch
+from sgdviz.ui.strips import Switch, footer, remark
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
-from sgdviz.ui.widgets import label, row
 
 
 def note(frame: ApproxFrame) -> str:
@@ -43,15 +40,11 @@ class ApproxView(View):
         self.learning, self.widths = Learning(theme), Widths(theme)
         self.weights = Sheet(theme, "Weights", self._entered)
         self.levels = Sheet(theme, "Knots and levels", self._entered)
-        self.note = label(theme, role="muted", size=0.9)
-        self.note.setWordWrap(True)
-        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.note = remark(theme)
         self.switch = Switch(
             theme, SHOWS, "What stands beside the fit.", lambda show: self.edit(show=show)
         )
-        strip = row(self.note, self.switch, gap=theme.px(0.3))
-        strip.setStretch(0, 1)
-        self.stack.addLayout(strip)
+        self.stack.addLayout(footer(self.note, self.switch))
         self._frame: ApproxFrame | None = None
 
     def buttons(self) -> Sequence[Action]:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QSizePolicy
-
 from sgdviz.engine.run import Frame
 from sgdviz.topics.backprop.diagram import Diagram, legend
 from sgdviz.topics.backprop.experiment import Picture
@@ -14,11 +12,10 @@ from sgdviz.topics.backprop.plots import CheckPlot, CostPlot, DataPlot, DeltaPlo
 from sgdviz.topics.backprop.settings import TYPED, BackpropSettings, Parameter
 from sgdviz.topics.backprop.working import Term
 from sgdviz.ui.panel import Panel
-from sgdviz.ui.strips import Switch
+from sgdviz.ui.strips import Switch, footer, remark
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.value_box import read_number
 from sgdviz.ui.view import Action, View
-from sgdviz.ui.widgets import label, row
 
 TYPEABLE = ("input", "label", "weights", "biases")
 _PARTNERS = {"input": "label", "label": "input", "weights": "biases", "biases": "weights"}
@@ -36,11 +33,8 @@ class BackpropView(View):
         self.slopes, self.cost = SlopePlot(theme), CostPlot(theme)
         spec = BackpropSettings.specs()["plot"]
         self.switch = Switch(theme, spec.choices, spec.help, lambda plot: self.edit(plot=plot))
-        self.hint = label(theme, role="muted", size=0.92)
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        strip = row(self.hint, self.switch, gap=theme.px(0.4))
-        strip.setStretch(0, 1)
-        self.stack.addLayout(strip)
+        self.hint = remark(theme)
+        self.stack.addLayout(footer(self.hint, self.switch))
         self.diagram.picked.connect(lambda name: self.edit(parameter=name))
         self.matrices.typed.connect(self._type)
         self._picture: Picture | None = None

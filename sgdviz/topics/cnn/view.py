@@ -16,10 +16,9 @@ from sgdviz.topics.cnn.sheet import SIGNS, Sheet, Swatch
 from sgdviz.topics.cnn.trial import Accuracy, Gallery, Pad, TrainingFrame
 from sgdviz.ui.dialogs import ask_path
 from sgdviz.ui.panel import Panel
-from sgdviz.ui.strips import Switch
+from sgdviz.ui.strips import Switch, footer, remark
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import PICTURES, Action, View, is_picture
-from sgdviz.ui.widgets import label, row
 
 
 class CnnView(View):
@@ -44,11 +43,11 @@ class CnnView(View):
             "One stage: point at a pixel, or click a weight", self.pipeline, tones
         )
         self.sums_panel = self._panel("Arithmetic", self.sums)
-        self.credit = label(theme, DIGITS_CREDIT, "muted", 0.88)
+        self.credit = remark(theme, DIGITS_CREDIT)
         self.switch = Switch(
             theme, SHOWS, "What the top picture shows.", lambda show: self.edit(show=show)
         )
-        self.stack.addLayout(row(self.credit, None, self.switch, gap=0))
+        self.stack.addLayout(footer(self.credit, self.switch))
         for panel in (self.flow_panel, self.pipeline_panel):  # their captions reach the bottom
             panel.setContentsMargins(0, 0, 0, theme.px(0.3))
         self.flow.next_image.connect(self._next_image)

@@ -10,7 +10,7 @@ import numpy as np
 
 from sgdviz.engine.experiment import Diverged, Experiment
 from sgdviz.engine.history import History, Table, flatten
-from sgdviz.engine.report import Readout, Report, Verdict, number, plus_minus
+from sgdviz.engine.report import Report, Verdict
 from sgdviz.engine.streams import Stream
 from sgdviz.engine.study import Study, study
 from sgdviz.maths.arrays import Array
@@ -21,39 +21,13 @@ from sgdviz.maths.statistics import Estimate
 from sgdviz.problems.linear import FAR, Samples, blown_up
 from sgdviz.topics.finite import sweep
 from sgdviz.topics.finite.outlook import NAMES, Outlook
+from sgdviz.topics.finite.readouts import JUDGED, equation, readouts
 from sgdviz.topics.finite.sets import TrainingSets, draw_sets
 from sgdviz.topics.finite.settings import FiniteSettings
 
 METHODS = DESCENT, RECYCLED, STREAM = range(3)
 LONGEST_END, MOST_DOTS = 40_000, 500
 SMALL_STEP = 1.25  # small-step ellipses are drawn while the exact floor is within this factor
-
-_RULE = r"\theta \leftarrow \theta + 2\eta\,e\,z"
-_DECAYING = r"\theta \leftarrow \theta + 2\eta\,e\,z\,/\,(1 + t/\tau)"
-_COST = r"\hat g(\theta) = \tfrac{1}{n}{\textstyle\sum}\,(y_i - \theta^{\top} z_i)^2"
-
-# For each value of `judge`: what is measured, what is predicted, and what the prediction is called.
-_JUDGED = {
-    "recycled": ("recycled", "recycled", "Data + step floor"),
-    "stream_law": ("recycled", "stream", "Step floor"),
-    "batch": ("batch", "batch", "Data floor"),
-    "stream": ("stream", "stream", "Step floor"),
-}
-_MEASURES = {
-    "recycled": ("Reused SGD", "measured", "SGD that picks from the same n samples for ever."),
-    "batch": ("Best fit", "second", "The minimiser of the sample cost, where descent ends."),
-    "descent": ("Descent", "second", "Gradient descent on the whole training set."),
-    "stream": ("Fresh SGD", "third", "SGD with a new sample at every step."),
-}
-_LAWS = {
-    "recycled": "The data floor plus the step floor. Approximate.",
-    "batch": "σ²L/(n − L − 1), which is close to the lecture's c/n. Exact.",
-    "stream": "The excess of LMS on a fresh stream, close to ησ² tr R. Exact.",
-}
-_DECAYING_LAWS = {  # a decaying step has no floor
-    "recycled": ("Predicted now", "The data floor plus fresh SGD's excess now. Approximate."),
-    "stream": ("Exact theory", "The excess of LMS on a fresh stream, at this step."),
-}
 
 
 @dataclass(frozen=True)
@@ -242,7 +216,7 @@ class Finite(Experiment[FiniteSettings, Picture]):
 
     def _verdict(self) -> Verdict:
         subject = self.settings.judge
-        measure, law, _ = _JUDGED[subject]
+        measure, law, _ = JUDGED[subject]
         measured, predicted = self._measured()[measure], self._theory()[law]
         return self.outlook.verdict(subject, self.step, measured, predicted)
 
@@ -252,37 +226,8 @@ class Finite(Experiment[FiniteSettings, Picture]):
             if measured[name] is None or not self.step:  # no floor yet, so no error bar
                 measured[name] = replace(self._now(method), stderr=None)
         measured["descent"] = self._now(DESCENT)
-        judged, law, law_name = _JUDGED[s.judge]
-        predicted = self._theory()[law]
-
-        def readout(name: str) -> Readout:
-            (label, role, what), found = _MEASURES[name], measured[name]
-            text = number(found.mean if found else None)
-            if found and name == judged:
-                text = plus_minus(self.outlook.error_bar(name, found, predicted))
-            help = f"{what} This is its mean excess over the runs."
-            return Readout(label, text, role, help, secret=name == "batch")  # known from step 0
-
-        reason = "" if law == "stream" else self.outlook.batch.reason
-        if s.decay and law != "batch":
-            law_name, reason = _DECAYING_LAWS[law][0], reason or _DECAYING_LAWS[law][1]
-        infinite = law == "batch" and s.noise_std and s.samples - len(self.lam) in (0, 1)
-        others = (name for name in NAMES if name != ("descent" if judged == "batch" else judged))
-        readouts = (
-            readout(judged),
-            Readout(
-                law_name, "∞" if infinite else number(predicted), "theory", reason or _LAWS[law]
-            ),
-            *map(readout, others),
-            Readout(
-                "Passes",
-                f"{self.step // s.samples:,}",
-                "muted",
-                "How often reused SGD has seen each sample, on average: the epochs.",
-            ),
-        )
-        equation = f"{_DECAYING if s.decay else _RULE}\n{_COST}"
-        return Report(equation, readouts, self._verdict(), self.outlook.limits())
+        shown = readouts(s, self.outlook, self.step, measured, self._theory())
+        return Report(equation(s), shown, self._verdict(), self.outlook.limits())
 
     def summary(self) -> dict[str, Any]:
         s, theory, values = self.settings, self._theory(), dict[str, Any]()

@@ -162,7 +162,7 @@ class Outlook(Shared):
             return Verdict("caution", "Too slow to settle", "The transient outlasts 10⁹ steps.")
         if step < settled + SHORTEST_AVERAGE:
             detail = f"Measuring begins at step {settled:,}, once the transient has died."
-            return Verdict("waiting", "Settling" if step else "Press play", detail)
+            return Verdict("waiting", "Settling" if step else "Press Play", detail)
         return None
 
     def why_diverged(self, method: str) -> str:

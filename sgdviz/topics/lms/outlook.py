@@ -85,7 +85,7 @@ class Outlook(Shared):
         if self.settled is None:
             return Verdict("caution", "Too slow to settle", "The transient outlasts 10⁹ steps.")
         if measured is None or step < self.settled + SHORTEST_AVERAGE:
-            text = "Press play" if step == 0 else "Settling"
+            text = "Press Play" if step == 0 else "Settling"
             detail = f"Averaging begins at step {self.settled:,}, once the transient has died."
             return Verdict("waiting", text, detail)
         if against == "small_step":

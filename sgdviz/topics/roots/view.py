@@ -1,7 +1,6 @@
 """The roots tab's pictures."""
 
 import numpy as np
-from PySide6.QtWidgets import QSizePolicy
 
 from sgdviz.engine.report import percent, subscript
 from sgdviz.maths.noise import normal_density
@@ -13,10 +12,9 @@ from sgdviz.ui.geometry import fan
 from sgdviz.ui.levels import held
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.plot import Plot, decades, padded
-from sgdviz.ui.strips import Switch, Working
+from sgdviz.ui.strips import Switch, Working, footer, remark
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
-from sgdviz.ui.widgets import label, row
 
 
 class Errors(Plot):
@@ -159,14 +157,8 @@ class RootsView(View):
         self.working = Working(theme)
         self.stack.addWidget(self.working)
         self.switch = Switch(theme, PLOTS, "Which plots to see.", lambda p: self.edit(plots=p))
-        note = label(
-            theme, "Batch reuses n samples. Online takes a new one each step.", "muted", 0.9
-        )
-        note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        note.setWordWrap(True)
-        strip = row(note, self.switch, gap=theme.px(0.3))
-        strip.setStretch(0, 1)
-        self.stack.addLayout(strip)
+        words = remark(theme, "Batch reuses n samples. Online takes a new one each step.")
+        self.stack.addLayout(footer(words, self.switch))
 
     def _move(self, point: tuple[float, ...]) -> None:
         self.edit(start=tuple(float(f"{value:.6g}") for value in point))

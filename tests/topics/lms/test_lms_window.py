@@ -87,7 +87,7 @@ def test_a_single_step_shows_the_numbers_that_moved_the_run(open_tab, rule, cost
 
 def test_the_verdict_in_each_regime(open_tab):
     tab = open_tab("lms", runs=200)
-    assert verdict(tab) == "Press play"
+    assert verdict(tab) == "Press Play"
     tab.run_to(100)
     assert verdict(tab) == "Settling"
     for eta, expected in (
