@@ -100,7 +100,7 @@ class Session:
                 self._run = catalog.start(catalog.ENTRIES[scene.topic].scene())
                 raise
         else:
-            self.undoably(lambda run: run.load(scene))
+            self.undoably(lambda run: run.load(scene, afresh=True))
 
     def undoably(self, change: Callable[[Run], None], continues: bool = False) -> None:
         """Make a change. One that `continues` a drag is undone together with the last."""

@@ -121,15 +121,18 @@ class Run:
     def reset(self) -> None:
         self._begin(Scene(self._name, self.settings, {}, 0))
 
-    def load(self, scene: Scene) -> None:
-        """Become that scene, keeping whatever of the past the two have in common."""
+    def load(self, scene: Scene, afresh: bool = False) -> None:
+        """Become that scene, keeping whatever of the past the two have in common.
+
+        `afresh` forgets what was reached beyond the scene's step, and so the longer time axis.
+        """
         changed = scene.settings.differences(self._initial)
         if len(_only("display", scene.settings, changed)) < len(changed) or scene.step is None:
             self._begin(scene)
             return
         steps = {*self._log, *scene.changes}
         differing = [at for at in steps if self._log.get(at) != scene.changes.get(at)]
-        common = min([*differing, self.reached])
+        common = min([*differing, self.reached, scene.step if afresh else MOST_STEPS])
         self._initial = scene.settings
         self._set_log(scene.changes)
         self._checkpoints.drop_after(common)

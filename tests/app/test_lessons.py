@@ -84,6 +84,15 @@ def test_a_reveal_rests_at_the_end_until_something_changes(open_tab, tmp_path):
     tab.until(lambda: tab.frame.step > 2 * rested)
 
 
+def test_a_page_does_not_inherit_the_time_axis_of_the_one_before(open_tab):
+    tab = open_tab()
+    tab.key(Key.Key_L)
+    span = tab.frame.span
+    tab.run_to(3 * span)
+    tab.click(tab.window.teacher.card.restore)
+    assert (tab.frame.reached, tab.frame.span) == (0, span)
+
+
 def test_one_can_jump_turn_any_knob_and_return(open_tab):
     tab = open_tab()
     tab.key(Key.Key_L)

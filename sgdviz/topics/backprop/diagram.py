@@ -173,7 +173,7 @@ class Diagram(QWidget):
             painter.drawText(
                 QRectF(x, 0.8 * em, 0, 0), CENTRE, f"layer {l}" if room > 7 else str(l)
             )
-            if l == 1 or not self.counted or room < 3.6:
+            if l == 1 or not self.counted or (room < 4.4 and l != current):
                 continue
             shape = f"{units}×{self.sizes[l - 2]}"
             captions = (f"W: {shape}", f"b: {units}") if room > 7 else (shape, f"+ {units}")
