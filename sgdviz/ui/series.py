@@ -141,7 +141,10 @@ class Band(Series):
         self, canvas: Canvas, role: str, label: str, opacity: float, theory: bool | None
     ) -> None:
         super().__init__(canvas, role, label, theory)
-        self.brush = QBrush(canvas.theme.colour(role, opacity))
+        # On dark paper a vermilion wash turns brown, so there it is faint and its edges are drawn.
+        edged = role == "theory" and canvas.theme.dark
+        self.brush = QBrush(canvas.theme.colour(role, opacity * (0.45 if edged else 1)))
+        self.edge = QPen(canvas.theme.colour(role), 0) if edged else None
 
     def render(self) -> Drawing:
         canvas = self.canvas
@@ -150,16 +153,33 @@ class Band(Series):
         xy = canvas.to_unit(np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]))
         xy = geometry.thinned(xy.clip(-1, 2), canvas.pixels() / 2.5)
         outline = pg.arrayToQPath(*canvas.to_pixels(xy), finiteCheck=False)
+        edges = self._edges(x, low, high)
 
         def draw(painter: QPainter) -> None:
             # A pale edge needs no smoothing, and fills several times faster without.
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, canvas.printing)
             painter.fillPath(outline, self.brush)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            edges(painter)
 
         return draw
 
+    def _edges(self, x: Array, low: Array, high: Array) -> Drawing:
+        if self.edge is None:
+            return strokes.nothing
+        sides = np.where(high > low, [low, high], np.nan)  # a band pinched shut predicts nothing
+        xy = geometry.clipped(self.canvas.to_unit(*geometry.fan(x, sides)))
+        if not np.isfinite(xy[1]).any():
+            return strokes.nothing
+        return strokes.path(self.canvas.to_pixels(xy), self.edge)
+
     def swatch(self, painter: QPainter, box: QRectF) -> None:
-        painter.fillRect(box.adjusted(1, box.height() / 4, 0, -box.height() / 4), self.brush)
+        patch = box.adjusted(1, box.height() / 4, 0, -box.height() / 4)
+        painter.fillRect(patch, self.brush)
+        if self.edge:
+            painter.setPen(self.edge)
+            painter.drawLine(patch.topLeft(), patch.topRight())
+            painter.drawLine(patch.bottomLeft(), patch.bottomRight())
 
 
 class Points(Series):

@@ -6,7 +6,6 @@ from sgdviz.engine.report import subscript
 from sgdviz.maths.statistics import BAND
 from sgdviz.topics.lms.law import Law, theory_name
 from sgdviz.topics.lms.plane import Line, LmsFrame, Plane, Staged, extent
-from sgdviz.ui.geometry import joined
 from sgdviz.ui.plane import leading
 from sgdviz.ui.plot import decades, padded
 from sgdviz.ui.strips import Switch, Working
@@ -22,12 +21,7 @@ class Weights(Staged):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Weights in their predicted bands", "step")
-        # On dark paper a vermilion wash turns brown, so there it is faint and its edges are drawn.
-        wash, edged = (0.09, "95 % band") if theme.dark else (0.2, "")
-        self.bands = [
-            self.band("theory", "" if edged else "95 % band", wash) for _ in range(self.SHOWN)
-        ]
-        self.edges = self.curve("theory", edged, "thin", "solid")
+        self.bands = [self.band("theory", "95 % band") for _ in range(self.SHOWN)]
         self.targets = [self.curve("truth", "θ*", "thin", "dot") for _ in range(self.SHOWN)]
         self.traces = [
             self.curve(SERIES[i], f"θ{subscript(i + 1)}", "medium") for i in range(self.SHOWN)
@@ -42,18 +36,14 @@ class Weights(Staged):
         self.set_title("Weights in their predicted bands" if banded else "The weights of one run")
         centres = np.clip(targets + course["error_theory"], -1e100, 1e100)
         halves = np.nan_to_num(BAND * np.minimum(sd, 1e100))  # pinched shut where there is no band
-        edges = []
         for i, (band, target) in enumerate(zip(self.bands, self.targets, strict=True)):
             if i < targets.shape[1]:
                 centre, half = centres[:, i], halves[:, i]
                 band.set(*((steps, centre - half, centre + half) if half.any() else ()))
                 target.set(steps, targets[:, i])
-                half = np.where(np.isfinite(sd[:, i]), half, np.nan)
-                edges += [np.column_stack([steps, centre + side * half]) for side in (-1, 1)]
             else:
                 for part in (band, target, self.traces[i]):
                     part.clear()
-        self.edges.set(*(joined(edges) if self.theme.dark else ()))
 
     def draw_runs(self, frame: LmsFrame) -> None:
         history = frame.picture.history
