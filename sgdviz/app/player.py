@@ -155,6 +155,10 @@ class Player(QObject):
         """Have the worker read something from the run. `then` gets it, or the exception."""
         self.worker.submit(lambda: question(self.session.run), then)
 
+    def hold(self, frame: Frame[Any, Any]) -> None:
+        """For a player that never runs, as in an export: take a frame that was made elsewhere."""
+        self.frame, self._commands = frame, []
+
     def settle(self) -> None:
         """With a worker that has no thread: do all outstanding work now."""
         while not self.playing and self._wants_work():

@@ -67,7 +67,7 @@ class Slide:
         self._holder.deleteLater()
 
     def draw(self, frame: Frame[Any, Any]) -> None:
-        self._player.frame = frame
+        self._player.hold(frame)
         self.page.refresh()
         self.page.transport.refresh()
         if self._plot is not None:

@@ -85,6 +85,8 @@ class Slider(QSlider):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
             def track(start: float, stop: float, role: str, opacity: float = 1.0) -> None:
+                if self.point(start) == self.point(stop):
+                    return  # in a PDF, a line of no length is an error
                 pen = QPen(theme.colour(role, opacity), theme.em * 0.32)
                 pen.setCapStyle(Qt.PenCapStyle.RoundCap)
                 painter.setPen(pen)

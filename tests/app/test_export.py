@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QProgressDialog, QPushButton
 
 import sgdviz
 from sgdviz import catalog
+from sgdviz.app.slide import Slide
 from sgdviz.cli import main
 
 
@@ -92,3 +93,18 @@ def test_copied_python_reproduces_the_screen(open_tab):
 def test_asking_for_a_plot_that_is_not_there_is_reported(qapp, tmp_path, caplog):
     assert main(["export", "lms", "--steps", "2", "--plot", "4", "-o", f"{tmp_path}/a.png"]) == 0
     assert caplog.messages == ["There is no plot 4, so this is plot 3."]
+
+
+def test_an_exported_picture_shows_the_preset_and_the_settings_of_its_frame(qapp):
+    entry = catalog.entry("lms")
+    cut = next(preset for preset in entry.topic.presets if preset.changes)
+    for scene, name in (
+        (entry.scene(cut), cut.name),
+        (entry.scene().with_settings({"runs": 7}), ""),
+    ):
+        run = catalog.start(scene)
+        run.run_to(600)
+        with Slide(scene, (1280, 720)) as slide:
+            slide.draw(run.frame())
+            assert slide.page.presets.currentText() == name
+            assert slide.page.form.controls["step_size"].value == run.settings.step_size

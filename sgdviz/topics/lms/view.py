@@ -66,13 +66,13 @@ class Excess(Staged):
     def draw_scenery(self, frame: LmsFrame) -> None:
         picture, course = frame.picture, frame.picture.course
         steps, theory, small = course["step"], course["excess_theory"], course["excess_small_step"]
-        settles = picture.floor is not None
         lowest = np.nanmin([*small, *theory[theory > 0], np.inf])
         lowest = lowest if lowest < np.inf else 1e-3
         first = max(picture.history["excess_mean"][0], lowest)
-        highest = (
-            np.nanmax([*theory, first]) if settles else first * (1e6 if frame.span > 100 else 1e12)
-        )
+        if picture.floor is None:
+            highest = first * (1e6 if frame.span > 100 else 1e12)
+        else:  # a spell past the limit must not push the floor off the bottom
+            highest = min(np.nanmax([*theory, first]), 1e4 * max(first, picture.floor))
         low, high = decades(lowest / 3, min(highest, first * 1e12), most=14)
         self.time_axis(frame)
         self.frame(y=(low, min(high, 1.5 * 2 ** np.ceil(np.log2(max(highest, 10 * low))))))

@@ -189,3 +189,10 @@ def test_a_close_up_hides_its_prediction_even_if_first_shown_later(topic, open_t
     shown = tab.view.plane.inset.plot.series()
     assert shown
     assert not any(series.theory for series in shown)
+
+
+def test_the_floor_stays_in_view_after_a_spell_past_the_limit(open_tab):
+    changes = [{"step": 400, "step_size": 0.4}, {"step": 600, "step_size": 0.02}]
+    tab = open_tab(runs=50, steps=900, changes=changes)
+    bottom, top = 10 ** tab.view.excess.canvas.shown[1]
+    assert bottom < tab.frame.picture.floor < top
