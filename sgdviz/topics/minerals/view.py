@@ -64,6 +64,13 @@ class MineralsView(View):
                 lambda s: bool(s.weight_edits),
             ),
             Action(
+                "Inspect the next one",
+                lambda: self.edit(selected=lambda s: s.selected % s.runs + 1),
+                "The map, the drawing and the scores move on to the next restart.",
+                RESTARTS,
+                lambda s: s.runs > 1,
+            ),
+            Action(
                 "Train this one alone",
                 lambda: self.edit(first_restart=lambda s: s.restarts()[s.selected - 1], runs=1),
                 "Starts the inspected restart again, by itself.",

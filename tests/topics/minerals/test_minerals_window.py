@@ -136,6 +136,15 @@ def test_six_layers_of_32_stay_legible_on_a_small_screen(open_map):
         assert not any(a.intersects(b) for i, a in enumerate(shapes) for b in shapes[:i])
 
 
+def test_a_button_goes_round_the_restarts_and_keeps_the_run(open_map):
+    tab = open_map(data="xor", hidden=[3], runs=3, steps=100)
+    seen = []
+    for _ in range(3):
+        press(tab, "Inspect the next one")
+        seen.append((tab.settings.selected, tab.frame.step))
+    assert seen == [(2, 100), (3, 100), (1, 100)]
+
+
 def test_a_restart_is_inspected_by_a_click_and_trained_alone(open_map):
     tab = open_map(data="xor", hidden=[3], runs=8, steps=100)
     costs = tab.frame.picture.history["train_cost"][-1]
