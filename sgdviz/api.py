@@ -8,6 +8,7 @@ from typing import Any
 from sgdviz import catalog
 from sgdviz.engine.result import Result
 from sgdviz.engine.scene import Scene, read_log, read_step
+from sgdviz.engine.threads import Blas
 from sgdviz.errors import InputError
 from sgdviz.lessons.lesson import Lesson, read_file
 
@@ -29,9 +30,10 @@ def run_scene(
     scene: Scene, steps: int | None, progress: Callable[[int, int], None] | None = None
 ) -> Result:
     steps = scene.step if steps is None else read_step(steps, "steps")
-    active = catalog.start(scene, checkpoints=False)
-    active.run_to(steps, progress)
-    return Result.of(active)
+    with Blas().one_thread():
+        active = catalog.start(scene, checkpoints=False)
+        active.run_to(steps, progress)
+        return Result.of(active)
 
 
 def run(

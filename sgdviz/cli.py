@@ -16,6 +16,7 @@ from sgdviz import __version__, api, catalog
 from sgdviz.engine.reference import default_text, describe, limits_text
 from sgdviz.engine.result import plain
 from sgdviz.engine.scene import Scene, read_step, save_scene
+from sgdviz.engine.threads import Blas
 from sgdviz.errors import InputError
 from sgdviz.lessons.check import check
 from sgdviz.lessons.lesson import Lesson, read_file, read_lesson
@@ -225,7 +226,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console's code page may have no η
     try:
-        return COMMANDS[command](_parser(command).parse_args(words))
+        with Blas().one_thread():
+            return COMMANDS[command](_parser(command).parse_args(words))
     except InputError as error:
         print(f"sgdviz: {error}", file=sys.stderr)
         return 2

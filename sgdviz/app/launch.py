@@ -3,6 +3,7 @@
 import gc
 import signal
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -12,6 +13,7 @@ from sgdviz.app.shell import Shell
 from sgdviz.app.system import application, made_here
 from sgdviz.app.window import Window
 from sgdviz.engine.scene import Scene
+from sgdviz.engine.threads import Blas
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.problems.compiled import LOADER
 
@@ -33,6 +35,8 @@ class Housekeeper(QObject):
         self._before = (gc.isenabled(), sys.getswitchinterval())
         gc.disable()
         sys.setswitchinterval(0.0005)
+        self._limits = ExitStack()
+        self._limits.enter_context(Blas().one_thread())
         self._timer = QTimer(self, interval=250)
         self._timer.timeout.connect(self._collect)
         self._timer.start()
@@ -47,6 +51,7 @@ class Housekeeper(QObject):
 
     def _restore(self) -> None:
         self._timer.stop()
+        self._limits.close()
         sys.setswitchinterval(self._before[1])
         if self._before[0]:
             gc.enable()

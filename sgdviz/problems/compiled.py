@@ -19,6 +19,7 @@ from typing import Any
 
 from sgdviz.engine.report import Verdict
 from sgdviz.engine.study import Study
+from sgdviz.engine.threads import Blas
 
 LOG = logging.getLogger("sgdviz")
 COMPILE = "from sgdviz.problems import kernel; kernel.train.compile(kernel.SIGNATURE)"
@@ -32,6 +33,12 @@ LOADING = Verdict(
 @cache
 def installed() -> bool:
     return find_spec("numba") is not None
+
+
+@cache
+def blas() -> Blas:
+    """Ask only once the kernel is loaded, as it brings SciPy's BLAS in beside NumPy's."""
+    return Blas()
 
 
 class NotCached(Exception):

@@ -163,7 +163,8 @@ class Trainer:
         kernel = compiled.LOADER.kernel if any(study.finish() for study in self.studies()) else None
         if kernel is None:
             return self._train_in_numpy(examples, recipe, step, steps)
-        return self._train_compiled(kernel, examples, recipe, step, steps)
+        with compiled.blas().one_thread():
+            return self._train_compiled(kernel, examples, recipe, step, steps)
 
     def _train_in_numpy(self, examples: Examples, recipe: Recipe, step: int, steps: int) -> int:
         optimiser, runs = OPTIMISERS[recipe.optimiser], len(self.network.rho)

@@ -1,9 +1,5 @@
 """How often the mineral map's presets succeed: python -m tests.benchmarks.minerals [SEEDS]"""
 
-import os
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 import sys
 from time import process_time
 

@@ -1,0 +1,53 @@
+"""sgdviz computes with one BLAS thread, and gives the caller's own number back."""
+
+import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
+
+import sgdviz
+from sgdviz.cli import main
+from sgdviz.engine.run import Run
+from sgdviz.problems import compiled
+from sgdviz.problems.training import Trainer
+
+
+def threads():
+    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+
+@pytest.fixture(autouse=True)
+def two_threads():
+    sgdviz.run("minerals", 1)  # loads the compiled engine's BLAS too
+    with threadpool_limits(2, "blas"):
+        if threads() != {2}:
+            pytest.skip("this BLAS has no threads to set")
+        yield
+
+
+def watch(monkeypatch, owner, name):
+    seen, method = set(), getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *given: seen.update(threads()) or method(*given))
+    return seen
+
+
+@pytest.mark.parametrize(
+    "words", [None, ["run", "lms", "--steps", "3"], ["check", "backprop"]], ids=str
+)
+def test_runs_with_no_window(monkeypatch, words):
+    seen = watch(monkeypatch, Run, "pursue")
+    main(words) if words else sgdviz.run("lms", 3)
+    assert (seen, threads()) == ({1}, {2})
+
+
+@pytest.mark.skipif(not compiled.installed(), reason="needs Numba")
+def test_the_compiled_engine_limits_the_library_that_it_loads_late(monkeypatch):
+    seen = watch(monkeypatch, Trainer, "_train_compiled")
+    sgdviz.catalog.start(sgdviz.catalog.ENTRIES["minerals"].scene()).run_to(3)
+    assert (seen, threads()) == ({1}, {2})
+
+
+def test_the_window_holds_the_limit_until_it_closes(qapp):
+    window = sgdviz.show("lms", runs=7)
+    while_open = threads()
+    window.close()
+    window.deleteLater()
+    assert (while_open, threads()) == ({1}, {2})
