@@ -1,5 +1,8 @@
 """sgdviz computes with one BLAS thread, and gives the caller's own number back."""
 
+import gc
+import sys
+
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -51,3 +54,19 @@ def test_the_window_holds_the_limit_until_it_closes(qapp):
     window.close()
     window.deleteLater()
     assert (while_open, threads()) == ({1}, {2})
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_two_windows_hold_the_interpreter_until_both_have_closed(qapp, first):
+    def state():
+        return threads(), gc.isenabled(), sys.getswitchinterval()
+
+    before = state()
+    windows = [sgdviz.show("lms", runs=7) for _ in range(2)]
+    held, seen = state(), []
+    for window in (windows[first], windows[1 - first]):
+        window.close()
+        window.deleteLater()
+        seen.append(state())
+    assert held[:2] == ({1}, False)
+    assert seen == [held, before]

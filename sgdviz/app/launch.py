@@ -5,6 +5,7 @@ import signal
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from typing import ClassVar
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
@@ -26,21 +27,31 @@ class Housekeeper(QObject):
     """Collects garbage on the GUI thread alone, since freeing a Qt object on the worker crashes.
 
     Its timer also gives Python the chance to notice Ctrl-C. The short switch interval keeps a
-    paint from waiting 5 ms for the interpreter at every one of its many calls.
+    paint from waiting 5 ms for the interpreter at every one of its many calls. These settings
+    belong to the process, so they are held from the first window's opening to the last one's close.
     """
+
+    _at_work: ClassVar[set["Housekeeper"]] = set()
+    _held: ClassVar[ExitStack] = ExitStack()
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
-        self._before = (gc.isenabled(), sys.getswitchinterval())
-        gc.disable()
-        sys.setswitchinterval(0.0005)
-        self._limits = ExitStack()
-        self._limits.enter_context(Blas().one_thread())
+        if not self._at_work:
+            self._hold()
+        self._at_work.add(self)
         self._timer = QTimer(self, interval=250)
         self._timer.timeout.connect(self._collect)
         self._timer.start()
         window.closing.connect(self._restore)
+
+    def _hold(self) -> None:
+        if gc.isenabled():
+            gc.disable()
+            self._held.callback(gc.enable)
+        self._held.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(0.0005)
+        self._held.enter_context(Blas().one_thread())
 
     def _collect(self) -> None:
         young, middle, old = gc.get_count()
@@ -51,10 +62,9 @@ class Housekeeper(QObject):
 
     def _restore(self) -> None:
         self._timer.stop()
-        self._limits.close()
-        sys.setswitchinterval(self._before[1])
-        if self._before[0]:
-            gc.enable()
+        self._at_work.discard(self)
+        if not self._at_work:
+            self._held.close()
 
 
 def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, present: bool) -> Shell:
