@@ -39,7 +39,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Worksheet:
     """The rows that are not blank."""
 
     source: str  # for messages
@@ -50,7 +50,7 @@ class Sheet:
     siblings: tuple[str, ...] = ()  # every sheet of the workbook
 
 
-def sheets(source: Path | str, wanted: str = "") -> Iterator[Sheet]:
+def sheets(source: Path | str, wanted: str = "") -> Iterator[Worksheet]:
     """The wanted sheet of a file or of pasted text, or else each visible sheet in turn."""
     if isinstance(source, str):
         if len(source) > MOST_MEGABYTES * 10**6:
@@ -84,7 +84,7 @@ def _check_size(source: str, rows: int, columns: int, cells: int) -> None:
             raise InputError(f"{source} has more than the limit of {most:,} {what}.")
 
 
-def _workbook(content: bytes, source: str, wanted: str) -> Iterator[Sheet]:
+def _workbook(content: bytes, source: str, wanted: str) -> Iterator[Worksheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -99,7 +99,7 @@ def _workbook(content: bytes, source: str, wanted: str) -> Iterator[Sheet]:
             lines = enumerate(sheet.iter_rows() if sheet.height else (), start=1)
             rows = [Row(line, [_cell(value) for value in values]) for line, values in lines]
             label = f"{source}, sheet '{name}'," if len(names) > 1 else source
-            yield Sheet(label, [row for row in rows if _filled(row)], name=name, siblings=names)
+            yield Worksheet(label, [row for row in rows if _filled(row)], name=name, siblings=names)
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError) as error:
         raise InputError(f"{source} is not a workbook that can be read: {error}.") from None
 
@@ -137,7 +137,7 @@ def _filled(row: Row) -> bool:
     return any(cell != "" for cell in row.cells)
 
 
-def _split(text: str, source: str) -> Sheet:
+def _split(text: str, source: str) -> Worksheet:
     text = text.lstrip("\ufeff").rstrip("\x1a\0").replace("\r\r\n", "\n")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     _check_size(source, text.count("\n") // 4, 0, 0)  # blank lines are allowed for
@@ -148,13 +148,13 @@ def _split(text: str, source: str) -> Sheet:
         raise InputError(f"{source} has a line of over {100 * MOST_COLUMNS:,} characters.")
     if names := _gslib_names(lines):
         rows = _rows(lines[len(names) + 2 :], SPACE, source, len(names) + 2)
-        return Sheet(source, rows, SPACE, names)
+        return Worksheet(source, rows, SPACE, names)
     numeric = [line[:2000] for line in written[:2000] if re.search(r"\d", line)]
     separator = _separator(numeric[:: len(numeric) // 100 + 1])
     rows = _rows(lines, separator, source)
     if separator == "\t" and _aligned_with_tabs(rows):
         rows = [Row(line, [cell for cell in cells if cell]) for line, cells in rows]
-    return Sheet(source, rows, separator)
+    return Worksheet(source, rows, separator)
 
 
 def _gslib_names(lines: list[str]) -> tuple[str, ...]:

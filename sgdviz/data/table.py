@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sgdviz.data.cells import UNITS, Cell, fold, is_gap, is_undetected, number, text
 from sgdviz.data.names import axis_of
-from sgdviz.data.sources import MOST_ROWS, SPACE, Row, Sheet, sheets
+from sgdviz.data.sources import MOST_ROWS, SPACE, Row, Worksheet, sheets
 from sgdviz.errors import InputError
 
 SAMPLE = 200  # rows that are looked at to tell what a column holds
@@ -24,7 +24,7 @@ _STATISTIC = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    sheet: Sheet
+    sheet: Worksheet
     names: tuple[str, ...]
     numeric: dict[int, str]  # the columns that hold mostly numbers, and the unit in their cells
     rows: list[Row]  # each with one cell for each name
@@ -98,7 +98,7 @@ class _Shape:
         return (named and numbers > 0) or (words > numbers and 2 * words >= len(self.units))
 
 
-def _find(sheet: Sheet) -> Table:
+def _find(sheet: Worksheet) -> Table:
     rows = _without_comments(sheet.rows)
     if not sheet.rows:
         raise NoTable(f"{sheet.source} is empty.")
@@ -178,7 +178,7 @@ def _is_summary(row: Row) -> bool:
     return bool(_TOTAL.fullmatch(label) or _STATISTIC.fullmatch(label))
 
 
-def _names(sheet: Sheet, header: Row | None, body: list[Row], shape: _Shape) -> tuple[str, ...]:
+def _names(sheet: Worksheet, header: Row | None, body: list[Row], shape: _Shape) -> tuple[str, ...]:
     words = [text(cell)[:80] for cell in header.cells] if header else [""] * shape.width
     if header and sheet.separator:
         sample = _spread(body)
@@ -223,7 +223,7 @@ def _used_width(row: Row) -> int:
 
 
 def _fit(
-    sheet: Sheet, body: list[Row], headings: list[Row], shape: _Shape, width: int
+    sheet: Worksheet, body: list[Row], headings: list[Row], shape: _Shape, width: int
 ) -> tuple[list[Row], dict[str, int]]:
     """The rows that have their cells under the right names, and counts of the others."""
     repeats = {tuple(map(fold, row.cells)) for row in headings}

@@ -8,7 +8,7 @@ from typing import Any
 from sgdviz.data.cells import number
 from sgdviz.data.points import Points
 from sgdviz.data.roles import propose, usable_columns
-from sgdviz.data.sources import PASTED, Sheet, sheets
+from sgdviz.data.sources import PASTED, Worksheet, sheets
 from sgdviz.data.table import Table, read_table
 from sgdviz.errors import InputError
 from sgdviz.problems.imported import ImportSettings
@@ -75,7 +75,7 @@ class Previewer:
         preview.changes = changes
 
     def _read(self, preview: Preview, name: str) -> Table:
-        def offer(sheet: Sheet) -> None:
+        def offer(sheet: Worksheet) -> None:
             preview.sheets, preview.sheet = sheet.siblings, sheet.name
 
         if self._table is None or name not in (self._table[0], self._table[1].sheet.name):

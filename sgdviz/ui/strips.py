@@ -57,7 +57,7 @@ def footer(words: QLabel, switch: Switch) -> QHBoxLayout:
     return both
 
 
-class Working(QLabel):
+class StepInNumbers(QLabel):
     """One step in numbers. It takes no room while it has nothing to say."""
 
     def __init__(self, theme: Theme) -> None:

@@ -8,7 +8,7 @@ from sgdviz.topics.lms.law import Law, theory_name
 from sgdviz.topics.lms.plane import Line, LmsFrame, Plane, Staged, extent
 from sgdviz.ui.plane import leading
 from sgdviz.ui.plot import decades, padded
-from sgdviz.ui.strips import Switch, Working
+from sgdviz.ui.strips import StepInNumbers, Switch
 from sgdviz.ui.theme import SERIES, Theme
 from sgdviz.ui.view import View
 from sgdviz.ui.widgets import row
@@ -92,7 +92,7 @@ class LmsView(View):
         self.plane, self.line = Plane(theme, self._move), Line(theme, self._move)
         self.law = Law(theme, lambda eta: self.edit(step_size=eta))
         self.weights, self.excess = Weights(theme), Excess(theme)
-        self.working = Working(theme)
+        self.working = StepInNumbers(theme)
         self.switch = Switch(
             theme, MAIN_PLOTS, "What the main plot shows.", lambda v: self.edit(sweep=v == "sweep")
         )

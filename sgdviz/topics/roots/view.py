@@ -12,7 +12,7 @@ from sgdviz.ui.geometry import fan
 from sgdviz.ui.levels import held
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.plot import Plot, decades, padded
-from sgdviz.ui.strips import Switch, Working, footer, remark
+from sgdviz.ui.strips import StepInNumbers, Switch, footer, remark
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
 
@@ -154,7 +154,7 @@ class RootsView(View):
         self.tracks = [Paths(theme, f"Paths of {name}", i, name) for i, name in enumerate(names)]
         self.histograms = [Errors(theme, role, 1) for role in (BATCH, ONLINE)]
         self.clouds = [Errors(theme, role, 2) for role in (BATCH, ONLINE)]
-        self.working = Working(theme)
+        self.working = StepInNumbers(theme)
         self.stack.addWidget(self.working)
         self.switch = Switch(theme, PLOTS, "Which plots to see.", lambda p: self.edit(plots=p))
         words = remark(theme, "Batch reuses n samples. Online takes a new one each step.")
