@@ -8,9 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sgdviz.engine.arrangement import read_arrangement
 from sgdviz.engine.experiment import Preset, Topic
 from sgdviz.engine.run import Run
-from sgdviz.engine.scene import Scene, lower_keys, read_document, read_log, read_step
+from sgdviz.engine.scene import MOST_PINS, Scene, lower_keys, read_document, read_log, read_step
 from sgdviz.errors import InputError, unknown
 
 
@@ -93,7 +94,8 @@ def start(scene: Scene, checkpoints: bool = True) -> Run:
 
 def read_scene(table: Any, folder: Path) -> Scene:
     """The scene that a TOML table describes. A data file that it names may lie in `folder`."""
-    table = lower_keys(table, ("topic", "step", "settings", "changes", "points"), "A scene")
+    entries = ("topic", "step", "settings", "changes", "points", "panels", "plots", "pins")
+    table = lower_keys(table, entries, "A scene")
     if "topic" not in table:
         raise InputError('A scene must name its topic, as in topic = "lms".')
     found = entry(table["topic"])
@@ -104,7 +106,21 @@ def read_scene(table: Any, folder: Path) -> Scene:
         values["data"] = beside
     settings = found.topic.settings().changed(values)
     step = read_step(table["step"]) if "step" in table else None
-    return Scene(found.name, settings, read_log(settings, table.get("changes", [])), step)
+    changes = read_log(settings, table.get("changes", []))
+    pins = _read_pins(table.get("pins", []), found.name, folder)
+    return Scene(found.name, settings, changes, step, read_arrangement(table), pins)
+
+
+def _read_pins(tables: Any, topic: str, folder: Path) -> tuple[Scene, ...]:
+    if not isinstance(tables, list) or len(tables) > MOST_PINS:
+        raise InputError(f"pins must be a list of at most {MOST_PINS} scenes.")
+    pins = []
+    for table in tables:
+        table = lower_keys(table, ("topic", "step", "settings", "changes", "points"), "A pin")
+        pins.append(read_scene({"topic": topic, **table}, folder))
+        if pins[-1].topic != topic:
+            raise InputError(f"A pin in {topic} cannot be a run of {pins[-1].topic}.")
+    return tuple(pins)
 
 
 def scene_in(document: dict[str, Any], path: Path) -> Scene:

@@ -18,6 +18,11 @@ LESSONS = "Lessons (*.toml)"
 class Author:
     def __init__(self, window: Window, teacher: Teacher) -> None:
         self.window, self.teacher = window, teacher
+        window.offer("Author", "Add this scene as a page…", self.add_page)
+        window.offer("Author", "Edit this page…", self.edit_page)
+        window.offer("Author", "Move this page earlier", lambda: self.move_page(-1))
+        window.offer("Author", "Move this page later", lambda: self.move_page(1))
+        window.offer("Author", "Remove this page", self.remove_page)
 
     def add_page(self) -> None:
         """After the page shown if a lesson file is open; otherwise at a chosen file's end."""

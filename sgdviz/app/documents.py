@@ -23,6 +23,10 @@ class Documents:
 
     def __init__(self, window: Window, teacher: Teacher, memory: Memory) -> None:
         self.window, self.teacher, self.memory = window, teacher, memory
+        window.offer("File", "Open a scene or lesson…", self.ask_open, "Ctrl+O")
+        window.offer("File", "Open your own data…", lambda: self.open_data(None), "Ctrl+I")
+        window.offer("File", "Paste data", self.paste, "Ctrl+V")
+        window.offer("File", "Save the scene…", self.ask_save, "Ctrl+S")
 
     def ask_open(self) -> None:
         ask_path(self.window, "Open", SCENES, self.open)

@@ -186,8 +186,8 @@ class Page(QFrame):
         if self.player.up_to_date:
             self.form.display(frame.settings)
             self._match_preset()
-        step_size = frame.settings.specs().get("step_size")
-        free = step_size and step_size.applies(frame.settings) and "step_size" not in self.locked
+        step_size = frame.settings.step_size_name()
+        free = step_size is not None and step_size not in self.locked
         if not frame.diverged:
             self.banner.withdraw("diverged", "error")
         elif free and frame.curable:

@@ -37,7 +37,8 @@ class Shell(Window):
         self.author = Author(self, self.teacher)
         self.documents = Documents(self, self.teacher, memory)
         self.exporter = Exporter(self, self.teacher)
-        self.menus = Menus(self)
+        self._offer_screen_commands()
+        self.menus = Menus(self, self.documents, self.exporter)
         self.setWindowIcon(QIcon(icon()))
         self.setAcceptDrops(True)
         self.blank = QPushButton(self)
@@ -52,11 +53,14 @@ class Shell(Window):
         self._autosave.start()
         self.closing.connect(self._close)
 
-    def attempt(self, command: Callable[[], object]) -> None:
-        try:
-            command()
-        except Exception as error:
-            self.complain(error)
+    def _offer_screen_commands(self) -> None:
+        self.offer("View", "Presenter mode", self._toggle_presenting, "F5", "Shift+F5")
+        self.offer("View", "Blank the screen", self.toggle_blank, "B", ".")
+        self.offer("View", "Light or dark", self.toggle_dark, "Ctrl+D")
+        self.offer("Keys", "Leave blank, zoom or presenter", self.escape, "Esc")
+
+    def _toggle_presenting(self) -> None:
+        self.set_presenting(not self.presenting)
 
     def _keep(self, do: Callable[[Callable[[], None], Callable[[object], None]], None]) -> None:
         """Remember each tab that has been used. One merely opened leaves its old state alone."""
@@ -86,14 +90,6 @@ class Shell(Window):
         self.blank.setVisible(not self.blank.isVisible())
         self.blank.raise_()
         self.drop_focus()
-
-    def toggle_ghost(self) -> None:
-        ghost = None if self.page.ghost else self.player.frame
-        self.ghosts[self.current] = ghost
-        self.page.haunt(ghost)
-        if ghost:
-            advice = "Pinned in grey. Reset, change one thing and play: the samples stay the same."
-            self.page.banner.say("note", advice)
 
     def escape(self) -> None:
         if self.blank.isVisible():

@@ -25,6 +25,15 @@ class Teacher(QObject):
         self._everything = self._turning = False
         window.rebuilt.connect(self._rebuilt)
         window.switched.connect(self._switched)
+        window.offer("Lesson", "Open or leave the lesson", self.toggle, "L")
+        window.offer("Lesson", "Reveal, or next page", self.forward, "PgDown")
+        window.offer("Lesson", "Previous page", self.back, "PgUp")
+        window.offer("Lesson", "Open the lab sheet", self._open_lab)
+        window.offer("Run", "Step forward", lambda: window.player.step(1), "Right")
+        window.offer("Run", "Step back", lambda: window.player.step(-1), "Left")
+
+    def _open_lab(self) -> None:
+        self.open(lessons.read_lesson(catalog.LAB))
 
     @property
     def page(self) -> lessons.Page | None:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from sgdviz import catalog
+from sgdviz.app.commands import MenuCommand, Section
 from sgdviz.app.page import Page, Pose
 from sgdviz.app.player import Player
 from sgdviz.app.tabs import TabBar
@@ -41,6 +42,7 @@ class Window(QMainWindow):
         self.setWindowTitle("sgdviz")
         self.setMinimumSize(min(960, size[0]), min(600, size[1]))
         self.worker = Worker(threaded)
+        self.commands: list[MenuCommand] = []
         self.players: dict[str, Player] = {}
         self.pages: dict[str, Page] = {}
         self.ghosts: dict[str, Frame[Any, Any] | None] = {}
@@ -53,6 +55,8 @@ class Window(QMainWindow):
             self._waiting[scene.topic] = scene
         self._resized = QTimer(self, singleShot=True, interval=150)
         self._resized.timeout.connect(self.restyle)
+        self._offer_run_commands()
+        self._offer_view_commands()
         self.resize(*size)
         self._build(Theme.fitting(*size, dark, presenting))
 
@@ -63,6 +67,44 @@ class Window(QMainWindow):
     @property
     def player(self) -> Player:
         return self.players[self.current]
+
+    def offer(self, section: Section, text: str, run: Callable[[], object], *keys: str) -> None:
+        """Add a command, before the menus are built."""
+        self.commands.append(MenuCommand(section, text, run, keys))
+
+    def attempt(self, command: Callable[[], object]) -> None:
+        try:
+            command()
+        except Exception as error:
+            self.complain(error)
+
+    def _offer_run_commands(self) -> None:
+        self.offer("Edit", "Undo", lambda: self.player.undo(), "Ctrl+Z")
+        self.offer("Edit", "Redo", lambda: self.player.redo(), "Ctrl+Shift+Z", "Ctrl+Y")
+        self.offer("Run", "Play or pause", lambda: self.player.toggle(), "Space")
+        self.offer("Run", "Run to a step", lambda: self.page.transport.ask_step(), "G")
+        self.offer("Run", "Faster", lambda: self.page.transport.change_speed(1), "+", "=")
+        self.offer("Run", "Slower", lambda: self.page.transport.change_speed(-1), "-")
+        self.offer("Run", "Reset", lambda: self.player.reset(), "R")
+        self.offer("Run", "New seed", lambda: self.page.transport.seed.click(), "N")
+
+    def _offer_view_commands(self) -> None:
+        self.offer("Plots", "Pin or unpin this run", self.toggle_ghost, "P")
+        self.offer("Plots", "Enlarge the next plot", lambda: self.page.view.enlarge_next(), "E")
+        self.offer("View", "Next tab", lambda: self._turn(1), "Ctrl+Tab", "]")
+        self.offer("View", "Previous tab", lambda: self._turn(-1), "Ctrl+Shift+Tab", "[")
+
+    def _turn(self, direction: int) -> None:
+        names = list(catalog.ENTRIES)
+        self.select(names[(names.index(self.current) + direction) % len(names)])
+
+    def toggle_ghost(self) -> None:
+        ghost = None if self.page.ghost else self.player.frame
+        self.ghosts[self.current] = ghost
+        self.page.haunt(ghost)
+        if ghost:
+            advice = "Pinned in grey. Reset, change one thing and play: the samples stay the same."
+            self.page.banner.say("note", advice)
 
     def _build(self, theme: Theme) -> None:
         for name, page in self.pages.items():

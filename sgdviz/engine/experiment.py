@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import Table
 from sgdviz.engine.report import Report
 from sgdviz.engine.settings import Settings
@@ -80,6 +81,10 @@ class Experiment(ABC, Generic[S, P]):
     @abstractmethod
     def report(self) -> Report: ...
 
+    def explanations(self) -> dict[str, Explanation]:
+        """One for the verdict and one for each predicted readout, by name. Made only on request."""
+        return {}
+
     @abstractmethod
     def summary(self) -> dict[str, Any]:
         """Named results. Arrays become lists, and what is not finite becomes None."""
@@ -99,6 +104,8 @@ class Preset:
     settings: Mapping[str, Any] = field(default_factory=dict)
     changes: Sequence[Mapping[str, Any]] = ()  # each with its "step"
     speed: float = 100  # steps a second; infinity is flat out
+    caption: str = ""  # one line on what to look for
+    group: str = ""  # its heading in a long list
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class Readout:
     role: str = "measured"  # one of the theme's colours; `theory` is hidden until revealed
     help: str = ""
     secret: bool = False  # hidden until revealed, whatever its colour
+    name: str = ""  # by which lessons and explanations know it; it stays when the label changes
 
 
 @dataclass(frozen=True)

@@ -141,11 +141,15 @@ class Run:
 
     def rewind_with_half_step(self) -> None:
         """Go back to where the step size was last no more than half of this one, and use half."""
-        settings = self.settings.changed({"step_size": self.settings.values()["step_size"] / 2})
+        name = self.settings.step_size_name()
+        if name is None:
+            raise InputError("This run has no step size to halve.")
+        half = getattr(self.settings, name) / 2
+        settings = self.settings.changed({name: half})
         before, back_to = self._initial, 0
         in_force = self._initial
         for at, change in self._log.items():
-            if at <= self.step and in_force.values()["step_size"] <= settings.values()["step_size"]:
+            if at <= self.step and getattr(in_force, name) <= half:
                 before, back_to = in_force, at
             in_force = in_force.model_copy(update=dict(change))
         if back_to == 0:

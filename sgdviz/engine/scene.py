@@ -4,17 +4,19 @@ import io
 import json
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from sgdviz.data.files import read_bytes, write_text
+from sgdviz.engine.arrangement import Arrangement, PlotOptions
 from sgdviz.engine.settings import Settings
 from sgdviz.errors import InputError, unknown
 
-FORMAT = 1
+FORMAT = 2  # format 2 only adds entries, so a file of format 1 is read as it is
+MOST_PINS = 4
 MOST_STEPS = 10**9
 MOST_MEGABYTES = 100
 
@@ -27,6 +29,8 @@ class Scene:
     settings: Settings  # the initial values
     changes: Log  # live changes by step, in order. Each takes effect once its step is reached.
     step: int | None = None  # None is the topic's natural end
+    arrangement: Arrangement = field(default_factory=Arrangement)
+    pins: tuple["Scene", ...] = ()  # earlier runs of this topic, drawn in grey; the oldest first
 
     def with_settings(self, values: Mapping[str, Any]) -> "Scene":
         """Replace initial values and keep the log."""
@@ -119,16 +123,32 @@ def toml_lines(values: Mapping[str, Any]) -> list[str]:
     ]
 
 
+def plot_lines(plots: Mapping[str, PlotOptions]) -> list[str]:
+    """Dotted keys, such as `plots.excess.x = [0, 400]`."""
+    lines = []
+    for plot, options in plots.items():
+        chosen = {name: value for name, value in vars(options).items() if value != ()}
+        if options.only == ():
+            chosen["only"] = ()
+        key = tomli_w.dumps({plot: 0}).removesuffix(" = 0\n")  # quoted where TOML needs that
+        lines += [f"plots.{key}.{line}" for line in toml_lines(chosen)]
+    return lines
+
+
 def scene_lines(scene: Scene, prefix: str = "") -> list[str]:
     """A scene as TOML. `prefix` nests it in another table."""
     specs, values = scene.settings.specs(), scene.settings.values()
     bulk = {name: values.pop(name) for name, spec in specs.items() if spec.bulk}
     lines = toml_lines({"topic": scene.topic, "step": scene.step})
+    lines += toml_lines({"panels": scene.arrangement.panels or None})
+    lines += plot_lines(scene.arrangement.plots)
     lines += ["", f"[{prefix}settings]", *toml_lines(values)]
     for entry in scene.entries():
         lines += ["", f"[[{prefix}changes]]", *toml_lines(entry)]
     if any(bulk.values()):
         lines += ["", f"[{prefix}points]", *toml_lines(bulk)]
+    for pin in scene.pins:
+        lines += ["", f"[[{prefix}pins]]", *scene_lines(pin, f"{prefix}pins.")]
     return lines
 
 

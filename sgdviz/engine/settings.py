@@ -33,6 +33,7 @@ class Spec:
     when: Callable[[Any], bool] | None
     control: Control
     bulk: bool
+    is_step_size: bool = False
 
     def applies(self, settings: "Settings") -> bool:
         return self.when is None or self.when(settings)
@@ -53,6 +54,7 @@ def setting(
     when: Callable[[Any], bool] | None = None,
     control: Control = "auto",
     bulk: bool = False,
+    is_step_size: bool = False,
 ) -> Any:
     """Declare a field of a `Settings` model.
 
@@ -68,12 +70,25 @@ def setting(
     control  `auto` follows the type. `menu` offers only the choices, `checks` ticks several of
              them into a list, and `none` leaves the setting to gestures and dialogs.
     bulk     A long text, such as imported points: last in a scene, and left out of results.
+    is_step_size  After a divergence, the tab offers to halve this setting and try again.
 
     TOML cannot say None, so only a restart setting whose default is None may be optional.
     """
     info = Field(default)
     spec = Spec(
-        label, help, effect, low, high, slider, log, choices or {}, group, when, control, bulk
+        label,
+        help,
+        effect,
+        low,
+        high,
+        slider,
+        log,
+        choices or {},
+        group,
+        when,
+        control,
+        bulk,
+        is_step_size,
     )
     info.metadata.append(spec)
     return info
@@ -135,6 +150,13 @@ class Settings(Shared, BaseModel):
             words = text.strip("[]").replace(",", " ").replace("−", "-").split()
             return words if len(words) != 1 else words[0]
         return text
+
+    def step_size_name(self) -> str | None:
+        """The setting to halve after a divergence, if one is marked and applies now."""
+        for name, spec in self.specs().items():
+            if spec.is_step_size and spec.applies(self):
+                return name
+        return None
 
     def values(self) -> dict[str, Any]:
         return dict(self.__dict__)

@@ -45,7 +45,7 @@ def test_a_typed_scene_may_leave_settings_out(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("format = 2\n" + TYPED, "newer sgdviz"),
+        ("format = 3\n" + TYPED, "newer sgdviz"),
         ("", "must name its topic"),
         (TYPED[:40], "not a scene"),
         (TYPED.encode("utf-16"), "not UTF-8"),

@@ -22,6 +22,7 @@ class AverageSettings(Settings):
         low=1e-3,
         high=1,
         log=True,
+        is_step_size=True,
     )
     runs: int = setting(1000, "Runs", "Independent averages.", low=1, high=10_000, log=True)
     seed: int = seed_setting()

@@ -147,6 +147,7 @@ class ApproxSettings(SeriesSettings):
         log=True,
         group=TRAINING,
         when=_trained,
+        is_step_size=True,
     )
     batch_size: int = setting(
         32,

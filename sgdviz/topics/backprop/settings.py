@@ -84,6 +84,7 @@ class BackpropSettings(Settings):
         high=1000,
         slider=(0.001, 10),
         log=True,
+        is_step_size=True,
     )
     start: Literal["normal", "glorot", "zero"] = setting(
         "normal",

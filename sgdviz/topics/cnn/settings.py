@@ -151,6 +151,7 @@ class CnnSettings(Settings):
         log=True,
         group=TRAINING,
         when=training,
+        is_step_size=True,
     )
     batch_size: int = setting(
         32,

@@ -41,6 +41,7 @@ class CompositeSettings(Settings):
         high=100,
         slider=(1e-3, 0.5),
         log=True,
+        is_step_size=True,
     )
     lagged: bool = setting(
         False,

@@ -127,6 +127,7 @@ class DepthSettings(Settings):
         log=True,
         group=FAIRNESS,
         when=lambda s: training(s) and not s.tune,
+        is_step_size=True,
     )
     training_steps: int = setting(
         2000,

@@ -42,6 +42,7 @@ class FiniteSettings(LinearSettings):
         high=1e4,
         slider=(1e-3, 1),
         log=True,
+        is_step_size=True,
     )
     decay: int = setting(
         0,

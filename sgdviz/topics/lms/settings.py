@@ -33,6 +33,7 @@ class LmsSettings(LinearSettings):
         high=1e4,
         slider=(1e-3, 2),
         log=True,
+        is_step_size=True,
     )
     runs: int = setting(
         500, "Runs", "Independent runs, all from the same start.", low=1, high=10_000, log=True

@@ -68,6 +68,7 @@ class MineralsFields(SurveySettings):
         slider=(1e-3, 10),
         log=True,
         when=lambda s: s.optimizer != "lm",
+        is_step_size=True,
     )
     batch_size: int = setting(
         10,

@@ -54,6 +54,7 @@ class RaceSettings(LinearSettings):
         slider=(5e-4, 0.5),
         log=True,
         when=lambda s: s.match == "step",
+        is_step_size=True,
     )
     target_excess: float = setting(
         0.002,

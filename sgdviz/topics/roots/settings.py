@@ -90,6 +90,7 @@ class RootsSettings(Settings):
         high=1e3,
         slider=(2e-3, 3),
         log=True,
+        is_step_size=True,
     )
     gain: Gain = setting(
         "identity",
