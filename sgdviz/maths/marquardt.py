@@ -10,7 +10,10 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.network import Network
 from sgdviz.maths.objective import Objective
 
-FIRST_DAMPING, ON_SUCCESS, ON_FAILURE, MOST_DAMPING = 1e-3, 0.1, 10.0, 1e10
+FIRST_DAMPING = 1e-3
+ON_SUCCESS = 0.1
+ON_FAILURE = 10.0
+MOST_DAMPING = 1e10
 LEAST_GRADIENT = 1e-7
 _LEAST_DAMPING = 1e-20  # keeps μ from reaching 0, where no factor could raise it
 _ENTRIES = 2**21  # of J held at once
@@ -24,7 +27,8 @@ def jacobian(network: Network, x: Array, output: int) -> Array:
     _, a = network.forward(x)
     last = np.zeros_like(a[network.L])
     last[:, output] = 1
-    delta, layers = network.backward(a, last), range(2, network.L + 1)
+    delta = network.backward(a, last)
+    layers = range(2, network.L + 1)
     runs, _, points = last.shape
     of_W = [
         (delta[l][:, :, None] * a[l - 1][..., None, :, :]).reshape(runs, -1, points) for l in layers
@@ -38,12 +42,14 @@ def gauss_newton(network: Network, objective: Objective) -> Array:
     Each row of J is weighted by the cost's curvature in z: σ′² for the squared error, and σ′ for
     cross-entropy.
     """
-    (runs, size), points = network.rho.shape, objective.x.shape[1]
+    runs, size = network.rho.shape
+    points = objective.x.shape[1]
     curvature = network.sigma[network.L].slope(network.output(objective.x))
     curvature = curvature**2 if objective.loss == "squared" else curvature
     if objective.emphasis is not None:
         curvature = objective.emphasis * curvature
-    total, block = np.zeros((runs, size, size)), max(_ENTRIES // (runs * size), 1)
+    total = np.zeros((runs, size, size))
+    block = max(_ENTRIES // (runs * size), 1)
     for start in range(0, points, block):
         some = slice(start, start + block)
         for output in range(len(objective.y)):
@@ -58,7 +64,8 @@ def marquardt_step(network: Network, objective: Objective, mu: Array, active: Ar
 
     A run whose μ passes `MOST_DAMPING` has found no step that goes down.
     """
-    cost, gradient = objective.value(network), objective.gradient(network)
+    cost = objective.value(network)
+    gradient = objective.gradient(network)
     curvatures, axes = np.linalg.eigh(gauss_newton(network, objective))  # serves every trial μ
     along = axes.mT @ gradient[:, :, None]
     trying = np.flatnonzero(active & (mu <= MOST_DAMPING))

@@ -42,11 +42,13 @@ class Architecture:
     def unpack(self, rho: Array) -> tuple[Layers, Layers]:
         """W and b as views into ρ (runs, parameters), which holds all weights, then all biases."""
         W, b = {}, {}
-        w_at, b_at = 0, self.weights
+        w_at = 0
+        b_at = self.weights
         for l, (inputs, units) in enumerate(pairwise(self.sizes), start=2):
             W[l] = rho[:, w_at : w_at + units * inputs].reshape(-1, units, inputs)
             b[l] = rho[:, b_at : b_at + units, None]
-            w_at, b_at = w_at + units * inputs, b_at + units
+            w_at = w_at + units * inputs
+            b_at = b_at + units
         return W, b
 
 
@@ -54,7 +56,8 @@ class Network:
     """An architecture with its parameters ρ. Change ρ in place, and W and b follow."""
 
     def __init__(self, architecture: Architecture, rho: Array) -> None:
-        self.architecture, self.rho = architecture, rho
+        self.architecture = architecture
+        self.rho = rho
         self.L = len(architecture.sizes)
         self.W, self.b = architecture.unpack(rho)
         self.sigma = {l: ACTIVATIONS[name] for l, name in enumerate(architecture.activations, 2)}

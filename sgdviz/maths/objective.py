@@ -37,7 +37,8 @@ class Objective:
 
         The outer product δaᵀ has the squared norm ‖δ‖²‖a‖², and the bias adds ‖δ‖².
         """
-        L, (_, a) = network.L, network.forward(self.x)
+        L = network.L
+        _, a = network.forward(self.x)
         last = LOSSES[self.loss].delta(a[L], self.y, network.sigma[L])
         delta = network.backward(a, last if self.emphasis is None else self.emphasis * last)
         squares = sum(

@@ -8,7 +8,9 @@ import numpy as np
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.rules import HEAVY_BALL
 
-ADAM_MEAN, ADAM_SQUARE, ADAM_GUARD = 0.9, 0.999, 1e-8
+ADAM_MEAN = 0.9
+ADAM_SQUARE = 0.999
+ADAM_GUARD = 1e-8
 
 
 @dataclass

@@ -8,7 +8,8 @@ import numpy as np
 from sgdviz.maths.activations import ACTIVATIONS, STEEPEST
 from sgdviz.maths.arrays import Array
 
-FLAT, NEARLY_ALL = 0.05, 0.95
+FLAT = 0.05
+NEARLY_ALL = 0.95
 
 
 def _share(part: float, whole: float) -> float:

@@ -73,7 +73,8 @@ class Loader:
         self.kernel: ModuleType | None = None
         self.study: Study[bool] = Study(self._wait)
         self._thread = Thread(target=self._load, name="sgdviz-kernel", daemon=True)
-        self._leaving, self._starting = Event(), Lock()
+        self._leaving = Event()
+        self._starting = Lock()
 
     def _start(self) -> None:
         with self._starting:

@@ -105,7 +105,8 @@ class ImportSettings(Settings):
         return {**points.names, "sheet": table.sheet.name, "imported": points.block()}
 
     def follow(self, changes: dict[str, Any]) -> dict[str, Any]:
-        defaults, before = self.reading_defaults(), self.values()
+        defaults = self.reading_defaults()
+        before = self.values()
         data = str(changes.get("data", before["data"])).strip()
         given = {name: _as_text(changes[name]) for name in defaults if name in changes}
         if data.lower() in self.BUILT_IN:
@@ -120,7 +121,8 @@ class ImportSettings(Settings):
         moved = data != before["data"]
         if self.imported and not moved and all(given[name] == before[name] for name in given):
             return {}
-        path, kept = self._path(data, moved), {name: before[name] for name in defaults}
+        path = self._path(data, moved)
+        kept = {name: before[name] for name in defaults}
         if moved and self.imported:
             try:  # the same table in another place, or a newer version of it
                 return self._read(path, kept | given)
@@ -214,7 +216,8 @@ class SurveySettings(ImportSettings):
         following = super().follow(changes)
         block = str(changes.get("imported") or following.get("imported", ""))
         if block and "threshold" not in changes:
-            points, before = _points(block, True), self.survey()
+            points = _points(block, True)
+            before = self.survey()
             if before is None or fold(before.names["value"]) != fold(points.names["value"]):
                 following["threshold"] = proposed_threshold(points)
         return following

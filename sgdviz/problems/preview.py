@@ -37,7 +37,8 @@ class Previewer:
     """Keeps the latest table and columns, so that a new threshold costs no second reading."""
 
     def __init__(self, model: type[ImportSettings], source: Path | str) -> None:
-        self.model, self.source = model, source
+        self.model = model
+        self.source = source
         self._table: tuple[str, Table] | None = None
         self._points: tuple[Any, Points, dict[str, Any]] | None = None
 
@@ -51,7 +52,8 @@ class Previewer:
         return preview
 
     def _fill(self, preview: Preview, options: dict[str, Any]) -> None:
-        model, threshold = self.model, options.pop("threshold", "").strip()
+        model = self.model
+        threshold = options.pop("threshold", "").strip()
         table = preview.table = self._read(preview, options["sheet"])
         preview.usable = {name: usable_columns(table, role) for name, role in model.ROLES.items()}
         preview.chosen, preview.guessed = propose(table, model.ROLES, options)
@@ -76,7 +78,8 @@ class Previewer:
 
     def _read(self, preview: Preview, name: str) -> Table:
         def offer(sheet: Worksheet) -> None:
-            preview.sheets, preview.sheet = sheet.siblings, sheet.name
+            preview.sheets = sheet.siblings
+            preview.sheet = sheet.name
 
         if self._table is None or name not in (self._table[0], self._table[1].sheet.name):
             try:

@@ -83,8 +83,11 @@ def proposed_threshold(points: Points) -> float:
 def classify(points: Points, threshold: float | None) -> Survey:
     """Label the points. One whose limit leaves its class open is skipped."""
     threshold = proposed_threshold(points) if threshold is None else threshold
-    values, below, above = points.values[-1], points.bounds < 0, points.bounds > 0
-    name, skipped = points.names["value"], dict(points.skipped)
+    values = points.values[-1]
+    below = points.bounds < 0
+    above = points.bounds > 0
+    name = points.names["value"]
+    skipped = dict(points.skipped)
     undecided = (below & (values > threshold)) | (above & (values < threshold))
     if undecided.any():
         reason = f"{name} is only a limit, and may be on either side of the threshold"

@@ -66,8 +66,10 @@ class Picks:
     """Uniform draws that choose each run's batch. A run's draws depend only on its own key."""
 
     def __init__(self, seed: int, keys: tuple[int, ...]) -> None:
-        self.seed, self.keys = seed, keys
-        self._held, self._block = (-1, 0), np.empty(0)
+        self.seed = seed
+        self.keys = keys
+        self._held = (-1, 0)
+        self._block = np.empty(0)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Picks":
         return Picks(self.seed, self.keys)
@@ -92,7 +94,8 @@ def _factors(architecture: Architecture) -> tuple[Array, Array]:
     sizes = architecture.sizes
     lengths = [1, *sizes, *sizes[:0:-1]]
     places = np.split(np.arange(sum(lengths)), np.cumsum(lengths[:-1]))
-    deltas, below = places[: len(sizes) : -1], places[1 : len(sizes)]
+    deltas = places[: len(sizes) : -1]
+    below = places[1 : len(sizes)]
     of_delta = [np.repeat(delta, len(a)) for delta, a in zip(deltas, below, strict=True)]
     of_a = [np.tile(a, len(delta)) for delta, a in zip(deltas, below, strict=True)]
     biases = np.zeros(architecture.biases, np.intp)
@@ -109,12 +112,14 @@ class OnePoint:
     """
 
     def __init__(self, network: Network) -> None:
-        architecture, (runs, parameters) = network.architecture, network.rho.shape
+        architecture = network.architecture
+        runs, parameters = network.rho.shape
         self.network = Network(architecture, np.empty((parameters, runs + 1)).T[:runs])
         self.network.rho[...] = network.rho
         self.of_delta, self.of_a = _factors(architecture)
         self.factors = np.empty((2 * sum(architecture.sizes) - architecture.sizes[0] + 1, runs))
-        self.ones, self.as_columns = np.ones((runs, 1, 1)), self.factors.T[:, :, None]
+        self.ones = np.ones((runs, 1, 1))
+        self.as_columns = self.factors.T[:, :, None]
 
     def gradient(self, x: Array, y: Array, loss: str, emphasis: Array | None) -> Array:
         network = self.network
@@ -136,7 +141,8 @@ class Trainer:
     def __init__(
         self, network: Network, seed: int, keys: tuple[int, ...], compute: Compute = "numpy"
     ) -> None:
-        self.network, self.compute = network, compute
+        self.network = network
+        self.compute = compute
         self.memory = Memory.blank(network.rho)
         self.picks = Picks(seed, keys)
 
@@ -167,13 +173,15 @@ class Trainer:
             return self._train_compiled(kernel, examples, recipe, step, steps)
 
     def _train_in_numpy(self, examples: Examples, recipe: Recipe, step: int, steps: int) -> int:
-        optimiser, runs = OPTIMISERS[recipe.optimiser], len(self.network.rho)
+        optimiser = OPTIMISERS[recipe.optimiser]
+        runs = len(self.network.rho)
         one = OnePoint(self.network) if recipe.batch == 1 and len(self.picks.keys) == runs else None
         network, gradient_of = (
             (one.network, one.gradient) if one else (self.network, self.network.gradient)
         )
         laid_out = np.asfortranarray if one else np.ascontiguousarray  # as the gradient will be
-        rho, kept = laid_out(self.network.rho), self.memory
+        rho = laid_out(self.network.rho)
+        kept = self.memory
         kept = Memory(laid_out(kept.velocity), laid_out(kept.square), kept.steps)
         eta = laid_out(np.full(rho.shape[::-1], recipe.step_size, float).T)
         done = 0
@@ -186,9 +194,11 @@ class Trainer:
             flat = rho.ravel("K")
             if not (flat.dot(flat) < LARGEST or np.abs(flat).max() < LARGEST):  # quick test first
                 break
-            network.rho[...], kept = rho, memory
+            network.rho[...] = rho
+            kept = memory
             done += 1
-        self.network.rho[...], self.memory = network.rho, kept
+        self.network.rho[...] = network.rho
+        self.memory = kept
         return done
 
     def _batches(
@@ -212,7 +222,9 @@ class Trainer:
     def _train_compiled(
         self, kernel: ModuleType, examples: Examples, recipe: Recipe, step: int, steps: int
     ) -> int:
-        rho, architecture, table = self.network.rho, self.network.architecture, examples.table
+        rho = self.network.rho
+        architecture = self.network.architecture
+        table = examples.table
         # Compiled code checks no index, so whatever it will index is checked here.
         inputs, *_, outputs = architecture.sizes
         shapes = (len(examples.x), len(examples.y), rho.shape[1])
@@ -227,10 +239,12 @@ class Trainer:
         optimiser = kernel.OPTIMISERS.index(recipe.optimiser)
         penalty = (float(recipe.l1), float(recipe.l2))
         constants = (HEAVY_BALL, ADAM_MEAN, ADAM_SQUARE, ADAM_GUARD)
-        done, stop = 0, steps
+        done = 0
+        stop = steps
         while done < stop:
             if recipe.batch is None:
-                picks, count = np.arange(len(table)).reshape(1, 1, -1), min(stop - done, 256)
+                picks = np.arange(len(table)).reshape(1, 1, -1)
+                count = min(stop - done, 256)
             else:
                 picks = self.picks.take(step + done, stop - done, recipe.batch, len(table))
                 count = len(picks)
@@ -243,6 +257,7 @@ class Trainer:
                 stop = done + tame
                 continue
             age = self.memory.steps + (count if optimiser == kernel.ADAM else 0)
-            rho[...], self.memory = state[0], Memory(state[1].copy(), state[2].copy(), age)
+            rho[...] = state[0]
+            self.memory = Memory(state[1].copy(), state[2].copy(), age)
             done += count
         return done

@@ -16,22 +16,27 @@ def boundary(
     Each vertex lies on an edge of the grid, and is moved along it to the true crossing.
     Interpolation alone would leave a staircase wherever the network is sharp.
     """
-    lines, side, box = ground.contour(margin), round(len(margin) ** 0.5), ground.box
+    lines = ground.contour(margin)
+    side = round(len(margin) ** 0.5)
+    box = ground.box
     if not lines:
         return lines
     cell = np.diff(box) / (side - 1)
     at = (np.concatenate(lines).T - box[:, :1]) / cell
     along = np.arange(2)[:, None] == np.abs(at - at.round()).argmax(axis=0)
     low = np.where(along, np.clip(np.floor(at), 0, side - 2), at.round())
-    high, grid = low + along, margin.reshape(side, side)
+    high = low + along
+    grid = margin.reshape(side, side)
     below, above = (grid[tuple(end[::-1].astype(int))] for end in (low, high))
     crosses = (below > 0) != (above > 0)
     for _ in range(halvings):
         middle = (low + high) / 2
         value = coding.margin(coding.read(network, box[:, :1] + cell * middle))[0]
         past = (value > 0) != (below > 0)
-        low, below = np.where(past, low, middle), np.where(past, below, value)
-        high, above = np.where(past, middle, high), np.where(past, value, above)
+        low = np.where(past, low, middle)
+        below = np.where(past, below, value)
+        high = np.where(past, middle, high)
+        above = np.where(past, value, above)
     share = below / np.where(crosses, below - above, 1)
     places = box[:, :1] + cell * np.where(crosses, low + share * (high - low), at)
     return np.split(places.T, np.cumsum([len(line) for line in lines[:-1]], dtype=int))

@@ -14,7 +14,7 @@ from sgdviz.maths.losses import LOSSES
 from sgdviz.maths.scores import stuck
 from sgdviz.problems.compiled import LOADING
 from sgdviz.problems.training import LARGEST
-from sgdviz.topics.minerals import exports, words
+from sgdviz.topics.minerals import exports, report
 from sgdviz.topics.minerals.fields import BUILT_IN
 from sgdviz.topics.minerals.ground import TEST, TRAIN, VALIDATION
 from sgdviz.topics.minerals.picture import Picture, best_sites, paint, vote
@@ -87,21 +87,26 @@ class Minerals(Experiment[MineralsSettings, Picture]):
         return paint(self.training, self.settings, *self._scores())
 
     def report(self) -> Report:
-        training, s = self.training, self.settings
+        training = self.training
+        s = self.settings
         train, test = self._scores()
-        readouts = words.readouts(training, train, test)
+        readouts = report.readouts(training, train, test)
         if training.meter:
-            readouts = (*words.floor_readouts(training.meter), *readouts[:2], readouts[-1])
-        verdict = words.verdict(training, self._run, train, test, self._end)
+            readouts = (*report.floor_readouts(training.meter), *readouts[:2], readouts[-1])
+        verdict = report.verdict(training, self._run, train, test, self._end)
         if not self.ready():
             verdict = LOADING
-        return Report(words.equation(s), readouts, verdict)
+        return Report(report.equation(s), readouts, verdict)
 
     def summary(self) -> dict[str, Any]:
-        training, run = self.training, self._run
-        samples, coding, network = training.samples, training.coding, training.one(run)
+        training = self.training
+        run = self._run
+        samples = training.samples
+        coding = training.coding
+        network = training.one(run)
         train, test = scores(training, run, whole=True)
-        costs, meter = training.cost(TRAIN), training.meter
+        costs = training.cost(TRAIN)
+        meter = training.meter
         _, a = network.forward(training.watched[TRAIN].x)
         idle = {"dead_units": 0, "saturated_units": 0}
         for l, kind in enumerate(self.settings.activations(), start=2):
@@ -139,7 +144,7 @@ class Minerals(Experiment[MineralsSettings, Picture]):
             "best_cost": costs.min(),
             "median_cost": np.median(costs),
             "worst_cost": costs.max(),
-            "restarts_near_best": words.near_best(costs),
+            "restarts_near_best": report.near_best(costs),
             "disputed_share": ((share > 0) & (share < 1)).mean(),
             "floor_measured": meter and meter.measured and meter.measured.mean,
             "floor_stderr": meter and meter.measured and meter.measured.stderr,
@@ -151,8 +156,11 @@ class Minerals(Experiment[MineralsSettings, Picture]):
         }
 
     def tables(self) -> dict[str, Table]:
-        training, run, samples = self.training, self._run, self.training.samples
-        history, lines = training.table(), exports.contour(training, run)
+        training = self.training
+        run = self._run
+        samples = self.training.samples
+        history = training.table()
+        lines = exports.contour(training, run)
         x, y = np.concatenate([np.empty((0, 2)), *lines]).T
         z = training.coding.read(training.one(run), samples.places)
         tables = {
@@ -180,7 +188,9 @@ class Minerals(Experiment[MineralsSettings, Picture]):
         }
         if self.settings.runs > 1:
             tables["restart_history"] = flatten({n: history[n] for n in ("step", "train_cost")})
-        return tables | ({"floor": training.meter.table()} if training.meter else {})
+        if training.meter:
+            tables["floor"] = training.meter.table()
+        return tables
 
     def files(self) -> dict[str, Callable[[], str]]:
         writers = {

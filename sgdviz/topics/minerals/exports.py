@@ -24,7 +24,8 @@ def contour(training: Training, run: int) -> list[Array]:
 
 
 def grid(training: Training, run: int) -> Table:
-    (nodes, z), coding = _read(training, run), training.coding
+    nodes, z = _read(training, run)
+    coding = training.coding
     name = "grade" if coding.output == "grade" else "chance_rich"
     rich = (coding.margin(z)[0] > 0).astype(int)
     return {"x": nodes[0], "y": nodes[1], name: coding.prediction(z)[0], "rich": rich}
@@ -50,7 +51,8 @@ def contour_geojson(training: Training, run: int) -> str:
 
 
 def weights_json(training: Training, run: int) -> str:
-    network, coding = training.one(run), training.coding
+    network = training.one(run)
+    coding = training.coding
     document: dict[str, Any] = {
         "how": "Scale a place by (place - centre) / unit, form the inputs from it (sin_x1 is "
         "sin(2 pi x1)), then apply a = activation(W a + b) layer by layer.",

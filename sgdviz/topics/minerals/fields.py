@@ -8,10 +8,13 @@ from sgdviz.maths.maps import MAPS
 from sgdviz.problems.imported import SurveySettings
 from sgdviz.problems.training import Compute, compute_setting
 
-DATA, NETWORK, COST = "Data and split", "Network", "Cost and regularisation"
+DATA = "Data and split"
+NETWORK = "Network"
+COST = "Cost and regularisation"
 RESTARTS = STOP = "Restarts and stopping"
 SHOW = "Show"
-MOST_LAYERS, MOST_UNITS = 8, 64
+MOST_LAYERS = 8
+MOST_UNITS = 64
 BUILT_IN = (*MAPS, "higham", "blank")
 USUAL_STEP = {"sgd": 0.5, "gd": 2.0, "momentum": 0.05, "adam": 0.01}
 INPUTS = dict(zip(FEATURES, ("x₁", "x₂", "x₁²", "x₂²", "x₁x₂", "sin x₁", "sin x₂"), strict=True))

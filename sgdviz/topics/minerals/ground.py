@@ -24,26 +24,34 @@ class Ground(Shared):
 
     def __init__(self, s: MineralsSettings) -> None:
         self._grids: dict[int, Array] = {}
-        self.truth, self.survey = MAPS.get(s.data), s.survey()
-        self.names, self.threshold = ("x₁", "x₂", "grade"), RICH_ABOVE
-        self.box, self.ratio = np.array([[-1.0, 1.0], [-1.0, 1.0]]), 1.0
+        self.truth = MAPS.get(s.data)
+        self.survey = s.survey()
+        self.names = ("x₁", "x₂", "grade")
+        self.threshold = RICH_ABOVE
+        self.box = np.array([[-1.0, 1.0], [-1.0, 1.0]])
+        self.ratio = 1.0
         if self.truth:
             places, grades = self.truth.survey(generator(s.seed, "survey"), s.samples, s.noise)
         elif s.data == "higham":
-            places, grades, self.box = HIGHAM_PLACES, HIGHAM_GRADES, (self.box + 1) / 2
+            places = HIGHAM_PLACES
+            grades = HIGHAM_GRADES
+            self.box = (self.box + 1) / 2
         elif self.survey:
             places, grades = self._import(self.survey)
         else:
-            places, grades = np.empty((2, 0)), np.empty(0)
+            places = np.empty((2, 0))
+            grades = np.empty(0)
         order = generator(s.seed, "split").permutation(len(grades))
-        self.places, self.grades = places[:, order], grades[order]
+        self.places = places[:, order]
+        self.grades = grades[order]
         self.part = self._split(s.test_fraction, s.validation_fraction if s.patience else 0)
         self.wrong = np.zeros(len(grades), bool)
         if self.truth and s.wrong_labels:
             self._mislabel(s.wrong_labels)
 
     def _import(self, survey: Survey) -> tuple[Array, Array]:
-        places, self.threshold = np.array([survey.x, survey.y]), survey.threshold
+        places = np.array([survey.x, survey.y])
+        self.threshold = survey.threshold
         self.names = (survey.names["x"], survey.names["y"], survey.names["value"])
         self._frame(places, survey.aspect)
         # A value given only as "more than the threshold" must count as above it.
@@ -67,7 +75,8 @@ class Ground(Shared):
             spare = max(len(members) - 1, 0)
             tested = min(round(test * len(members)), spare)
             aside = min(tested + round(validation * len(members)), spare)
-            part[members[:tested]], part[members[tested:aside]] = TEST, VALIDATION
+            part[members[:tested]] = TEST
+            part[members[tested:aside]] = VALIDATION
         return part
 
     def _mislabel(self, count: int) -> None:
@@ -78,7 +87,8 @@ class Ground(Shared):
                 "wrong_labels",
             )
         deepest = poor[np.argsort(self.grades[poor], kind="stable")[:count]]
-        self.grades[deepest], self.wrong[deepest] = 1 - self.grades[deepest], True
+        self.grades[deepest] = 1 - self.grades[deepest]
+        self.wrong[deepest] = True
 
     def on_paper(self, places: Array) -> Array:
         """Places as they are drawn, in units of the map's longer side."""
@@ -98,10 +108,11 @@ class Ground(Shared):
         Several grids, one in each row of `margins`, are traced as one, with a gap between them.
         """
         side = round(margins.shape[-1] ** 0.5)
-        sheet = np.full((margins.size // side**2, side + 1, side), np.nan)
-        sheet[:, :side] = margins.reshape(-1, side, side)
-        lines: Any = contour_generator(z=sheet.reshape(-1, side), corner_mask=False).lines(0.0)
-        corner, cell = self.box[:, 0], np.diff(self.box)[:, 0] / (side - 1)
+        stacked = np.full((margins.size // side**2, side + 1, side), np.nan)
+        stacked[:, :side] = margins.reshape(-1, side, side)
+        lines: Any = contour_generator(z=stacked.reshape(-1, side), corner_mask=False).lines(0.0)
+        corner = self.box[:, 0]
+        cell = np.diff(self.box)[:, 0] / (side - 1)
         return [corner + cell * ((line + 0.5) % (side + 1) - 0.5) for line in lines]
 
     @cached_property

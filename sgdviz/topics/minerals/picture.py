@@ -73,7 +73,8 @@ def _unit_shade(activation: str, a: Array) -> Array:
 
 def vote(training: Training) -> tuple[Array, Array]:
     """Every restart's margin on a coarse grid, and the share of restarts that say rich."""
-    network, coding = training.network, training.coding
+    network = training.network
+    coding = training.coding
     units = len(network.rho) * sum(network.architecture.sizes[1:])
     side = int(np.clip((5e5 / units) ** 0.5, 21, 51))
     x = coding.inputs(training.ground.grid(side)).astype(np.float32)  # ample for a picture
@@ -86,7 +87,8 @@ def vote(training: Training) -> tuple[Array, Array]:
 def best_sites(training: Training, network: Network) -> Array:
     """Among places that are neither sampled nor far from the evidence: the one that is most
     surely rich, and the loneliest of the hundredth part that is least sure."""
-    remoteness, coding = training.samples.remoteness.ravel(), training.coding
+    remoteness = training.samples.remoteness.ravel()
+    coding = training.coding
     side = training.ground.SIDE
     near = np.pad(np.ones((side - 6, side - 6), bool), 3).ravel() & (remoteness <= 1)
     if not remoteness[near].any():
@@ -99,16 +101,21 @@ def best_sites(training: Training, network: Network) -> Array:
 
 
 def paint(training: Training, s: MineralsSettings, train: Score, test: Score) -> Picture:
-    ground, samples, coding = training.ground, training.samples, training.coding
+    ground = training.ground
+    samples = training.samples
+    coding = training.coding
     run = s.selected - 1
     network = training.one(run)
-    architecture, L = network.architecture, network.L
+    architecture = network.architecture
+    L = network.L
     side = int(np.clip((3e5 / sum(architecture.sizes)) ** 0.5, 41, 73))
     z, a = network.forward(coding.inputs(ground.grid(side)))
-    margin, prediction = coding.margin(z[L])[0], coding.prediction(z[L])[0]
+    margin = coding.margin(z[L])[0]
+    prediction = coding.prediction(z[L])[0]
     shade = 0.5 + margin / (2 * ground.reach) if s.task == "grade" else prediction
 
-    others, disputed = [], None
+    others = []
+    disputed = None
     if s.runs > 1:
         margins, share = vote(training)
         others = ground.contour(np.delete(margins, run, axis=0))

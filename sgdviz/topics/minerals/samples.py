@@ -49,10 +49,8 @@ class Samples(Shared):
         self.wrong = np.concatenate([np.zeros(self.drawn, bool), ground.wrong[kept]])
         self.rich = self.grades > ground.threshold
         self.members = {part: np.flatnonzero(self.part == part) for part in PARTS}
-        self.watched = {
-            part: members[: MOST_WATCHED + self.drawn * (part == TRAIN)]
-            for part, members in self.members.items()
-        }
+        self.watched = {part: members[:MOST_WATCHED] for part, members in self.members.items()}
+        self.watched[TRAIN] = self.members[TRAIN][: MOST_WATCHED + self.drawn]
 
     def dots(self, held_out: bool) -> Dots:
         """The points to draw: the same object each time, so that a view can tell."""

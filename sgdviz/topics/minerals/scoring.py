@@ -20,7 +20,9 @@ class Score:
 
 def scores(training: Training, run: int, whole: bool = False) -> tuple[Score, Score]:
     """On the training and the held-out points: on all of them, or on those watched."""
-    samples, coding, network = training.samples, training.coding, training.one(run)
+    samples = training.samples
+    coding = training.coding
+    network = training.one(run)
 
     def score(part: int) -> Score:
         which = (samples.members if whole else samples.watched)[part]

@@ -11,7 +11,9 @@ from sgdviz.maths.maps import RICH_ABOVE
 from sgdviz.maths.network import Architecture
 from sgdviz.topics.minerals.fields import BUILT_IN, MOST_LAYERS, USUAL_STEP, MineralsFields
 
-MOST_PARAMETERS, MOST_LM_PARAMETERS, MOST_DRAWN = 50_000, 500, 2000
+MOST_PARAMETERS = 50_000
+MOST_LM_PARAMETERS = 500
+MOST_DRAWN = 2000
 MOST_WORK = 2 * 10**9  # multiplications in one step, roughly
 
 
@@ -45,7 +47,8 @@ class MineralsSettings(MineralsFields):
                 "activation",
             )
         architecture = self.architecture()
-        sizes, size = architecture.sizes, architecture.parameters
+        sizes = architecture.sizes
+        size = architecture.parameters
         if self.loss == "cross_entropy" and architecture.activations[-1] != "sigmoid":
             raise InputError("Cross-entropy needs a sigmoid output, and this is linear.", "loss")
         if self.runs * size > MOST_PARAMETERS:

@@ -16,7 +16,8 @@ REASONS = {
 class Stopping:
     def __init__(self, rho: Array, validation: Array) -> None:
         self.reasons = np.full(len(rho), "", dtype="U10")
-        self._best_rho, self._best = rho.copy(), validation
+        self._best_rho = rho.copy()
+        self._best = validation
         self._failures = np.zeros(len(rho), int)
 
     @property
@@ -33,7 +34,8 @@ class Stopping:
     def validate(self, rho: Array, cost: Array, patience: int) -> None:
         """Stop the runs that have failed to beat their best so often, and put that best back."""
         better = self.active & (cost < self._best)
-        self._best_rho[better], self._best = rho[better], np.where(better, cost, self._best)
+        self._best_rho[better] = rho[better]
+        self._best = np.where(better, cost, self._best)
         self._failures = np.where(better, 0, self._failures + 1)
         spent = self.active & (self._failures >= patience)
         rho[spent] = self._best_rho[spent]

@@ -1,5 +1,6 @@
 """The state of the tab: the points, the restarts being trained on them, and their record."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,9 @@ from sgdviz.maths.network import Network
 from sgdviz.maths.optimisers import Memory
 from sgdviz.maths.starts import STARTS
 from sgdviz.problems.training import Recipe, Trainer
-from sgdviz.topics.minerals.floor import FloorMeter
+from sgdviz.topics.minerals.cost_history import CostHistory
+from sgdviz.topics.minerals.floor_meter import FloorMeter
 from sgdviz.topics.minerals.ground import PARTS, TRAIN, VALIDATION, Ground
-from sgdviz.topics.minerals.record import CostHistory
 from sgdviz.topics.minerals.samples import Samples, objective
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.stopping import Stopping
@@ -24,7 +25,9 @@ _IN_CACHE = 12_000  # numbers in a layer's output. Larger passes are slower for 
 
 class Training:
     def __init__(self, s: MineralsSettings, planned_steps: int) -> None:
-        self.s, self.step, self.evaluations = s, 0, 0
+        self.s = s
+        self.step = 0
+        self.evaluations = 0
         self.ground = Ground(s)
         self.samples = Samples(self.ground, s)
         self.coding = self.samples.fit_coding(s)
@@ -48,7 +51,8 @@ class Training:
 
     def apply(self, s: MineralsSettings) -> None:
         """Any live change also wakes the runs that had stopped."""
-        before, self.s = self.s, s
+        before = self.s
+        self.s = s
         if (s.drawn, s.erased) != (before.drawn, before.erased):
             self.samples = Samples(self.ground, s)
         if s.optimizer != before.optimizer:
@@ -60,14 +64,20 @@ class Training:
         self._prepare()
 
     def _set_weights(self, edits: tuple[tuple[int, int, int, int, float], ...]) -> None:
-        W, b, restarts = self.network.W, self.network.b, self.s.restarts()
+        W = self.network.W
+        b = self.network.b
+        restarts = self.s.restarts()
         for restart, l, unit, source, value in edits:
             if restart in restarts:
-                row = (W if source else b)[l][restarts.index(restart), unit - 1]
-                row[max(source - 1, 0)] = value
+                run = restarts.index(restart)
+                if source == 0:
+                    b[l][run, unit - 1] = value
+                else:
+                    W[l][run, unit - 1, source - 1] = value
 
     def _prepare(self) -> None:
-        s, samples = self.s, self.samples
+        s = self.s
+        samples = self.samples
         s.check_work(len(samples.members[TRAIN]))
         self.examples = samples.examples(self.coding, samples.members[TRAIN], s.balance)
         self.watched = {
@@ -97,7 +107,8 @@ class Training:
         if not self.watched[part].x.shape[1]:
             return np.full(self.s.runs, np.nan)
         if part not in self._costs:
-            of, rho = objective(self.watched[part], self.s), self.network.rho
+            of = objective(self.watched[part], self.s)
+            rho = self.network.rho
             architecture = self.network.architecture
             runs = max(_IN_CACHE // (of.x.shape[1] * max(architecture.sizes)), 1)
             groups = (Network(architecture, rho[at : at + runs]) for at in range(0, len(rho), runs))
@@ -122,13 +133,16 @@ class Training:
 
     def advance(self, steps: int) -> bool:
         """False if the next step would blow up."""
-        s, goal = self.s, self.step + steps
-        epoch = max(-(-self.points // (self.batch or max(self.points, 1))), 1)
+        s = self.s
+        goal = self.step + steps
+        epoch = max(ceil(self.points / self.batch), 1) if self.batch else 1
         checks = bool(s.stop_cost or s.patience)
         while self.step < goal and self.stopping.active.any():
             stop = min(goal, self.history.next_due(self.step))
-            stop = min(stop, (self.step // epoch + 1) * epoch) if checks else stop
-            stop = min(stop, self.meter.next_due(self.step)) if self.meter else stop
+            if checks:
+                stop = min(stop, (self.step // epoch + 1) * epoch)
+            if self.meter:
+                stop = min(stop, self.meter.next_due(self.step))
             self.step += self._train(1 if s.optimizer == "lm" else stop - self.step)
             if self.step < stop and s.optimizer != "lm":
                 return False
@@ -142,7 +156,9 @@ class Training:
         return True
 
     def _train(self, steps: int) -> int:
-        s, active, self._costs = self.s, self.stopping.active, {}
+        s = self.s
+        active = self.stopping.active
+        self._costs = {}
         if not self.points:
             return steps
         if s.optimizer == "lm":

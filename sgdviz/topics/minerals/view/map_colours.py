@@ -9,13 +9,14 @@ from sgdviz.ui.plot import Plot
 from sgdviz.ui.strokes import Drawing
 
 
-class Wash(Image):
+class ColourGrid(Image):
     """Smoothed to blocks of a few pixels, which takes a quarter of the time of single pixels."""
 
     BLOCKS = 260  # along the map's longer side, at most
 
     def render(self) -> Drawing:
-        smooth, canvas = super().render(), self.canvas
+        smooth = super().render()
+        canvas = self.canvas
         block = canvas.pixels().max() / self.BLOCKS
         if canvas.printing or block < 1.5:
             return smooth
@@ -38,7 +39,7 @@ class Wash(Image):
         return draw
 
 
-class Veil(Wash):
+class Shading(ColourGrid):
     """One colour, laid over the map as thickly as a grid says."""
 
     def __init__(self, plot: Plot, role: str, label: str, opacity: float) -> None:

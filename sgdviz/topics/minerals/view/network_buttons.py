@@ -23,13 +23,18 @@ def more_layers(s: MineralsSettings) -> tuple[int, ...]:
 
 
 def resized(layer: int, by: int, s: MineralsSettings) -> tuple[int, ...]:
-    return tuple(units + by * (i == layer) for i, units in enumerate(s.hidden))
+    hidden = list(s.hidden)
+    if layer < len(hidden):
+        hidden[layer] += by
+    return tuple(hidden)
 
 
 def next_activation(layer: int, s: MineralsSettings) -> str | tuple[str, ...]:
-    order = [*ACTIVATION_NAMES] * 2
-    names = tuple(order[order.index(n) + (i == layer)] for i, n in enumerate(s.activations()))
-    return names[0] if len(set(names)) == 1 else names
+    order = list(ACTIVATION_NAMES)
+    names = list(s.activations())
+    if layer < len(names):
+        names[layer] = order[(order.index(names[layer]) + 1) % len(order)]
+    return names[0] if len(set(names)) == 1 else tuple(names)
 
 
 class Chip(FlatButton):
@@ -50,7 +55,8 @@ class Chip(FlatButton):
         self.setGeometry(round(x - width / 2), round(y - side / 2), width, side)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, centre = self.theme, QRectF(self.rect()).center()
+        theme = self.theme
+        centre = QRectF(self.rect()).center()
         role = "measured" if self.underMouse() or self.hasFocus() else "muted"
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -64,5 +70,6 @@ class Chip(FlatButton):
                 painter.drawText(self.rect(), CENTRE, self.text())
                 return
             painter.drawEllipse(centre, theme.em * 0.52, theme.em * 0.52)
-            for arm in (QPointF(1, 0), QPointF(0, 1))[: 1 + (self.text() == "+")]:
+            arms = [QPointF(1, 0), QPointF(0, 1)] if self.text() == "+" else [QPointF(1, 0)]
+            for arm in arms:
                 painter.drawLine(centre - arm * theme.em * 0.26, centre + arm * theme.em * 0.26)

@@ -14,7 +14,7 @@ from sgdviz.topics.minerals.fields import INPUTS
 from sgdviz.topics.minerals.picture import Land, Picture
 from sgdviz.topics.minerals.samples import Dots
 from sgdviz.topics.minerals.settings import MineralsSettings
-from sgdviz.topics.minerals.washes import Veil, Wash
+from sgdviz.topics.minerals.view.map_colours import ColourGrid, Shading
 from sgdviz.ui.geometry import joined
 from sgdviz.ui.overlays import Image
 from sgdviz.ui.plot import Plot
@@ -57,7 +57,7 @@ class MapPlot(Plot):
         self._edit = edit
         self._frame: MineralsFrame | None = None
         self._stroke: list[Place] = []
-        self.field = Wash(self.canvas, theme.ramp(*RAMP), True)
+        self.field = ColourGrid(self.canvas, theme.ramp(*RAMP), True)
         self.dots = {
             (rich, held, scale): self._dots(rich, held, scale)
             for held in (False, True)
@@ -66,8 +66,8 @@ class MapPlot(Plot):
         }
         self.contour = Boundary(self.canvas, "ink", "0.5 contour")
         self.truth = self.curve("truth", "truth", "medium", "dot")
-        self.fog = Veil(self, "guide", "unsampled", 0.75)
-        self.disputed = Veil(self, "third", "disputed", 0.4)
+        self.fog = Shading(self, "guide", "unsampled", 0.75)
+        self.disputed = Shading(self, "third", "disputed", 0.4)
         self.others = self.curve("ink", "", "thin", opacity=0.35)
         self.wrong = self.points("no", "wrong label", size=1.8, hollow=True)
         for depth, series in enumerate((self.fog, self.disputed, self.others, self.wrong), 1):
@@ -89,8 +89,11 @@ class MapPlot(Plot):
 
     def draw(self, frame: MineralsFrame, unit: Unit | None = None) -> None:
         """With `unit`, that unit's own map takes the place of the output's."""
-        before, self._frame = self._frame.picture if self._frame else None, frame
-        s, land, dots = frame.settings, frame.picture.land, frame.picture.dots
+        before = self._frame.picture if self._frame else None
+        self._frame = frame
+        s = frame.settings
+        land = frame.picture.land
+        dots = frame.picture.dots
         maps = frame.picture.wiring.maps
         self.frame(land.box[0], land.box[1], land.ratio)
         self.set_labels(*land.names[:2])
@@ -141,7 +144,8 @@ class MapPlot(Plot):
     def _clicked(self, x: float, y: float, event: Any) -> None:
         if self._frame is None or event.double():
             return
-        dots, tool = self._frame.picture.dots, tool_of(self._frame.settings)
+        dots = self._frame.picture.dots
+        tool = tool_of(self._frame.settings)
         pixels = _apart(self._frame.picture.land, dots.places, x, y) * self.canvas.pixels().max()
         if dots.total > CROWD and tool != "erase":
             pixels[dots.drawn :] = np.inf  # or no gap would be left to click in
@@ -168,14 +172,16 @@ class MapPlot(Plot):
             self._stroke.append(tuple(last + ([x, y] - last) * BRUSH / gap))
         self.wet.set(*np.reshape(self._stroke, (-1, 2)).T)
         if event.isFinish():
-            stroke, self._stroke = self._stroke, []
+            stroke = self._stroke
+            self._stroke = []
             self.wet.clear()
             self._finish(stroke, event)
 
     def _finish(self, stroke: list[Place], event: Any) -> None:
         """One stroke is one change, and so one step of undo."""
         assert self._frame is not None
-        s, land = self._frame.settings, self._frame.picture.land
+        s = self._frame.settings
+        land = self._frame.picture.land
         places = [_rounded(place, land) for place in stroke]
         if s.tool == "erase":
             path = np.reshape(places, (-1, 2)).T

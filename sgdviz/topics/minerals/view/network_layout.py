@@ -9,8 +9,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
 from sgdviz.maths.arrays import Array
-from sgdviz.topics.minerals.map_plot import RAMP, Unit
 from sgdviz.topics.minerals.picture import Wiring
+from sgdviz.topics.minerals.view.map_plot import RAMP, Unit
 from sgdviz.ui.edges import edge_pen
 from sgdviz.ui.theme import Theme
 
@@ -20,7 +20,7 @@ FEW_EDGES = 100  # in all. More are drawn with a hairline, which is far quicker.
 
 
 @dataclass(frozen=True)
-class Plan:
+class NetworkLayout:
     """A tall layer is staggered over two or three files, so that its maps stay visible."""
 
     sizes: tuple[int, ...]
@@ -66,8 +66,10 @@ class Plan:
 
     def lines(self, l: int, units: Array, sources: Array) -> Array:
         """(edges, 4): the two ends of each edge."""
-        before, after = self.boxes[l - 1], self.boxes[l]
-        start, end = before[:, 0].max() + before[0, 2] / 2, after[:, 0].min() - after[0, 2] / 2
+        before = self.boxes[l - 1]
+        after = self.boxes[l]
+        start = before[:, 0].max() + before[0, 2] / 2
+        end = after[:, 0].min() - after[0, 2] / 2
         return np.column_stack(np.broadcast_arrays(start, before[sources, 1], end, after[units, 1]))
 
     def unit_at(self, point: QPointF) -> Unit | None:
@@ -94,7 +96,10 @@ def shown_edges(l: int, W: Array, focus: Unit | None) -> tuple[Array, Array]:
     """The units and sources of the edges drawn into a layer: all, if they are not too many."""
     if W.size > MOST_EDGES and focus and focus[0] in (l, l - 1):
         chosen = np.zeros(W.shape, bool)
-        (chosen if focus[0] == l else chosen.T)[focus[1]] = True
+        if focus[0] == l:
+            chosen[focus[1], :] = True
+        else:
+            chosen[:, focus[1]] = True
         units, sources = np.nonzero(chosen)
         return units, sources
     strongest = np.argsort(np.abs(W), axis=None, kind="stable")[-MOST_EDGES:]
@@ -102,7 +107,7 @@ def shown_edges(l: int, W: Array, focus: Unit | None) -> tuple[Array, Array]:
 
 
 def paint_edges(
-    painter: QPainter, theme: Theme, plan: Plan, wiring: Wiring, focus: Unit | None
+    painter: QPainter, theme: Theme, plan: NetworkLayout, wiring: Wiring, focus: Unit | None
 ) -> None:
     """Width shows a weight's size; among many edges, darkness does."""
     few = sum(min(W.size, MOST_EDGES) for W in wiring.W.values()) <= FEW_EDGES
@@ -111,7 +116,8 @@ def paint_edges(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for l, W in wiring.W.items():
         units, sources = shown_edges(l, W, focus)
-        weights, lines = W[units, sources], plan.lines(l, units, sources)
+        weights = W[units, sources]
+        lines = plan.lines(l, units, sources)
         size = np.abs(weights) / (np.abs(weights) + (2 if few else 0.6))
         grades = np.ceil(12 * size).astype(int) * np.where(weights > 0, 1, -1)
         for grade in np.unique(grades[grades != 0]).tolist():
@@ -129,7 +135,7 @@ def _colours(theme: Theme) -> Array:
     )
 
 
-def paint_units(painter: QPainter, theme: Theme, plan: Plan, wiring: Wiring) -> None:
+def paint_units(painter: QPainter, theme: Theme, plan: NetworkLayout, wiring: Wiring) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for l, maps in wiring.maps.items():
@@ -137,9 +143,9 @@ def paint_units(painter: QPainter, theme: Theme, plan: Plan, wiring: Wiring) -> 
         every = max(int(maps.shape[1] / (1.5 * side)), 1)
         smooth = side > 2 * maps.shape[1]  # a smaller map has no blocks to smooth away
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bool(smooth))
-        sheet = _colours(theme).take(maps[:, ::-every, ::every])
+        colours = _colours(theme).take(maps[:, ::-every, ::every])
         pixels = ceil(maps.shape[1] / every)
-        image = QImage(sheet.data, pixels, len(maps) * pixels, QImage.Format.Format_RGB32)
+        image = QImage(colours.data, pixels, len(maps) * pixels, QImage.Format.Format_RGB32)
         rects = [plan.rect(l, index) for index in range(len(maps))]
         for index, rect in enumerate(rects):
             painter.drawImage(rect, image, QRectF(0, index * pixels, pixels, pixels))

@@ -9,7 +9,11 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.engine.report import number
-from sgdviz.topics.minerals.chips import (
+from sgdviz.topics.minerals.fields import ACTIVATION_NAMES, INPUTS, MOST_LAYERS, MOST_UNITS
+from sgdviz.topics.minerals.picture import Wiring
+from sgdviz.topics.minerals.settings import MineralsSettings
+from sgdviz.topics.minerals.view.map_plot import MineralsFrame, Unit
+from sgdviz.topics.minerals.view.network_buttons import (
     CENTRE,
     Chip,
     fewer_layers,
@@ -17,14 +21,10 @@ from sgdviz.topics.minerals.chips import (
     next_activation,
     resized,
 )
-from sgdviz.topics.minerals.fields import ACTIVATION_NAMES, INPUTS, MOST_LAYERS, MOST_UNITS
-from sgdviz.topics.minerals.map_plot import MineralsFrame, Unit
-from sgdviz.topics.minerals.picture import Wiring
-from sgdviz.topics.minerals.settings import MineralsSettings
-from sgdviz.topics.minerals.wiring import (
+from sgdviz.topics.minerals.view.network_layout import (
     MOST_EDGES,
     Edge,
-    Plan,
+    NetworkLayout,
     paint_edges,
     paint_mark,
     paint_units,
@@ -38,15 +38,16 @@ REPAINT = 60  # milliseconds between paintings, which leaves the time to the map
 BIAS = -1  # in place of an edge's source
 
 
-class Drawing(QWidget):
+class NetworkDrawing(QWidget):
     pointed = Signal()  # the unit under the mouse has changed
 
     def __init__(self, theme: Theme, edit: Callable[..., None]) -> None:
         super().__init__()
-        self.theme, self._edit = theme, edit
+        self.theme = theme
+        self._edit = edit
         self.settings: MineralsSettings | None = None
         self.wiring: Wiring | None = None
-        self.plan = Plan((1, 1), 0, 0, 1, 1, 1)
+        self.plan = NetworkLayout((1, 1), 0, 0, 1, 1, 1)
         self.unit: Unit | None = None
         self.edge: Edge | None = None
         self._focus: Unit | None = None  # the unit last pointed at
@@ -66,8 +67,10 @@ class Drawing(QWidget):
         self.more: list[Chip] = []
         self.kinds: list[Chip] = []
         for i in range(MOST_LAYERS):
-            layer, turn = f"layer {i + 2}", partial(next_activation, i)
-            narrower, wider = partial(resized, i, -1), partial(resized, i, 1)
+            layer = f"layer {i + 2}"
+            turn = partial(next_activation, i)
+            narrower = partial(resized, i, -1)
+            wider = partial(resized, i, 1)
             self.fewer.append(chip("−", f"Remove a unit from {layer}", hidden=narrower))
             self.more.append(chip("+", f"Add a unit to {layer}", hidden=wider))
             self.kinds.append(chip("tanh", f"Change the activation of {layer}", activation=turn))
@@ -75,7 +78,9 @@ class Drawing(QWidget):
         self.box.typed.connect(self._set_weight)
 
     def display(self, settings: MineralsSettings, wiring: Wiring) -> None:
-        before, self.settings, self.wiring = self.settings, settings, wiring
+        before = self.settings
+        self.settings = settings
+        self.wiring = wiring
         if before is None or before.architecture() != settings.architecture():
             self.unit = self.edge = self._focus = None
             self.box.cancel()
@@ -107,14 +112,17 @@ class Drawing(QWidget):
     def _arrange(self) -> None:
         if self.settings is None:
             return
-        s, em = self.settings, self.theme.em
+        s = self.settings
+        em = self.theme.em
         sizes = s.architecture().sizes
         left = em * (2.8 if any(len(INPUTS[name]) > 3 for name in s.inputs) else 1.5)
         width = max(self.width() - left - 2, 1)
         narrow = width / (len(sizes) - 0.3) < self.theme.px(4.6)
         top = em * (4.3 if narrow else 3.1)
         height = max(self.height() - top - 1.55 * em, 1)
-        self.plan = Plan(sizes, left, top, width, height, max(4.6 * em, min(width, height) / 5))
+        self.plan = NetworkLayout(
+            sizes, left, top, width, height, max(4.6 * em, min(width, height) / 5)
+        )
         apart, y = (0.73 * em, 1.9 * em) if narrow else (1.4 * em, 0.7 * em)
         for i in range(MOST_LAYERS):
             for chip in (self.fewer[i], self.more[i], self.kinds[i]):
@@ -149,7 +157,9 @@ class Drawing(QWidget):
         )
 
     def _point(self, unit: Unit | None, edge: Edge | None) -> None:
-        moved, self.unit, self.edge = unit != self.unit, unit, edge
+        moved = unit != self.unit
+        self.unit = unit
+        self.edge = edge
         self._focus = unit or self._focus
         self.update()
         if moved:
@@ -189,7 +199,9 @@ class Drawing(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.wiring is None or self.settings is None:
             return
-        theme, plan, wiring = self.theme, self.plan, self.wiring
+        theme = self.theme
+        plan = self.plan
+        wiring = self.wiring
         with QPainter(self) as painter:
             paint_edges(painter, theme, plan, wiring, self._focus)
             if self.edge:
@@ -205,7 +217,9 @@ class Drawing(QWidget):
             self._paint_words(painter, self.settings)
 
     def _paint_words(self, painter: QPainter, s: MineralsSettings) -> None:
-        theme, plan, em = self.theme, self.plan, self.theme.em
+        theme = self.theme
+        plan = self.plan
+        em = self.theme.em
         painter.setFont(theme.font(0.92))
         painter.setPen(theme.colour("muted"))
         ends = ("in", "out") if self._narrow() else ("input", "output")
@@ -221,7 +235,7 @@ class Drawing(QWidget):
             box = QRectF(-em, rect.center().y() - em, rect.left() + 0.7 * em, 2 * em)
             painter.drawText(box, right, INPUTS[name])
         count = len(s.hidden)
-        words = f"{count or 'no'} hidden layer{'s' * (count > 1)}"
+        words = f"{count or 'no'} hidden layer{'s' if count > 1 else ''}"
         if self.wiring and any(W.size > MOST_EDGES for W in self.wiring.W.values()):
             words += "; strongest edges only"
         foot = QRectF(3.2 * em, self.height() - 1.4 * em, self.width(), 1.4 * em)
@@ -246,14 +260,15 @@ class _StuckKey:
         paint_mark(painter, self.theme, square, self.label == "dead")
 
 
-class Diagram(Panel):
+class NetworkPanel(Panel):
     def __init__(self, theme: Theme, edit: Callable[..., None]) -> None:
-        self.drawing = Drawing(theme, edit)
+        self.drawing = NetworkDrawing(theme, edit)
         super().__init__(theme, "What each unit sees", self.drawing)
         self._signs = sign_marks(theme)
 
     def draw(self, frame: MineralsFrame) -> None:
-        s, wiring = frame.settings, frame.picture.wiring
+        s = frame.settings
+        wiring = frame.picture.wiring
         marks = {
             "dead" if kind == "relu" else "saturated"
             for l, kind in enumerate(s.activations(), start=2)

@@ -5,23 +5,15 @@ import numpy as np
 from sgdviz.engine.history import History, Table
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.network import Network
-from sgdviz.maths.objective import Objective, noise_floor
+from sgdviz.maths.objective import Objective
 from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.minerals.settings import MineralsSettings
+from sgdviz.topics.minerals.theory import predicted_floor, why_no_law
 
-EVERY, LOOKS = 20, 50
+EVERY = 20
+LOOKS = 50
 BLOCK = EVERY * LOOKS
 _COLUMNS = ("from_step", "to_step", "floor_measured", "floor_stderr", "floor_theory")
-
-
-def why_no_law(settings: MineralsSettings, all_moving: bool = True) -> str | None:
-    if settings.optimizer != "sgd":
-        return "The small-step theory is for plain SGD."
-    if settings.l1:
-        return "The L1 penalty puts corners in the cost, and the theory needs a smooth bowl."
-    if not all_moving:
-        return "A restart has stopped, and its weights no longer jitter."
-    return None
 
 
 class FloorMeter:
@@ -32,14 +24,18 @@ class FloorMeter:
     """
 
     def __init__(self) -> None:
-        self._history, self._blocks = History(256), 0
+        self._history = History(256)
+        self._blocks = 0
+        self.gradient_noise = 0.0  # tr Σ, averaged over the restarts and the last block
         self.measured: Estimate | None = None
         self.earlier: Estimate | None = None  # the last measurement before a live change
         self.begin(0)
 
     def begin(self, step: int) -> None:
         """Start afresh, as after a live change."""
-        self.since, self.earlier, self.measured = step, self.measured or self.earlier, None
+        self.since = step
+        self.earlier = self.measured or self.earlier
+        self.measured = None
         self.theory: float | None = None
         self._clear()
 
@@ -76,7 +72,8 @@ class FloorMeter:
             )
             lowest = 2 * whole - (first + second) / 2
             self.measured = Estimate.of(np.mean(self._costs, axis=0) - lowest)
-            law = float(noise_floor(s.step_size, s.batch_size, np.array(self._noises)).mean())
+            self.gradient_noise = float(np.mean(self._noises))
+            law = predicted_floor(s, self.gradient_noise)
             self.theory = None if why_no_law(s, all_moving) else law
             values = (step - BLOCK, step, self.measured.mean, self.measured.stderr, self.theory)
             if self._history.due(self._blocks):

@@ -3,12 +3,13 @@
 import numpy as np
 
 from sgdviz.engine.report import Readout, Verdict, judge, number, percent
-from sgdviz.topics.minerals.floor import BLOCK, FloorMeter, why_no_law
+from sgdviz.topics.minerals.floor_meter import BLOCK, FloorMeter
 from sgdviz.topics.minerals.ground import TRAIN
 from sgdviz.topics.minerals.samples import MOST_WATCHED
 from sgdviz.topics.minerals.scoring import Score
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.stopping import REASONS
+from sgdviz.topics.minerals.theory import why_no_law
 from sgdviz.topics.minerals.training import Training
 
 CLEAR = 2.33  # standard errors: luck does better once in a hundred times
@@ -37,7 +38,8 @@ def equation(s: MineralsSettings) -> str:
 
 
 def readouts(training: Training, train: Score, test: Score) -> tuple[Readout, ...]:
-    architecture, held = training.network.architecture, test.confusion.points > 0
+    architecture = training.network.architecture
+    held = test.confusion.points > 0
     chief, which = (test, "held-out") if held else (train, "training")
     size = Readout(
         "Parameters",
@@ -49,10 +51,14 @@ def readouts(training: Training, train: Score, test: Score) -> tuple[Readout, ..
     def scored(label: str, text: str, score: Score, help: str) -> Readout:
         """In the colour of its points' cost curve."""
         role = "second" if score is test else "measured"
-        note = f" Taken on a random {MOST_WATCHED:,} of them." * score.partial
-        return Readout(label, "≈ " * score.partial + text, role, help + note)
+        if score.partial:
+            text = f"≈ {text}"
+            help += f" Taken on a random {MOST_WATCHED:,} of them."
+        return Readout(label, text, role, help)
 
-    parts = [("Held-out", test)] * held + [("Training", train)]
+    parts = [("Training", train)]
+    if held:
+        parts.insert(0, ("Held-out", test))
     if training.coding.output == "grade":
         error = "The root-mean-square error, in the grade's own units, on the {} points."
         explained = 1 - (chief.rmse / chief.baseline_rmse) ** 2 if chief.baseline_rmse else None
@@ -66,7 +72,8 @@ def readouts(training: Training, train: Score, test: Score) -> tuple[Readout, ..
             scored("Variance explained", percent(explained), chief, f"R², on the {which} points."),
             size,
         )
-    rich, share = training.samples.mostly_rich, "The share of {} points that are called right."
+    rich = training.samples.mostly_rich
+    share = "The share of {} points that are called right."
     return (
         *(
             scored(
@@ -120,7 +127,8 @@ def near_best(costs: np.ndarray) -> int:
 
 
 def verdict(training: Training, run: int, train: Score, test: Score, end: int) -> Verdict:
-    s, fit = training.s, train.confusion
+    s = training.s
+    fit = train.confusion
     if not fit.points:
         return Verdict("waiting", "No points to train on", "Click or drag on the map to add some.")
     if s.task == "class" and not (fit.rich and fit.poor):
@@ -133,7 +141,8 @@ def verdict(training: Training, run: int, train: Score, test: Score, end: int) -
                 f"There is no boundary to find. {remedy}",
             )
     if not training.step:
-        survey, detail = training.ground.survey, "These weights are random. Press Play."
+        survey = training.ground.survey
+        detail = "These weights are random. Press Play."
         if survey:
             detail = f"{len(survey.x):,} points, {survey.rich.sum():,} rich. {survey.account()}"
         return Verdict("waiting", "Not trained yet", detail)
@@ -161,7 +170,8 @@ def _floor(meter: FloorMeter, obstacle: str | None) -> Verdict:
 
 def _restarts(training: Training, finished: bool) -> Verdict:
     costs = training.cost(TRAIN)
-    good, runs = near_best(costs), len(costs)
+    good = near_best(costs)
+    runs = len(costs)
     spread = f"Training costs run from {number(costs.min(), 2)} to {number(costs.max(), 2)}."
     if good == runs:
         detail = f"{spread} That does not prove that there is nothing lower."
@@ -197,7 +207,8 @@ def _not_better(finished: bool, detail: str) -> Verdict:
 
 
 def _classes(train: Score, test: Score, mostly_rich: bool, finished: bool) -> Verdict:
-    fit, held = train.confusion, test.confusion
+    fit = train.confusion
+    held = test.confusion
     if not held.points:
         detail = "Nothing is held out, so this says nothing about new ground."
         if fit.right == fit.points:
@@ -214,7 +225,8 @@ def _classes(train: Score, test: Score, mostly_rich: bool, finished: bool) -> Ve
     )
     if held.balanced_accuracy <= needed:
         return _not_better(finished, detail)
-    gap, share = fit.accuracy - held.accuracy, (fit.right + held.right) / (fit.points + held.points)
+    gap = fit.accuracy - held.accuracy
+    share = (fit.right + held.right) / (fit.points + held.points)
     if gap > max(
         OVERFIT, CLEAR * np.sqrt(share * (1 - share) * (1 / fit.points + 1 / held.points))
     ):

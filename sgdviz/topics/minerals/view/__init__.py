@@ -7,11 +7,14 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 
 from sgdviz.maths.maps import MAPS
-from sgdviz.topics.minerals.charts import Confusions, Costs, Floor, Restarts
-from sgdviz.topics.minerals.diagram import Diagram
 from sgdviz.topics.minerals.fields import DATA, NETWORK, RESTARTS
-from sgdviz.topics.minerals.map_plot import MapPlot, MineralsFrame, tool_of
 from sgdviz.topics.minerals.settings import MineralsSettings
+from sgdviz.topics.minerals.view.confusion_panel import ConfusionPanel
+from sgdviz.topics.minerals.view.cost_plot import CostPlot
+from sgdviz.topics.minerals.view.floor_plot import FloorPlot
+from sgdviz.topics.minerals.view.map_plot import MapPlot, MineralsFrame, tool_of
+from sgdviz.topics.minerals.view.network_panel import NetworkPanel
+from sgdviz.topics.minerals.view.restarts_plot import RestartsPlot
 from sgdviz.ui.importer import import_survey
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.strips import Switch
@@ -20,7 +23,10 @@ from sgdviz.ui.view import Action, View
 from sgdviz.ui.widgets import label, row
 
 # In ems: what the map's axes, title and legend take, and the least for a chart and for a layer.
-MAP_SIDES, MAP_ENDS, CHART, LAYER = 5.5, 6.5, 12, 5.1
+MAP_SIDES = 5.5
+MAP_ENDS = 6.5
+CHART = 12
+LAYER = 5.1
 NETWORK_HEADER = 24  # its title and legend on one line
 
 
@@ -29,10 +35,14 @@ class MineralsView(View):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.map, self.diagram = MapPlot(theme, self.edit), Diagram(theme, self.edit)
-        self.costs, self.confusions = Costs(theme), Confusions(theme)
-        self.restarts, self.floor = Restarts(theme, self.edit), Floor(theme)
-        self.tools, self.charts = self._switch("tool"), self._switch("chart")
+        self.map = MapPlot(theme, self.edit)
+        self.diagram = NetworkPanel(theme, self.edit)
+        self.costs = CostPlot(theme)
+        self.confusions = ConfusionPanel(theme)
+        self.restarts = RestartsPlot(theme, self.edit)
+        self.floor = FloorPlot(theme)
+        self.tools = self._switch("tool")
+        self.charts = self._switch("chart")
         caption = label(theme, "Click or drag:", "muted", 0.92)
         self.stack.addLayout(row(caption, self.tools, None, self.charts, gap=theme.px(0.4)))
         self._frame: MineralsFrame | None = None
@@ -84,11 +94,14 @@ class MineralsView(View):
 
     def _lay_out(self, frame: MineralsFrame, stack: Sequence[Panel]) -> None:
         """Leave no hole beside the map, whose shape is fixed. Lengths here are in ems."""
-        s, land, em = frame.settings, frame.picture.land, self.theme.em
+        s = frame.settings
+        land = frame.picture.land
+        em = self.theme.em
         width, height = max(self.width() / em - 3, 2), max(self.height() / em - 3.5, 2 * CHART)
         (left, right), (bottom, top) = land.box
         tallness = (top - bottom) / (land.ratio * (right - left))
-        deep, tall = len(s.hidden) > 3, max((*s.hidden, len(s.inputs))) > 5
+        deep = len(s.hidden) > 3
+        tall = max((*s.hidden, len(s.inputs))) > 5
         usual = width * (5 / 12 if deep else 8 / 15)  # of the map's column
         spare = height - MAP_ENDS - max(usual - MAP_SIDES, 0) * tallness
 
@@ -125,11 +138,16 @@ class MineralsView(View):
             self.map.canvas.flush()
 
     def draw(self, frame: MineralsFrame) -> None:
-        self._frame, s = frame, frame.settings
-        absent = ["restarts"] * (s.runs == 1) + ["floor"] * (not s.measure_floor)
+        self._frame = frame
+        s = frame.settings
+        absent = []
+        if s.runs == 1:
+            absent.append("restarts")
+        if not s.measure_floor:
+            absent.append("floor")
         chart = "cost" if s.chart in absent else s.chart
         self.charts.display(chart, absent)
-        self.tools.display(tool_of(s), ["drill"] * (s.data not in MAPS))
+        self.tools.display(tool_of(s), [] if s.data in MAPS else ["drill"])
         stack: tuple[Any, Any] = {
             "cost": (self.diagram, self.costs),
             "confusion": (self.diagram, self.confusions),
