@@ -1,7 +1,7 @@
 """One step of SGD as the lecture's lines of pseudocode, and two ways to check what they compute.
 
-The numbers are `Network`'s own. Here they are only kept, with one run and one point, so that every
-vector is a plain column.
+`forward_pass` and `backward_pass` are the algorithm, for one point and with plain columns.
+`Network` does the same for many points and runs at once, and is tested against them.
 """
 
 from dataclasses import dataclass
@@ -9,12 +9,36 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sgdviz.maths.activations import STEEPEST
+from sgdviz.maths.activations import STEEPEST, Activation
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.losses import squared, squared_delta
+from sgdviz.maths.losses import squared
 from sgdviz.maths.network import Architecture, Layers, Network
 
 Kind = Literal["choose", "z", "a", "D", "last", "delta", "outer", "W", "b"]
+
+
+def forward_pass(
+    W: Layers, b: Layers, sigma: dict[int, Activation], x: Array
+) -> tuple[Layers, Layers, Layers]:
+    """z, a and D in every layer, for the point x."""
+    L = max(W)
+    z, D = {}, {}
+    a = {1: x}
+    for l in range(2, L + 1):
+        z[l] = W[l] @ a[l - 1] + b[l]
+        a[l] = sigma[l].value(z[l])
+        D[l] = np.diagflat(sigma[l].slope(a[l]))  # σ′(z), which is found from a
+    return z, a, D
+
+
+def backward_pass(W: Layers, a: Layers, D: Layers, y: Array) -> tuple[Layers, Layers]:
+    """δ⁽ˡ⁾, which is ∂C/∂z⁽ˡ⁾ and ∂C/∂b⁽ˡ⁾, and ∂C/∂W⁽ˡ⁾, for the cost C = ½‖a⁽ᴸ⁾ − y‖²."""
+    L = max(W)
+    delta = {L: D[L] @ (a[L] - y)}
+    for l in range(L - 1, 1, -1):
+        delta[l] = D[l] @ (W[l + 1].T @ delta[l + 1])
+    outer = {l: delta[l] @ a[l - 1].T for l in W}
+    return delta, outer
 
 
 class Line(NamedTuple):
@@ -72,24 +96,12 @@ class Trace:
 def trace(architecture: Architecture, rho: Array, x: Array, y: Array) -> Trace:
     """One pass forward and one back, for the point x with the label y."""
     network = Network(architecture, rho[None].copy())
-    L = network.L
-    z, a = network.forward(x[None])
-    delta = network.backward(a, squared_delta(a[L], y, network.sigma[L]))
-    gradient = network.gradient_from(a, delta)
-    outer, _ = architecture.unpack(gradient)
-    return Trace(
-        rho=network.rho[0],
-        gradient=gradient[0],
-        y=y,
-        cost=squared(z[L], a[L], y).item(),
-        W=_only_run(network.W),
-        b=_only_run(network.b),
-        z=_only_run(z),
-        a=_only_run(a),
-        D={l: np.diagflat(sigma.slope(a[l])) for l, sigma in network.sigma.items()},
-        delta=_only_run(delta),
-        outer=_only_run(outer),
-    )
+    W, b = _only_run(network.W), _only_run(network.b)
+    z, a, D = forward_pass(W, b, network.sigma, x)
+    delta, outer = backward_pass(W, a, D, y)
+    gradient = np.concatenate([*(outer[l] for l in W), *(delta[l] for l in W)], axis=None)
+    cost = squared(z[network.L][None], a[network.L][None], y).item()
+    return Trace(network.rho[0], gradient, y, cost, W, b, z, a, D, delta, outer)
 
 
 def _only_run(layers: Layers) -> Layers:

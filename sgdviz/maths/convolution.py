@@ -13,6 +13,21 @@ import numpy as np
 from sgdviz.maths.arrays import Array
 
 
+def filtered_pixel(K: Array, x: Array, i: int, j: int) -> float:
+    """(K ∗ x)[i, j] = Σ K[p, q] x[i − p, j − q], for one kernel K and one channel x.
+
+    p and q are counted from the kernel's centre, and x is zero past its edge. `convolve` does this
+    for every pixel at once, and is tested against it.
+    """
+    r = len(K) // 2
+    total = 0.0
+    for p in range(-r, r + 1):
+        for q in range(-r, r + 1):
+            if 0 <= i - p < x.shape[0] and 0 <= j - q < x.shape[1]:
+                total += K[r + p, r + q] * x[i - p, j - q]
+    return total
+
+
 def windows(x: Array, w: int) -> Array:
     """A column for each pixel: its w×w window in every channel, zero past the edge."""
     channels, rows, columns, images = x.shape
@@ -32,10 +47,7 @@ def turned(K: Array) -> Array:
 
 
 def convolve(K: Array, x: Array) -> Array:
-    """zₗ = Σ_c Kₗc ∗ x_c: filter each channel with its own kernel, and add. The size is kept.
-
-    (K ∗ x)[i, j] = Σ K[p, q] x[i − p, j − q], with p and q counted from the kernel's centre.
-    """
+    """zₗ = Σ_c Kₗc ∗ x_c: filter each channel with its own kernel, and add. The size is kept."""
     z = turned(K).reshape(len(K), -1) @ windows(x, K.shape[-1])
     return z.reshape(len(K), *x.shape[1:])
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from sgdviz import catalog
 from sgdviz.app.window import Window
-from sgdviz.topics.cnn.training import ENDS
+from sgdviz.topics.cnn.experiment.training import ENDS
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sgdviz.maths.backprop import central_differences, norm_bounds, program, trace, unit_spread
-from sgdviz.maths.network import Architecture
+from sgdviz.maths.network import Architecture, Network
 
 SIZES = st.lists(st.integers(1, 4), min_size=2, max_size=6).map(tuple)
 
@@ -38,6 +38,13 @@ def test_the_gradient_is_the_costs_slope_and_delta_keeps_its_bound(sizes, activa
         differences = central_differences(*case, np.arange(len(case[1])), 1e-6)
         np.testing.assert_allclose(traced.gradient, differences, atol=1e-8 * max(traced.cost, 1))
     assert (traced.norms() <= norm_bounds(traced, activation) * (1 + 1e-12)).all()
+
+
+@given(SIZES, st.sampled_from(["sigmoid", "tanh", "relu", "linear"]), st.integers(0, 999))
+def test_the_network_of_many_runs_gives_the_plain_algorithms_gradient(sizes, activation, seed):
+    architecture, rho, x, y = random_case(sizes, activation, seed)
+    fast = Network(architecture, rho[None]).gradient(x[None], y, "squared")[0]
+    np.testing.assert_allclose(fast, trace(architecture, rho, x, y).gradient, atol=1e-13)
 
 
 def test_one_update_is_scikit_learns():

@@ -16,9 +16,10 @@ from sgdviz.maths.maps import HIGHAM_GRADES, HIGHAM_PLACES
 from sgdviz.maths.network import Network
 from sgdviz.maths.starts import STARTS
 from sgdviz.problems.training import LARGEST
-from sgdviz.topics.backprop.checks import NUDGES, Checks, check, names, report
+from sgdviz.topics.backprop.line_in_numbers import LineInNumbers, work_out
+from sgdviz.topics.backprop.report import report
 from sgdviz.topics.backprop.settings import BackpropSettings
-from sgdviz.topics.backprop.working import Working, work_out
+from sgdviz.topics.backprop.theory import NUDGES, Checks, check, names
 
 GRID = 40
 
@@ -34,7 +35,7 @@ class Picture:
     box: tuple[float, float]  # the range of both axes of the map
     leaning: Array | None  # over that square: 0 is class B and 1 is class A
     trace: Trace
-    working: Working
+    working: LineInNumbers
     checks: Checks
     history: Table
 
@@ -70,11 +71,12 @@ class Backprop(Experiment[BackpropSettings, Picture]):
         self.eta = settings.step_size  # as it was when the latest update ran
         self._choose()
         self._record()
-        self._checked: tuple[Any, Checks] | None = None
-        self._leant: tuple[Array, Array] | None = None  # a ρ, and its shading
+        self._checked: tuple[tuple[bytes, BackpropSettings], Checks] | None = None
+        self._shaded: tuple[Array, Array] | None = None  # a ρ with the box, and its shading
 
     def _start(self, settings: BackpropSettings) -> Array:
-        rho, weights = np.zeros(self.architecture.parameters), self.architecture.weights
+        rho = np.zeros(self.architecture.parameters)
+        weights = self.architecture.weights
         if settings.start != "zero":
             rho = STARTS[settings.start](self.architecture, generator(settings.seed, "start"))
         if settings.weights:
@@ -104,7 +106,8 @@ class Backprop(Experiment[BackpropSettings, Picture]):
             self.history.record(self.sample, {"cost": self._total_cost()})
 
     def _updated(self, line: Line) -> Array:
-        rho, places = self.rho.copy(), self.places[line]
+        rho = self.rho.copy()
+        places = self.places[line]
         rho[places] -= self.settings.step_size * self.trace.gradient[places]
         return rho
 
@@ -118,7 +121,8 @@ class Backprop(Experiment[BackpropSettings, Picture]):
                         f"With η = {self.settings.step_size:g} each update overshoots by more than "
                         f"the last, and a parameter would pass {LARGEST:,.0f}."
                     )
-                self.rho, self.eta = rho, self.settings.step_size
+                self.rho = rho
+                self.eta = self.settings.step_size
             self.step += 1
             if line.kind == "choose":
                 self._choose()
@@ -126,27 +130,28 @@ class Backprop(Experiment[BackpropSettings, Picture]):
 
     def apply(self, settings: BackpropSettings) -> None:
         """Typed numbers replace those of this sample, whose lines so far are worked again."""
-        changed, self.settings = set(settings.differences(self.settings)), settings
+        changed = set(settings.differences(self.settings))
+        self.settings = settings
         if not changed & {"input", "label", "weights", "biases"}:
             return
         self.x, self.y = examples(settings)
-        self.rho, typed = self.trace.rho.copy(), self._start(settings)
+        self.rho = self.trace.rho.copy()
+        typed = self._start(settings)
         is_weight = np.arange(len(typed)) < self.architecture.weights
         replaced = np.where(is_weight, "weights" in changed, "biases" in changed)
         self.rho[replaced] = typed[replaced]
         self._choose()
         for line in self.lines[: self.at + 1]:
             if line in self.places:
-                self.rho, self.eta = self._updated(line), settings.step_size
+                self.rho = self._updated(line)
+                self.eta = settings.step_size
 
     def end(self) -> int:
         return len(self.lines) - 1
 
     def _checks(self) -> Checks:
-        key = (self.trace, self.settings)
-        if self._checked is None or any(
-            a is not b for a, b in zip(key, self._checked[0], strict=True)
-        ):
+        key = (np.append(self.trace.rho, self.k).tobytes(), self.settings)
+        if self._checked is None or self._checked[0] != key:
             self._checked = key, check(self.settings, self.trace, self.x, self.y)
         return self._checked[1]
 
@@ -154,16 +159,17 @@ class Backprop(Experiment[BackpropSettings, Picture]):
         table = self.history.table(self.sample, {"cost": self._total_cost()})
         return {"updates": table["step"], "cost": table["cost"]}
 
-    def _leaning(self, box: tuple[float, float]) -> Array | None:
+    def _shading(self, box: tuple[float, float]) -> Array | None:
         if len(self.x) != 2:
             return None
-        if self._leant is None or self._leant[0] is not self.rho:
+        key = np.append(self.rho, box)
+        if self._shaded is None or not np.array_equal(self._shaded[0], key):
             ticks = box[0] + (np.arange(GRID) + 0.5) / GRID * (box[1] - box[0])
             grid = np.reshape(np.meshgrid(ticks, ticks), (2, -1))
             output = Network(self.architecture, self.rho[None]).output(grid)[0]
             leaning = np.clip(np.nan_to_num(_towards_a(output)), 0, 1)
-            self._leant = self.rho, leaning.reshape(GRID, GRID)
-        return self._leant[1]
+            self._shaded = key, leaning.reshape(GRID, GRID)
+        return self._shaded[1]
 
     def snapshot(self, span: int) -> Picture:
         line = self.lines[self.at]
@@ -177,7 +183,7 @@ class Backprop(Experiment[BackpropSettings, Picture]):
             self.x.copy(),
             _towards_a(self.y) > 0.5,
             box,
-            self._leaning(box),
+            self._shading(box),
             self.trace,
             work_out(line, self.trace, self.settings.activation, self.k, self.eta, after),
             self._checks(),
@@ -188,8 +194,11 @@ class Backprop(Experiment[BackpropSettings, Picture]):
         return report(self.settings, self.trace, self._checks(), self.k)
 
     def summary(self) -> dict[str, Any]:
-        traced, checks, architecture = self.trace, self._checks(), self.architecture
-        layers, norms = sorted(traced.W), traced.norms()
+        traced = self.trace
+        checks = self._checks()
+        architecture = self.architecture
+        layers = sorted(traced.W)
+        norms = traced.norms()
         return {
             "parameters": architecture.parameters,
             "weight_count": architecture.weights,
@@ -223,7 +232,8 @@ class Backprop(Experiment[BackpropSettings, Picture]):
         }
 
     def tables(self) -> dict[str, Table]:
-        traced, checks = self.trace, self._checks()
+        traced = self.trace
+        checks = self._checks()
         return {
             "parameters": {
                 "name": np.array(names(self.settings.layers)),

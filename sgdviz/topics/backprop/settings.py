@@ -10,7 +10,9 @@ from sgdviz.engine.settings import Settings, seed_setting, setting
 from sgdviz.errors import InputError
 from sgdviz.maths.network import Architecture
 
-MOST_LAYERS, MOST_UNITS, MOST_PARAMETERS = 12, 16, 1000
+MOST_LAYERS = 12
+MOST_UNITS = 16
+MOST_PARAMETERS = 1000
 FIRST = "W2[1,1]"
 USUAL_NUDGE = 1e-5
 TYPED = "Your own numbers"
@@ -170,9 +172,8 @@ class BackpropSettings(Settings):
             if values and len(values) != size:
                 raise InputError(f"{name} needs {size} numbers, not {len(values)}.", name)
         shapes = [(n, m) for m, n in pairwise(sizes)]
-        if self.weights and [list(map(len, W)) for W in self.weights] != [
-            [m] * n for n, m in shapes
-        ]:
+        row_lengths = [[len(row) for row in W] for W in self.weights]
+        if self.weights and row_lengths != [[columns] * rows for rows, columns in shapes]:
             wanted = ", ".join(f"{n}×{m}" for n, m in shapes)
             raise InputError(f"weights needs a list of matrices: {wanted}.", "weights")
         if self.biases and tuple(map(len, self.biases)) != sizes[1:]:

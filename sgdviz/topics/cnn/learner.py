@@ -74,3 +74,18 @@ class Learner:
         memory = replace(self.memory)
         theta = self.theta - OPTIMISERS[optimiser](gradient, eta, memory)
         return Learner(self.plan, theta, memory) if np.abs(theta).max() < LARGEST else None, scores
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOutResult:
+    """Both networks on every held-out image, at one step."""
+
+    step: int
+    cost: float
+    answers: Array
+    right: Array
+    rival_right: Array | None  # None once the rival has diverged
+
+    @property
+    def rival_accuracy(self) -> float:
+        return np.nan if self.rival_right is None else float(self.rival_right.mean())

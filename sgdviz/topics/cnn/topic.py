@@ -1,9 +1,9 @@
 """The convolution tab's presets."""
 
 from sgdviz.engine.experiment import Preset, Topic
-from sgdviz.topics.cnn.inspection import Inspection
+from sgdviz.topics.cnn.experiment.inspection import Inspection
+from sgdviz.topics.cnn.experiment.training import SPEEDS, Training
 from sgdviz.topics.cnn.settings import CnnSettings
-from sgdviz.topics.cnn.training import SPEEDS, Training
 
 DIGITS, SHAPES = SPEEDS["digits"], SPEEDS["shapes"]
 RINGS = {"data": "shapes", "example": 1}

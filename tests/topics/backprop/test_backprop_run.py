@@ -5,8 +5,8 @@ import pytest
 
 import sgdviz
 from sgdviz import api, catalog
-from sgdviz.topics.backprop.checks import NUDGES
-from sgdviz.topics.backprop.working import Term
+from sgdviz.topics.backprop.line_in_numbers import Term
+from sgdviz.topics.backprop.theory import NUDGES
 
 LINES = 22  # for one point of the lecture's network
 PRESETS = {preset.name: preset.settings for preset in catalog.entry("backprop").topic.presets}

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from sgdviz.topics.backprop.matrices import SMALLEST
+from sgdviz.topics.backprop.view.matrices import SMALLEST
 
 
 def type_over(tab, setting, row, column, text):

@@ -7,8 +7,8 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtWidgets import QApplication
 
 from sgdviz import api, catalog
-from sgdviz.topics.cnn.flow import Flow
-from sgdviz.topics.cnn.sheet import cells
+from sgdviz.topics.cnn.view.network import Flow
+from sgdviz.topics.cnn.view.painting import cells
 from sgdviz.ui.theme import Theme
 
 

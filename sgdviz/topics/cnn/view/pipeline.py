@@ -11,13 +11,14 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QResizeEvent
 from sgdviz.data.images import PHOTO_CREDIT
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
+from sgdviz.topics.cnn.experiment.inspection import InspectionPicture
 from sgdviz.topics.cnn.filters import Kernel
-from sgdviz.topics.cnn.inspection import InspectionPicture, Pixel, Stage
+from sgdviz.topics.cnn.photo_maps import PhotoMaps, Pixel
 from sgdviz.topics.cnn.settings import COLOURS, CnnSettings
-from sgdviz.topics.cnn.sheet import (
+from sgdviz.topics.cnn.view.painting import (
     RIGHT,
     SIGNS,
-    Sheet,
+    Painting,
     cell_at,
     cells,
     coloured,
@@ -60,7 +61,7 @@ class WeightBox(ValueBox):
         self.selectAll()
 
 
-class Pipeline(Sheet):
+class Pipeline(Painting):
     pointed = Signal()
 
     def __init__(self, theme: Theme, edit: Callable[..., None]) -> None:
@@ -68,7 +69,7 @@ class Pipeline(Sheet):
         super().__init__(theme, "One stage", help)
         self.edit = edit
         self.frame: InspectionFrame | None = None
-        self._images: tuple[Stage, dict[str, QImage]] | None = None
+        self._images: tuple[PhotoMaps, dict[str, QImage]] | None = None
         self._laid_out: tuple[QSize, dict[str, QRectF]] = QSize(), {}
         self._editing = (0, 0, 0)
         self.box = WeightBox(self)
@@ -121,7 +122,7 @@ class Pipeline(Sheet):
                 return stage.strongest(at) if name == "pooled" else at
         return self.frame.picture.focus
 
-    def _pictures(self, stage: Stage) -> dict[str, QImage]:
+    def _pictures(self, stage: PhotoMaps) -> dict[str, QImage]:
         if self._images is None or self._images[0] is not stage:
             rgb, tones = natural(self.theme, np.moveaxis(stage.rgb, 0, -1)), ramp(True, *TONES)
             reach = _reach(stage.a)

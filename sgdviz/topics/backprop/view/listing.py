@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.maths.backprop import Line
-from sgdviz.topics.backprop.symbols import Symbols
+from sgdviz.topics.backprop.view.symbols import Symbols
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import describe
 

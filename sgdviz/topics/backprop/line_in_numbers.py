@@ -28,7 +28,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Working:
+class LineInNumbers:
     title: str
     parts: tuple[Term | str, ...]  # text stands between the matrices
 
@@ -39,14 +39,16 @@ def _index(n: int) -> str:
 
 def work_out(
     line: Line, traced: Trace, activation: str, k: int, eta: float, after: Array | None
-) -> Working:
+) -> LineInNumbers:
     """`after` is what an update line has just written."""
     kind, l = line
 
     def term(name: str, l: int, result: bool = False) -> Term:
         symbol = (r"\delta" if name == "delta" else name, _index(l))
-        setting = {"W": "weights", "b": "biases"}.get(name, "input" * (l == 1 and not result))
-        return Term(symbol, getattr(traced, name)[l], result, setting, l, name == "D")
+        setting = {"W": "weights", "b": "biases"}.get(name, "")
+        if l == 1 and not result:
+            setting = "input"
+        return Term(symbol, getattr(traced, name)[l], result, setting, l, diagonal=name == "D")
 
     def transposed(of: Term) -> Term:
         return Term((rf"\text{{(}}{of.symbol[0]}", of.symbol[1], r"\text{)}", r"\top"), of.values.T)
@@ -92,4 +94,4 @@ def work_out(
         case "b":
             title = f"Layer {l}'s biases move too: their slopes are δ itself"
             parts = update(term("b", l), term("delta", l))
-    return Working(title, parts)
+    return LineInNumbers(title, parts)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from sgdviz.maths.arrays import Array
-from sgdviz.topics.backprop.checks import NUDGES
 from sgdviz.topics.backprop.experiment import Picture
 from sgdviz.topics.backprop.settings import BackpropSettings, Parameter
+from sgdviz.topics.backprop.theory import NUDGES
 from sgdviz.ui.plot import Plot, decades, padded
 from sgdviz.ui.theme import Theme
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from sgdviz.engine.run import Frame
-from sgdviz.topics.backprop.diagram import Diagram, legend
 from sgdviz.topics.backprop.experiment import Picture
-from sgdviz.topics.backprop.listing import PHASES, Listing
-from sgdviz.topics.backprop.matrices import Matrices
-from sgdviz.topics.backprop.plots import CheckPlot, CostPlot, DataPlot, DeltaPlot, SlopePlot
+from sgdviz.topics.backprop.line_in_numbers import Term
 from sgdviz.topics.backprop.settings import TYPED, BackpropSettings, Parameter
-from sgdviz.topics.backprop.working import Term
+from sgdviz.topics.backprop.view.diagram import Diagram, legend
+from sgdviz.topics.backprop.view.listing import PHASES, Listing
+from sgdviz.topics.backprop.view.matrices import Matrices
+from sgdviz.topics.backprop.view.plots import CheckPlot, CostPlot, DataPlot, DeltaPlot, SlopePlot
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.strips import Switch, footer, remark
 from sgdviz.ui.theme import Theme

@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF
 
 from sgdviz.engine.report import number
 from sgdviz.maths.arrays import Array
-from sgdviz.topics.cnn.inspection import Arithmetic
-from sgdviz.topics.cnn.pipeline import weight_text
+from sgdviz.topics.cnn.photo_maps import Arithmetic
 from sgdviz.topics.cnn.settings import COLOURS, CnnSettings
-from sgdviz.topics.cnn.sheet import Sheet, sign_role
+from sgdviz.topics.cnn.view.painting import Painting, sign_role
+from sgdviz.topics.cnn.view.pipeline import weight_text
 from sgdviz.ui.theme import Theme
 
 
@@ -16,7 +16,7 @@ def rounded(value: float) -> str:
     return f"{value:z.2f}".replace("-", "−") if abs(value) < 100 else number(value)
 
 
-class Sums(Sheet):
+class Sums(Painting):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Arithmetic", "The window and the sums behind one output pixel.")
         self.shown: Arithmetic | None = None

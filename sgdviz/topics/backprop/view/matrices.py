@@ -9,8 +9,8 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPe
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.engine.report import superscript
-from sgdviz.topics.backprop.symbols import Symbols
-from sgdviz.topics.backprop.working import Term, Working
+from sgdviz.topics.backprop.line_in_numbers import LineInNumbers, Term
+from sgdviz.topics.backprop.view.symbols import Symbols
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.value_box import ValueBox
 from sgdviz.ui.widgets import describe
@@ -57,7 +57,7 @@ class Matrices(QWidget):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.theme, self.role, self.working = theme, "measured", Working("", ())
+        self.theme, self.role, self.working = theme, "measured", LineInNumbers("", ())
         self.size_drawn = 0.0  # in ems
         self._symbols, self._metrics = Symbols(theme), QFontMetricsF(theme.font(5))
         self._cell = self._width("−0.0000") + 0.5
@@ -67,7 +67,7 @@ class Matrices(QWidget):
         self.setMouseTracking(True)
         describe(self, "The working", "Click an underlined number to type your own.")
 
-    def display(self, working: Working, role: str) -> None:
+    def display(self, working: LineInNumbers, role: str) -> None:
         if working.title != self.working.title:
             self.editor.cancel()
         self.working, self.role = working, role

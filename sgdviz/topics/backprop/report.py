@@ -1,19 +1,13 @@
-"""Backprop's numbers against finite differences and against theory, and the verdict on them."""
-
-from dataclasses import dataclass
-from itertools import pairwise
+"""The backprop tab's equation, readouts and verdict."""
 
 import numpy as np
 
 from sgdviz.engine.report import Readout, Report, Verdict, number
 from sgdviz.maths.activations import STEEPEST
-from sgdviz.maths.arrays import Array
-from sgdviz.maths.backprop import Trace, central_differences, norm_bounds, twins
-from sgdviz.maths.network import Network
+from sgdviz.maths.backprop import Trace, twins
 from sgdviz.topics.backprop.settings import BackpropSettings, Parameter
+from sgdviz.topics.backprop.theory import EPSILON, Checks
 
-NUDGES = np.logspace(-14, 0, 57)
-EPSILON = float(np.finfo(float).eps)
 AGREEMENT = 1e-6  # of the largest slope
 FLOOR = 1e-10  # a gap that rounding alone leaves, at the default nudge
 VANISHED = 0.01  # of the output's δ
@@ -23,58 +17,6 @@ EQUATION = (
     "\n"
     r"C_k = \tfrac{1}{2}\,\text{‖}a^{(L)} - y^{(k)}\text{‖}^2"
 )
-
-
-@dataclass(frozen=True)
-class Checks:
-    differences: Array  # for every parameter
-    gap: float  # the most that one of them differs from backprop
-    bounds: Array  # on ‖δ‖, by layer
-    index: int  # of the picked parameter in ρ. The rest is about that one.
-    gaps: Array  # at each of NUDGES
-    expected: Array  # the size that theory gives them
-    slopes: Array  # of each point's cost
-    total_slope: float  # of the summed cost, by a finite difference
-
-
-def names(sizes: tuple[int, ...]) -> list[str]:
-    """Every parameter, in the order of ρ."""
-    layers = list(enumerate(pairwise(sizes), start=2))
-    weights = [Parameter(l, i + 1, j + 1) for l, (m, n) in layers for i, j in np.ndindex(n, m)]
-    biases = [Parameter(l, i + 1) for l, (_, n) in layers for i in range(n)]
-    return list(map(str, weights + biases))
-
-
-def check(settings: BackpropSettings, traced: Trace, x: Array, y: Array) -> Checks:
-    architecture, rho, h = settings.architecture, traced.rho, settings.nudge
-    point = (architecture, rho, traced.a[1], traced.y)
-    index = names(settings.layers).index(str(Parameter.named(settings.parameter)))
-    differences = central_differences(*point, np.arange(len(rho)), h)
-    slope = traced.gradient[index]
-    gaps = np.abs(central_differences(*point, np.full(len(NUDGES), index), NUDGES) - slope)
-    each = Network(architecture, np.tile(rho, (x.shape[1], 1)))
-    return Checks(
-        differences,
-        float(np.abs(differences - traced.gradient).max()),
-        norm_bounds(traced, settings.activation),
-        index,
-        gaps,
-        _expected_gaps(settings, traced, index),
-        each.gradient(x.T[..., None], y.T[..., None], "squared")[:, index],
-        central_differences(architecture, rho, x, y, np.array([index]), h).item(),
-    )
-
-
-def _expected_gaps(settings: BackpropSettings, traced: Trace, index: int) -> Array:
-    """h²|C‴|/6 from Taylor's theorem, and about εC/2h from rounding. A kink has no C‴."""
-    if settings.activation == "relu":
-        return np.full(len(NUDGES), np.nan)
-    s, rho = 1e-3, np.tile(traced.rho, (3, 1))
-    rho[:, index] += [-s, 0, s]
-    network = Network(settings.architecture, rho)
-    slopes = network.gradient(np.tile(traced.a[1], (3, 1, 1)), traced.y, "squared")[:, index]
-    third = abs(np.diff(slopes, 2).item()) / s**2
-    return NUDGES**2 * third / 6 + EPSILON * traced.cost / (2 * NUDGES)
 
 
 def _agreement(settings: BackpropSettings, traced: Trace, checks: Checks) -> Verdict:

@@ -109,7 +109,7 @@ def _unclipped(align: Qt.AlignmentFlag) -> int:
     return int(align | Qt.TextFlag.TextDontClip)
 
 
-class Sheet(QWidget):
+class Painting(QWidget):
     """Subclasses give `paint`, and draw with the methods here."""
 
     painter: QPainter

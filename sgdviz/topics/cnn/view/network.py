@@ -11,11 +11,13 @@ from sgdviz.engine.report import number, percent
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.convnet import Design
 from sgdviz.maths.convolution import receptive_field
+from sgdviz.topics.cnn.experiment.training import TrainingPicture
+from sgdviz.topics.cnn.forward_pass import ForwardPass
 from sgdviz.topics.cnn.images import TASKS
-from sgdviz.topics.cnn.sheet import (
+from sgdviz.topics.cnn.view.painting import (
     LEFT,
     RIGHT,
-    Sheet,
+    Painting,
     cell_at,
     cells,
     coloured,
@@ -23,7 +25,6 @@ from sgdviz.topics.cnn.sheet import (
     signed,
     square,
 )
-from sgdviz.topics.cnn.training import Journey, TrainingPicture
 from sgdviz.ui.theme import Theme
 
 HEAD, FOOT, ARROW, GAP = 2.5, 2.5, 1.4, 0.5  # in ems
@@ -47,7 +48,7 @@ class Block:
     tiles: list[QRectF]
 
 
-class Flow(Sheet):
+class Flow(Painting):
     next_image = Signal()
 
     def __init__(self, theme: Theme) -> None:
@@ -172,7 +173,7 @@ class Flow(Sheet):
         filled = QRectF(box.left(), box.top(), box.width() * share, box.height())
         self.painter.fillRect(filled, self.colour("measured", 1 if chosen else 0.5))
 
-    def _outputs(self, journey: Journey) -> None:
+    def _outputs(self, journey: ForwardPass) -> None:
         box, em = self.output, self.em
         if len(journey.outputs) == 1:
             line = QRectF(box.left(), box.center().y() - 0.6 * em, box.width(), 1.2 * em)
@@ -196,7 +197,7 @@ class Flow(Sheet):
                     inside = bar.adjusted(3, 0, -3, 0)
                     self.words(inside, percent(share, 0), role, bold=True, align=align)
 
-    def _answer(self, journey: Journey) -> None:
+    def _answer(self, journey: ForwardPass) -> None:
         box, em = self.output, self.em
         names = next(t.labels for t in TASKS.values() if t.outputs == len(journey.outputs))
         line = QRectF(box.left(), box.bottom() + 0.2 * em, box.width(), 1.15 * em)

@@ -4,14 +4,14 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from sgdviz.maths.arrays import Array
-from sgdviz.topics.cnn.sheet import Sheet, coloured, signed, square
-from sgdviz.topics.cnn.training import TrainingPicture
+from sgdviz.topics.cnn.experiment.training import TrainingPicture
+from sgdviz.topics.cnn.view.painting import Painting, coloured, signed, square
 from sgdviz.ui.theme import Theme
 
 SEPARATE = 128  # more kernels than this are drawn as one ruled picture, which is quicker
 
 
-class Kernels(Sheet):
+class Kernels(Painting):
     """A row for each channel that a stage reads, and a column for each map that it makes."""
 
     def __init__(self, theme: Theme) -> None:

@@ -7,14 +7,15 @@ import numpy as np
 
 from sgdviz.engine.experiment import Diverged, Experiment
 from sgdviz.engine.history import History, Table
-from sgdviz.engine.report import Mood, Readout, Report, Verdict, percent
+from sgdviz.engine.report import Report
 from sgdviz.engine.streams import generator
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.convnet import ConvNet, Design, cost, decisions, probabilities
-from sgdviz.maths.statistics import Estimate
 from sgdviz.problems.training import Picks
+from sgdviz.topics.cnn.forward_pass import ForwardPass
 from sgdviz.topics.cnn.images import HELD_OUT, TASKS, drawn_digit, scramble, split
-from sgdviz.topics.cnn.learner import LARGEST, Learner, rival_of
+from sgdviz.topics.cnn.learner import LARGEST, HeldOutResult, Learner, rival_of
+from sgdviz.topics.cnn.report import training_report
 from sgdviz.topics.cnn.settings import CnnSettings
 
 ENDS = {"digits": 800, "shapes": 300}
@@ -33,40 +34,13 @@ class Mistakes:
 
 
 @dataclass(frozen=True)
-class Journey:
-    """One image's way through the network. The lists have an entry for each stage."""
-
-    image: Array  # (rows, columns, colours)
-    label: int | None  # a drawing has none
-    maps: list[Array]  # (channels, rows, columns)
-    pooled: list[Array]
-    outputs: Array
-    answer: int
-
-
-@dataclass(frozen=True)
 class TrainingPicture:
     design: Design
     kernels: list[Array]
-    journey: Journey
+    journey: ForwardPass
     mistakes: Mistakes
     history: Table
     guessing: float
-
-
-@dataclass(frozen=True, eq=False)
-class Exam:
-    """Both networks on every held-out image, at one step."""
-
-    step: int
-    cost: float
-    answers: Array
-    right: Array
-    rival_right: Array | None  # None once the rival has diverged
-
-    @property
-    def rival_accuracy(self) -> float:
-        return np.nan if self.rival_right is None else float(self.rival_right.mean())
 
 
 class Training(Experiment[CnnSettings, TrainingPicture]):
@@ -81,7 +55,7 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
         # No constant answer does better on the held-out images than their commonest label.
         self.commonest = self.held_out.labels == np.bincount(self.held_out.labels).argmax()
         self.seen = self.seen_right = 0  # in the batches since the last row of the history
-        self._latest: Exam | None = None
+        self._latest: HeldOutResult | None = None
         self.history = History(rows=64)  # it counts in tests, not in steps
         self._record()
 
@@ -108,22 +82,24 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
     def pace(self) -> float:
         return SPEEDS[self.settings.data]
 
-    def _exam(self) -> Exam:
+    def _test(self) -> HeldOutResult:
         if self._latest is None or self._latest.step != self.step:
             x, labels = self.held_out.x, self.held_out.labels
             scores = self.network.scores(x)
             rival = None if self.rival is None else decisions(self.rival.scores(x)) == labels
             answers = decisions(scores)
-            self._latest = Exam(self.step, cost(scores, labels), answers, answers == labels, rival)
+            self._latest = HeldOutResult(
+                self.step, cost(scores, labels), answers, answers == labels, rival
+            )
         return self._latest
 
     def _row(self) -> dict[str, Any]:
-        exam = self._exam()
+        result = self._test()
         return {
-            "test_accuracy": exam.right.mean(),
-            "test_cost": exam.cost,
+            "test_accuracy": result.right.mean(),
+            "test_cost": result.cost,
             "batch_accuracy": self.seen_right / self.seen if self.seen else np.nan,
-            "rival_test_accuracy": exam.rival_accuracy,
+            "rival_test_accuracy": result.rival_accuracy,
             "guessing_accuracy": self.commonest.mean(),
         }
 
@@ -139,7 +115,7 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
         now = {"step": self.step, **self._row()}
         return {name: np.append(column, now[name]) for name, column in table.items()}
 
-    def _journey(self) -> Journey:
+    def _forward_pass(self) -> ForwardPass:
         s, label = self.settings, None
         if s.drawing:
             image = drawn_digit(s.drawing)
@@ -150,7 +126,7 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
                 self.held_out.labels[s.example - 1],
             )
         a, x, scores = ConvNet(self.design, self.network.theta).forward(image)
-        return Journey(
+        return ForwardPass(
             image[..., 0].transpose(1, 2, 0).copy(),
             None if label is None else int(label),
             [a[stage][..., 0] for stage in a],
@@ -163,97 +139,48 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
         return list(ConvNet(self.design, self.network.theta.copy()).K.values())
 
     def snapshot(self, span: int) -> TrainingPicture:
-        exam = self._exam()
-        wrong = np.flatnonzero(~exam.right)
+        result = self._test()
+        wrong = np.flatnonzero(~result.right)
         first = wrong[:MISTAKES_SHOWN]
         shown = self.held_out.take(first)
         mistakes = Mistakes(
-            len(wrong), first + 1, shown.x.transpose(3, 1, 2, 0), shown.labels, exam.answers[first]
+            len(wrong),
+            first + 1,
+            shown.x.transpose(3, 1, 2, 0),
+            shown.labels,
+            result.answers[first],
         )
         return TrainingPicture(
             self.design,
             self._kernels(),
-            self._journey(),
+            self._forward_pass(),
             mistakes,
             self._history(),
             float(self.commonest.mean()),
         )
 
-    def _verdict(self) -> Verdict:
-        """Both comparisons are paired: each held-out image scores 1, 0 or −1."""
-        exam = self._exam()
-        tally = f"{(~exam.right).sum()} of {HELD_OUT} held-out images wrong"
-        if self.step == 0:
-            return Verdict("waiting", "Press Play to train", f"The kernels are random: {tally}.")
-        if _lead(exam.right, self.commonest) <= 0:
-            mood: Mood = "no" if self.step >= self.end() else "waiting"
-            detail = (
-                f"{tally}, against {(~self.commonest).sum()} for the commonest label every time."
-            )
-            return Verdict(mood, "No better than guessing", detail)
-        if exam.rival_right is None:
-            return Verdict("caution", "Learns; the rival diverged", f"{tally}.")
-        detail = (
-            f"{tally}, against {(~exam.rival_right).sum()} for a dense network of "
-            f"{rival_of(self.design).parameters:,} parameters, trained the same way."
-        )
-        lead = _lead(exam.right, exam.rival_right)
-        if lead > 0:
-            return Verdict("yes", "Beats the dense rival", detail)
-        if lead < 0:
-            return Verdict("caution", "Learns, but trails the rival", detail)
-        return Verdict("yes", "Learns; no clear winner", detail)
-
     def report(self) -> Report:
-        exam, design, rival = self._exam(), self.design, rival_of(self.design)
-        readouts = (
-            Readout(
-                "Held-out accuracy",
-                percent(exam.right.mean()),
-                "second",
-                f"The share right of {HELD_OUT} images that no step has seen.",
-            ),
-            Readout(
-                "Dense rival",
-                percent(exam.rival_accuracy),
-                "third",
-                f"The held-out accuracy of a dense {'-'.join(map(str, rival.sizes))} network with "
-                f"{rival.parameters:,} parameters, trained on the same batches in the same way.",
-            ),
-            Readout("Parameters", f"{design.parameters:,}", "ink", "Every weight and bias in θ."),
-            Readout(
-                "If fully connected",
-                f"{design.full_parameters:,}",
-                "ink",
-                "The parameters of a full network with the same units: every pixel of every map "
-                "with its own bias, and its own weight on each pixel of the stage before.",
-            ),
-        )
-        output = "softmax" if design.outputs > 1 else "sigmoid"
-        equation = (
-            r"x_l \leftarrow \mathrm{pool}\;g({\textstyle\sum}_c K_{lc} \,∗\, x_c + b_l)"
-            + f"\n\\phi = \\mathrm{{{output}}}(Wx + b)"
-        )
-        return Report(equation, readouts, self._verdict())
+        finished = self.step >= self.end()
+        return training_report(self.design, self._test(), self.commonest, finished)
 
     def summary(self) -> dict[str, Any]:
-        exam, journey = self._exam(), self._journey()
+        result, journey = self._test(), self._forward_pass()
         taught = self.taught.take(slice(self.settings.samples))
         return {
             "parameters": self.design.parameters,
-            "test_accuracy": exam.right.mean(),
+            "test_accuracy": result.right.mean(),
             "train_accuracy": (decisions(self.network.scores(taught.x)) == taught.labels).mean(),
-            "test_cost": exam.cost,
-            "mistakes": (~exam.right).sum(),
+            "test_cost": result.cost,
+            "mistakes": (~result.right).sum(),
             "guessing_accuracy": self.commonest.mean(),
             "stage_parameters": self.design.stage_parameters,
             "full_parameters": self.design.full_parameters,
             "rival_parameters": rival_of(self.design).parameters,
-            "rival_test_accuracy": exam.rival_accuracy,
+            "rival_test_accuracy": result.rival_accuracy,
             "shapes": [maps.shape for maps in journey.pooled],
             "outputs": journey.outputs,
             "answer": TASKS[self.settings.data].labels[journey.answer],
-            "verdict": self._verdict().text,
+            "verdict": self.report().verdict.text,
         }
 
     def tables(self) -> dict[str, Table]:
@@ -271,14 +198,8 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
             "held_out": {
                 "image": np.arange(1, HELD_OUT + 1),
                 "label": self.held_out.labels.copy(),
-                "answer": self._exam().answers.copy(),
+                "answer": self._test().answers.copy(),
             },
             "kernels": dict(zip(places, weights[:5].astype(int), strict=True))
             | {"weight": weights[5]},
         }
-
-
-def _lead(right: Array, other_right: Array) -> int:
-    """1 or −1 if one is right more often than chance explains, and otherwise 0."""
-    gap = Estimate.of(right.astype(float) - other_right)
-    return int(np.sign(gap.mean)) if abs(gap.mean) > gap.allowance() * (gap.stderr or 0) else 0

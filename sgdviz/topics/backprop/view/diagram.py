@@ -9,10 +9,10 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPe
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.maths.backprop import Line
-from sgdviz.topics.backprop.disc import PICKED, Disc
 from sgdviz.topics.backprop.experiment import Picture
-from sgdviz.topics.backprop.listing import PHASES
 from sgdviz.topics.backprop.settings import Parameter
+from sgdviz.topics.backprop.view.disc import PICKED, Disc
+from sgdviz.topics.backprop.view.listing import PHASES
 from sgdviz.ui.edges import Mark, edge_pen, sign_marks
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import describe

@@ -6,14 +6,16 @@ from typing import Any
 
 from sgdviz.data.images import DIGITS_CREDIT
 from sgdviz.engine.run import Frame
-from sgdviz.topics.cnn.arithmetic import Sums
-from sgdviz.topics.cnn.flow import Flow
 from sgdviz.topics.cnn.images import HELD_OUT
-from sgdviz.topics.cnn.mosaic import Kernels
-from sgdviz.topics.cnn.pipeline import TONES, InspectionFrame, Pipeline
 from sgdviz.topics.cnn.settings import SHOWS, inspecting, training
-from sgdviz.topics.cnn.sheet import SIGNS, Sheet, Swatch
-from sgdviz.topics.cnn.trial import Accuracy, Gallery, Pad, TrainingFrame
+from sgdviz.topics.cnn.view.accuracy import Accuracy, TrainingFrame
+from sgdviz.topics.cnn.view.arithmetic import Sums
+from sgdviz.topics.cnn.view.kernels import Kernels
+from sgdviz.topics.cnn.view.mistakes import Gallery
+from sgdviz.topics.cnn.view.network import Flow
+from sgdviz.topics.cnn.view.pad import Pad
+from sgdviz.topics.cnn.view.painting import SIGNS, Painting, Swatch
+from sgdviz.topics.cnn.view.pipeline import TONES, InspectionFrame, Pipeline
 from sgdviz.ui.dialogs import ask_path
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.strips import Switch, footer, remark
@@ -54,7 +56,7 @@ class CnnView(View):
         self.gallery.chosen.connect(lambda number: self.edit(example=number, show="maps"))
         self.pipeline.pointed.connect(self._explain)
 
-    def _panel(self, title: str, body: Sheet, keys: Sequence[Swatch] = ()) -> Panel:
+    def _panel(self, title: str, body: Painting, keys: Sequence[Swatch] = ()) -> Panel:
         panel = Panel(self.theme, title, body)
         panel.header.set(title, keys)
         return panel

@@ -1,0 +1,1 @@
+"""The two experiments: training the whole network, and inspecting one stage."""

@@ -1,0 +1,39 @@
+"""The share of images that each network gets right, step by step."""
+
+import numpy as np
+
+from sgdviz.engine.run import Frame
+from sgdviz.topics.cnn.experiment.training import TrainingPicture
+from sgdviz.topics.cnn.settings import CnnSettings
+from sgdviz.ui.plot import Plot
+from sgdviz.ui.records import recorded
+from sgdviz.ui.theme import Theme
+
+TrainingFrame = Frame[CnnSettings, TrainingPicture]
+
+
+class Accuracy(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Accuracy", "step", "% right")
+        self.guessing = self.curve("muted", "guessing", "medium", "dot")
+        self.rival = self.curve("third", "dense rival", "medium", "dash")
+        self.batches = self.curve("measured", "training", "medium")
+        self.held_out = self.curve("second", "held out")
+        self.now = self.points("second")
+
+    def draw(self, frame: TrainingFrame) -> None:
+        shown = slice(None) if frame.stepping else recorded(frame.picture.history["step"])
+        history = {name: column[shown] for name, column in frame.picture.history.items()}
+        curves = {
+            self.batches: 100 * history["batch_accuracy"],
+            self.rival: 100 * history["rival_test_accuracy"],
+            self.held_out: 100 * history["test_accuracy"],
+        }
+        self.time_axis(frame)
+        upper_half = frame.settings.data == "shapes" and np.nanmin([*curves.values()]) >= 40
+        self.frame(y=(40, 102) if upper_half else (0, 103))
+        self.ticks(1, [(n, str(n)) for n in ((50, 75, 100) if upper_half else (0, 50, 100))])
+        self.guessing.set([0, frame.span], 100 * frame.picture.guessing)
+        for curve, accuracy in curves.items():
+            curve.set(history["step"], accuracy)
+        self.now.set(history["step"][-1], curves[self.held_out][-1])
