@@ -1,7 +1,7 @@
 """The one page shape that every tab has. It knows no topic by name."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -13,7 +13,9 @@ from sgdviz.app.strip import Banner, Strip
 from sgdviz.app.transport import Transport
 from sgdviz.app.worker import LOG
 from sgdviz.catalog import Entry
+from sgdviz.engine.arrangement import Arrangement
 from sgdviz.engine.run import Frame
+from sgdviz.engine.scene import Scene
 from sgdviz.engine.settings import Settings
 from sgdviz.errors import InputError
 from sgdviz.ui.controls import typed
@@ -30,6 +32,7 @@ class Pose:
 
     unfolded: frozenset[str] = frozenset()
     enlarged: int | None = None
+    arrangement: Arrangement = field(default_factory=Arrangement)
 
 
 class Page(QFrame):
@@ -91,13 +94,20 @@ class Page(QFrame):
     def pose(self) -> Pose:
         panels, enlarged = self.view.panels, self.view.enlarged
         unfolded = (title for title, fold in self.form.folds.items() if fold.header.isChecked())
-        return Pose(frozenset(unfolded), panels.index(enlarged) if enlarged else None)
+        place = panels.index(enlarged) if enlarged else None
+        return Pose(frozenset(unfolded), place, self.view.arrangement)
+
+    def scene(self) -> Scene:
+        """The player's scene, as it is looked at."""
+        return replace(self.player.scene, arrangement=self.view.arrangement)
 
     def take(self, pose: Pose) -> None:
         for title, fold in self.form.folds.items():
             fold.header.setChecked(title in pose.unfolded)
-        if pose.enlarged is not None and pose.enlarged < len(self.view.panels):
-            self.view.enlarge(self.view.panels[pose.enlarged])
+        self.view.set_arrangement(pose.arrangement)
+        by_place = pose.enlarged is not None and not pose.arrangement.panels
+        if by_place and pose.enlarged in range(len(self.view.panels)):
+            self.view.enlarge(self.view.panels[pose.enlarged or 0])
 
     def _form(self, only: Sequence[str] | None) -> Form:
         form = Form(self.theme, self.entry.topic.settings, self.view.buttons(), only, self.locked)

@@ -13,6 +13,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 
+from sgdviz.engine.arrangement import PlotOptions
 from sgdviz.maths.arrays import Array
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.ticks import Ticks, linear_ticks, log_ticks
@@ -22,6 +23,16 @@ _OVERHANG = 2  # pixels by which pyqtgraph lets the x label's descenders leave i
 
 Range = tuple[float, float]
 Aspect = Literal["free", "expand", "box"]
+
+
+def _drawable(ends: Array, log: bool) -> Array:
+    """A range on its axis's scale, made finite and wide enough to divide by."""
+    ends = np.log10(np.maximum(ends, 1e-300)) if log else ends
+    ends = np.clip(ends, -1e150, 1e150) if np.isfinite(ends).all() else np.array([0.0, 1.0])
+    least = max(1e-9 * np.abs(ends).max(), 1e-100)
+    if ends[1] - ends[0] > least:
+        return ends
+    return np.asarray(ends[0] + np.array([-0.5, 0.5]) * max(abs(ends[0]), 1))
 
 
 class _Box(pg.ViewBox):
@@ -57,11 +68,18 @@ class Canvas(pg.GraphicsView):
         self.printing = self.vectors = self._touched = False
         self._area = QRect(0, 0, 1, 1)  # of the box, in pixels
         self.ratio = 1.0  # how much longer a unit of x is drawn than a unit of y
-        self._asked: list[Range | None] = [None, None]
+        self.own_log = log  # the tab's choice, which `log` follows unless the user makes another
+        self.asked: list[Range | None] = [None, None]  # by the tab, in the data's units
+        self._pinned: list[Range | None] = [None, None]  # what the pins need
+        self.options = PlotOptions()
         self.whole = [False, False]
         self.named: list[Ticks | None] = [None, None]
-        self.wanted = self.shown = np.array([[0.0, 1.0], [0.0, 1.0]])  # logs, on a log axis
-        self._pixels, self._labels, self._axes_stale = np.ones((2, 1)), ["", ""], True
+        # The tab's ranges, and those on screen. Both hold logarithms on a log axis.
+        self.wanted = self.shown = np.array([[0.0, 1.0], [0.0, 1.0]])
+        self._pixels = np.ones((2, 1))
+        self._labels = ["", ""]
+        self._axes_stale = True
+        self._relaid = False  # whether the axes have moved since the series were last drawn
         self.box = _Box(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.box.setRange(xRange=(0, 1), yRange=(0, 1))
         self._axes = [_Axis("bottom"), _Axis("left")]
@@ -95,7 +113,7 @@ class Canvas(pg.GraphicsView):
     def for_print(self, vectors: bool = False) -> None:
         """Draw for a file, not the screen. With `vectors`, use no cached pixels."""
         self.printing, self.vectors = True, vectors
-        self._axes_stale = True
+        self.touch(axes=True)
         self.flush()
 
     def set_labels(self, *labels: str) -> None:
@@ -107,18 +125,72 @@ class Canvas(pg.GraphicsView):
             self.touch(axes=True)
 
     def set_range(self, index: int, low: float, high: float) -> None:
-        if (low, high) == self._asked[index]:
+        if (low, high) == self.asked[index]:
             return
-        self._asked[index] = (low, high)
-        ends = self._scaled(index, np.array([low, high], float))
-        ends = np.clip(ends, -1e150, 1e150) if np.isfinite(ends).all() else np.array([0.0, 1.0])
-        least = max(1e-9 * np.abs(ends).max(), 1e-100)
-        if not ends[1] - ends[0] > least:
-            ends = ends[0] + np.array([-0.5, 0.5]) * max(abs(ends[0]), 1)
+        self.asked[index] = (low, high)
+        ends = _drawable(np.array([low, high], float), self.own_log[index])
         if not np.array_equal(ends, self.wanted[index]):
             self.wanted = self.wanted.copy()
             self.wanted[index] = ends
             self.touch(axes=True)
+
+    def set_own_log(self, log: tuple[bool, bool]) -> None:
+        if log == self.own_log:
+            return
+        self.own_log = self.log = log
+        asked, self.asked = self.asked, [None, None]
+        for index, ends in enumerate(asked):
+            if ends:
+                self.set_range(index, *ends)
+        self.touch(axes=True)
+
+    def set_options(self, options: PlotOptions) -> None:
+        if options != self.options:
+            self.options = options
+            self.touch(axes=True)
+
+    def cover(self, ranges: list[Range | None]) -> None:
+        """Widen the tab's ranges to take in these too."""
+        if ranges != self._pinned:
+            self._pinned = ranges
+            self.touch(axes=True)
+
+    def can_switch_scale(self, index: int) -> bool:
+        """Maps, planes and named ticks keep their scale, and a logarithm needs positive values."""
+        asked = self.asked[index]
+        plain = self.has_axes and self.aspect == "free" and self.named[index] is None
+        return plain and asked is not None and asked[1] > 0
+
+    def _is_log(self, index: int) -> bool:
+        chosen = (self.options.log_x, self.options.log_y)[index]
+        if chosen is None or not self.can_switch_scale(index):
+            return self.own_log[index]
+        return chosen
+
+    def _target(self, index: int) -> Array:
+        """The user's range, or else the tab's and the pins', on the scale now in use."""
+        log = self.log[index]
+        held = (self.options.x, self.options.y)[index]
+        asked, pinned = self.asked[index], self._pinned[index]
+        if held and not (log and held[1] <= 0):
+            low, high = held
+        elif asked is None or (pinned is None and log == self.own_log[index]):
+            return np.asarray(self.wanted[index])
+        else:
+            low, high = asked
+            if pinned:
+                low, high = min(low, pinned[0]), max(high, pinned[1])
+            if self.own_log[index] and not log and low < high / 10:
+                low = 0
+        if log and low <= 0:
+            low = 1 if self.whole[index] and high > 1 else high / 1000
+        return _drawable(np.array([low, high], float), log)
+
+    def visible_range(self) -> tuple[Range, Range]:
+        """The x and y on screen, in the data's units."""
+        self._bring_axes_up_to_date()
+        (left, bottom), (right, top) = self.from_unit(0, 0), self.from_unit(1, 1)
+        return (left, right), (bottom, top)
 
     def _scaled(self, index: int, values: Array) -> Array:
         return np.log10(np.maximum(values, 1e-300)) if self.log[index] else values
@@ -135,7 +207,9 @@ class Canvas(pg.GraphicsView):
 
     def from_unit(self, x: float, y: float) -> tuple[float, float]:
         scaled = self.shown[:, 0] + np.array([x, y]) * np.diff(self.shown)[:, 0]
-        x, y = (float(10**v if log else v) for v, log in zip(scaled, self.log, strict=True))
+        x, y = (
+            float(10 ** min(v, 300) if log else v) for v, log in zip(scaled, self.log, strict=True)
+        )
         return x, y
 
     def data_at(self, scene_point: QPointF) -> tuple[float, float]:
@@ -162,9 +236,8 @@ class Canvas(pg.GraphicsView):
         """Bring the items up to date with their data."""
         self._later.stop()
         self._touched = False
-        relaid, self._axes_stale = self._axes_stale, False
-        if relaid:
-            self._lay_out()
+        self._bring_axes_up_to_date()
+        relaid, self._relaid = self._relaid, False
         due = [series for series in self.series if relaid or series.stale]
         with np.errstate(all="ignore"):
             for series in due:
@@ -209,20 +282,28 @@ class Canvas(pg.GraphicsView):
     def _widest(self, ticks: Ticks) -> int:
         return max((self._metrics.horizontalAdvance(text) for _, text in ticks), default=0)
 
+    def _bring_axes_up_to_date(self) -> None:
+        if self._axes_stale:
+            self._axes_stale = False
+            self._relaid = True
+            self._lay_out()
+
     def _lay_out(self) -> None:
         px, on = self.theme.px, int(self.has_axes)
         bottom = on * (px(1.55 + 1.15 * bool(self._labels[0])) + _OVERHANG)
         top, side, right = on * px(0.55), on * px(2.4), on * px(1.2)
+        self.log = (self._is_log(0), self._is_log(1))
+        target = np.array([self._target(0), self._target(1)])
         for _ in range(3):  # the ticks set the margins, and the margins the ticks
             left = side + on * (_TICK_ROOM + px(1.25 * bool(self._labels[1])))
             room = np.maximum([self.width() - left - right, self.height() - top - bottom], 8.0)
-            spans = np.diff(self.wanted)[:, 0] * [self.ratio, 1]
+            spans = np.diff(target)[:, 0] * [self.ratio, 1]
             scale = (room / spans).min()
             size = np.maximum(spans * scale, 8) if self.aspect == "box" else room
-            self._pixels, self.shown = size[:, None], self.wanted
+            self._pixels, self.shown = size[:, None], target
             if self.aspect == "expand":
                 half = room / scale / [self.ratio, 1] / 2
-                self.shown = self.wanted.mean(axis=1, keepdims=True) + half[:, None] * [-1, 1]
+                self.shown = target.mean(axis=1, keepdims=True) + half[:, None] * [-1, 1]
             ticks = [self._ticks(0), self._ticks(1)]
             side = on * max(side, self._widest(ticks[1]))
             right = on * max(right, self._widest(ticks[0][-1:]) // 2 + 2)

@@ -19,6 +19,10 @@ class Key(Protocol):
     def swatch(self, painter: QPainter, box: QRectF) -> None: ...
 
 
+def _is_off(key: Key) -> bool:
+    return getattr(key, "switched_off", False)
+
+
 class Header(QWidget):
     """The title, then the legend: on the same line if it fits, and flowing below if not."""
 
@@ -27,6 +31,7 @@ class Header(QWidget):
         self.theme, self.title = theme, title
         self.keys: list[tuple[Key, str]] = []
         self._coming: Sequence[str] = ()
+        self._looks: Sequence[object] = ()
         self._places: list[QPointF] = []
         self._title_font, self._key_font = theme.font(1.04, bold=True), theme.font(0.9)
         self._line, self._swatch = theme.px(1.35), theme.em * 1.5
@@ -37,8 +42,9 @@ class Header(QWidget):
         """`coming` is the whole legend after a reveal. Room is kept for it, so no axis moves."""
         labelled = [(key, key.label) for key in keys]
         coming = self._coming if coming is None else coming
-        if (title, labelled, coming) != (self.title, self.keys, self._coming):
-            self.title, self.keys, self._coming = title, labelled, coming
+        looks = [(getattr(key, "ends", None), _is_off(key)) for key in keys]
+        if (title, labelled, coming, looks) != (self.title, self.keys, self._coming, self._looks):
+            self.title, self.keys, self._coming, self._looks = title, labelled, coming, looks
             self._arrange()
             self.update()
 
@@ -57,9 +63,16 @@ class Header(QWidget):
         bottoms = (int(place.y()) + self._line for place in (*self._places, *coming))
         self.setFixedHeight(max([self._title_height, *bottoms]))
 
+    def _swatch_width(self, key: Key) -> float:
+        return getattr(key, "swatch_width", self._swatch)
+
     def _flow(self, labels: Sequence[str], width: int, room_beside: float) -> list[QPointF]:
         em, metrics = self.theme.em, QFontMetricsF(self._key_font)
-        widths = [self._swatch + metrics.horizontalAdvance(text) + 1.1 * em for text in labels]
+        swatches = {text: self._swatch_width(key) for key, text in self.keys}
+        widths = [
+            swatches.get(text, self._swatch) + metrics.horizontalAdvance(text) + 1.1 * em
+            for text in labels
+        ]
         beside = sum(widths) + 0.5 * em <= room_beside
         x, y = (width - sum(widths) + 0.6 * em, 0) if beside else (0.0, self._title_height)
         places = []
@@ -83,10 +96,11 @@ class Header(QWidget):
             painter.drawText(box, middle | Qt.TextFlag.TextWordWrap, self.title)
             painter.setFont(self._key_font)
             for (key, text), at in zip(self.keys, self._places, strict=True):
+                painter.setOpacity(0.35 if _is_off(key) else 1)
                 painter.save()
-                key.swatch(painter, QRectF(at.x(), at.y(), self._swatch, self._line))
+                key.swatch(painter, QRectF(at.x(), at.y(), self._swatch_width(key), self._line))
                 painter.restore()
-                left = at.x() + self._swatch + 0.3 * self.theme.em
+                left = at.x() + self._swatch_width(key) + 0.3 * self.theme.em
                 painter.drawText(QRectF(left, at.y(), 1e4, self._line), middle, text)
 
 
@@ -94,6 +108,7 @@ class Panel(QWidget):
     """A title over any widget. A double click enlarges it."""
 
     enlarged = Signal()
+    is_wide = False  # if so, a panel shown with it goes above or below it, not beside it
 
     def __init__(self, theme: Theme, title: str, body: QWidget) -> None:
         super().__init__()

@@ -64,6 +64,7 @@ class Inset(QFrame):
         self.host = host
         self.plot = Plot(theme, title, aspect="expand", axes=False)
         self.plot.header.set_small()
+        host.add_close_up(self.plot)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         stack = column(self.plot)
         stack.setContentsMargins(theme.px(0.4), theme.px(0.2), theme.px(0.3), theme.px(0.3))

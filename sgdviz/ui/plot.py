@@ -5,11 +5,15 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtWidgets import QWidget
 
 from sgdviz.engine.report import number
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
 from sgdviz.ui.canvas import Aspect, Canvas, Range
+from sgdviz.ui.colour_bar import ColourBar
+from sgdviz.ui.hiding import hidden_series
+from sgdviz.ui.names import named_parts
 from sgdviz.ui.overlays import Handle, Image, Text
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.series import Band, Curve, Dash, Points, Series, Spans, Weight
@@ -29,6 +33,7 @@ class Plot(Panel):
     clicked = Signal(float, float, object)  # with pyqtgraph's event, for its button and modifiers
     dragged = Signal(float, float, object)  # the event also has isStart and isFinish
     hovered = Signal(object)  # (x, y), or None on leaving
+    range_changed = Signal()  # what `visible_range` last gave is no longer true
 
     def __init__(
         self,
@@ -47,6 +52,10 @@ class Plot(Panel):
         super().__init__(theme, title, self.canvas)
         self.takes_clicks = takes_clicks  # if so, only a double click on the title enlarges it
         self.set_labels(x_label, y_label)
+        self._range_given: tuple[Range, Range] | None = None
+        self._colour_bars: list[ColourBar] = []
+        self._close_ups: list[Plot] = []
+        self._any_switched_off = False
         self._marks: Spans | None = None
         self._marked: tuple[tuple[int, ...], int] | None = None
         self._ghosts: dict[Curve, Curve] = {}
@@ -57,6 +66,7 @@ class Plot(Panel):
         self._tip.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._tip.hide()
         self.canvas.laid_out.connect(self._list_keys)
+        self.canvas.laid_out.connect(self._check_range)
         self.canvas.box.clicked.connect(self._click)
         self.canvas.box.dragged.connect(self._drag)
         self.canvas.scene().sigMouseMoved.connect(self._hover)
@@ -111,6 +121,63 @@ class Plot(Panel):
     ) -> Handle:
         return Handle(self.canvas, role, symbol, size, moved)
 
+    def colour_bar(self, colours: Array, label: str = "") -> ColourBar:
+        """It joins the legend once `show(low, high)` is called."""
+        self._colour_bars.append(ColourBar(self.theme, colours, label))
+        return self._colour_bars[-1]
+
+    def add_close_up(self, plot: "Plot") -> None:
+        """Its series count as this plot's, for their names and for hiding."""
+        self._close_ups.append(plot)
+
+    def all_series(self) -> list[Series]:
+        """Shown or not, and those of the close-up too."""
+        return [series for plot in (self, *self._close_ups) for series in plot.canvas.series]
+
+    def named_series(self) -> dict[str, list[Series]]:
+        """By the attribute that holds them, on this plot or else on its view."""
+        holders: list[QWidget] = [self, *self._close_ups]
+        ancestor = self.parentWidget()
+        while ancestor is not None and not hasattr(holders[-1], "named_panels"):
+            holders.append(ancestor)
+            ancestor = ancestor.parentWidget()
+        own = set(self.all_series())
+        named = {
+            name: [series for series in parts if series in own]
+            for name, parts in named_parts(holders, Series).items()
+        }
+        return {name: parts for name, parts in named.items() if parts}
+
+    def apply_hiding(self) -> None:
+        """Call this after drawing, since labels and companions change with the frame."""
+        options = self.canvas.options
+        hiding = bool(options.hide) or options.only is not None
+        if not (hiding or self._any_switched_off):
+            return
+        self._any_switched_off = hiding
+        hidden = hidden_series(self.all_series(), self.named_series(), options)
+        for series in self.all_series():
+            if series.switched_off != (series in hidden):
+                series.switched_off = series in hidden
+                series.touch()
+
+    def visible_range(self) -> tuple[Range, Range]:
+        """The x and y on screen, in the data's units, after any zoom. Call `frame` first.
+
+        A plot that has asked is drawn again whenever the answer changes.
+        """
+        self._range_given = self.canvas.visible_range()
+        return self._range_given
+
+    def _check_range(self) -> None:
+        if self._range_given and self._range_given != self.canvas.visible_range():
+            self._range_given = self.canvas.visible_range()
+            self.range_changed.emit()
+
+    def set_log(self, x: bool, y: bool) -> None:
+        """The tab's own choice of scales, which the user's overrides."""
+        self.canvas.set_own_log((x, y))
+
     def set_labels(self, x_label: str, y_label: str = "") -> None:
         self._names = (x_label or "x", y_label)
         self.canvas.set_labels(x_label, y_label)
@@ -135,7 +202,7 @@ class Plot(Panel):
 
     def time_axis(self, frame: Frame[Any, Any]) -> None:
         """Make x the run's steps, with its live changes marked."""
-        self.frame(x=(1 if self.canvas.log[0] else 0, frame.span), ratio=self.canvas.ratio)
+        self.frame(x=(1 if self.canvas.own_log[0] else 0, frame.span), ratio=self.canvas.ratio)
         self.ticks(0, None, whole=True)
         self._marks = self._marks or self.spans("muted", weight="thin", dash="dot")
         if (frame.marks, frame.span) == self._marked:
@@ -182,8 +249,9 @@ class Plot(Panel):
     def _list_keys(self) -> None:
         labelled = [series for series in self.canvas.series if series.label]
         keys = {series.label: series for series in labelled if series.present()}
+        bars = [bar for bar in self._colour_bars if bar.ends]
         coming = (s.label for s in labelled if self.canvas.concealed and (s.filled or s.present()))
-        self.header.set(self.title, list(keys.values()), tuple(dict.fromkeys(coming)))
+        self.header.set(self.title, [*keys.values(), *bars], tuple(dict.fromkeys(coming)))
 
     def _click(self, event: Any) -> None:
         if event.double() and not self.takes_clicks:

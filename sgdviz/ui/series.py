@@ -29,6 +29,10 @@ class Series:
     It is in the legend while it has a label and data. NaN makes a gap.
     """
 
+    name = ""  # for scenes and lessons, in place of the attribute that holds it
+    follows: "Series | None" = None  # is hidden whenever that one is
+    switched_off = False  # by the plot's options
+
     def __init__(self, canvas: Canvas, role: str, label: str, theory: bool | None) -> None:
         self.canvas, self.role, self.label = canvas, role, label
         self.theory = role == "theory" if theory is None else theory
@@ -59,6 +63,10 @@ class Series:
 
     def present(self) -> bool:
         """Whether there is anything to see."""
+        return self.available() and not self.switched_off
+
+    def available(self) -> bool:
+        """Whether there would be, if the plot's options hid nothing."""
         return self.filled and not (self.theory and self.canvas.concealed)
 
     def refresh(self) -> None:

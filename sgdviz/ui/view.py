@@ -1,21 +1,26 @@
 """The base of every tab's pictures."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from sgdviz.engine.arrangement import Arrangement, PlotOptions
 from sgdviz.engine.run import Frame
+from sgdviz.ui.names import name_of, named_parts
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.plot import Plot
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import column, row
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
+
+_NOT_NAMES = ("panels", "shown_panels", "enlarged")
 
 Column = Panel | Sequence[Panel]
 
@@ -35,6 +40,16 @@ class Action:
     when: Callable[[Any], bool] | None = None
 
 
+@dataclass(frozen=True)
+class _Plan:
+    """The arguments of `View.arrange`."""
+
+    stacks: tuple[tuple[Panel, ...], ...] = ()
+    widths: Sequence[int] = ()
+    heights: dict[Panel, int] | None = None
+    rows: bool = False
+
+
 class View(QWidget):
     """Builds its plots once, and draws the whole picture from any one frame.
 
@@ -42,15 +57,21 @@ class View(QWidget):
     """
 
     edited = Signal(object)
+    rearranged = Signal()
     opens_data = False  # whether `open_data` is offered
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.theme = theme
-        self.panels: list[Panel] = []  # those laid out now, the main one first
+        self.panels: list[Panel] = []  # those that the settings lay out, the main one first
         self.enlarged: Panel | None = None
         self._known: set[Panel] = set()
-        self._plan: tuple[Any, ...] = ()
+        self.arrangement = Arrangement()
+        self.shown_panels: list[Panel] = []  # those of `panels` that the arrangement shows
+        self._plan = self._plan_in_use = _Plan()
+        self._presented: Frame[Any, Any] | None = None
+        self._is_drawing = self._range_moved = False
+        self._watched: set[Plot] = set()
         self._columns = [QWidget() for _ in range(3)]
         self._stacks = [column() for _ in self._columns]
         for holder, stack in zip(self._columns, self._stacks, strict=True):
@@ -92,35 +113,92 @@ class View(QWidget):
         `rows` turns the whole plan on its side.
         """
         stacks = tuple((part,) if isinstance(part, Panel) else tuple(part) for part in columns)
-        if (stacks, widths, heights, rows) == self._plan:
+        plan = _Plan(stacks, widths, heights, rows)
+        if plan != self._plan:
+            self._plan = plan
+            self.panels = [panel for stack in stacks for panel in stack]
+            self._place_panels()
+
+    def named_panels(self) -> dict[str, list[Panel]]:
+        """Every panel, laid out or not, by the attribute that holds it."""
+        own = {name: value for name, value in vars(self).items() if name not in _NOT_NAMES}
+        return named_parts([SimpleNamespace(**own)], Panel)
+
+    def panel_name(self, panel: Panel) -> str:
+        """One that no attribute holds goes by its place in the layout."""
+        return name_of(panel, self.named_panels()) or f"panel_{self.panels.index(panel) + 1}"
+
+    def set_arrangement(self, arrangement: Arrangement) -> None:
+        """Names that the present settings do not lay out are kept, but have no effect."""
+        if arrangement == self.arrangement:
             return
-        self._plan = (stacks, widths, heights, rows)
-        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
-        self._row.setDirection(down if rows else across)
-        self._row.setSpacing(self.theme.px(0.5 if rows else 1.1))
-        for layout in self._stacks:
-            layout.setDirection(across if rows else down)
-            layout.setSpacing(self.theme.px(1.1 if rows else 0.5))
-        self.panels = [panel for stack in stacks for panel in stack]
+        self.arrangement = arrangement
+        options = {
+            panel: arrangement.plots[name]
+            for name, panels in self.named_panels().items()
+            if name in arrangement.plots
+            for panel in panels
+        }
+        for plot in self.plots():
+            plot.canvas.set_options(options.get(plot, PlotOptions()))
+        self._place_panels()
+        self.redraw()
+        self.rearranged.emit()
+
+    def set_plot_options(self, plot: Plot, options: PlotOptions) -> None:
+        plots = dict(self.arrangement.plots)
+        name = self.panel_name(plot)
+        plots[name] = options
+        shared = any(plot in self.named_panels().get(key, ()) for key in plots if key != name)
+        if options == PlotOptions() and not shared:
+            del plots[name]
+        self.set_arrangement(replace(self.arrangement, plots=plots))
+
+    def _chosen_panels(self) -> list[Panel]:
+        if not self.arrangement.panels:
+            return []
+        named = {f"panel_{place}": [panel] for place, panel in enumerate(self.panels, 1)}
+        named |= self.named_panels()
+        chosen = [panel for name in self.arrangement.panels for panel in named.get(name, ())]
+        return [panel for panel in dict.fromkeys(chosen) if panel in self.panels]
+
+    def _place_panels(self) -> None:
+        chosen = self._chosen_panels()
+        self.enlarged = chosen[0] if len(chosen) == 1 else None
+        self.shown_panels = chosen or self.panels
+        if len(chosen) > 1:
+            wide = any(panel.is_wide for panel in chosen)
+            self._use_plan(_Plan(((chosen[0],), tuple(chosen[1:])), (6, 5), rows=wide))
+        else:
+            self._use_plan(self._plan)
         for panel in self._known:
-            for layout in self._stacks:
+            panel.setVisible(panel in self.shown_panels)
+        for holder in self._columns:
+            holder.setVisible(any(panel.parent() is holder for panel in self.shown_panels))
+
+    def _use_plan(self, plan: _Plan) -> None:
+        if plan == self._plan_in_use:
+            return
+        self._plan_in_use = plan
+        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+        self._row.setDirection(down if plan.rows else across)
+        self._row.setSpacing(self.theme.px(0.5 if plan.rows else 1.1))
+        for layout in self._stacks:
+            layout.setDirection(across if plan.rows else down)
+            layout.setSpacing(self.theme.px(1.1 if plan.rows else 0.5))
+            for panel in self._known:
                 layout.removeWidget(panel)
-        for index, stack in enumerate(stacks):
-            self._row.setStretch(index, widths[index])
+        for index, stack in enumerate(plan.stacks):
+            self._row.setStretch(index, plan.widths[index])
             for panel in stack:
-                self._stacks[index].addWidget(panel, (heights or {}).get(panel, 10))
+                self._stacks[index].addWidget(panel, (plan.heights or {}).get(panel, 10))
                 if panel not in self._known:
                     self._known.add(panel)
                     panel.enlarged.connect(partial(self._toggle, panel))
-        self.enlarge(self.enlarged if self.enlarged in self.panels else None)
 
     def enlarge(self, only: Panel | None) -> None:
-        self.enlarged = only
-        shown = [only] if only else self.panels
-        for panel in self._known:
-            panel.setVisible(panel in shown)
-        for holder in self._columns:
-            holder.setVisible(any(panel.parent() is holder for panel in shown))
+        names = (self.panel_name(only),) if only else ()
+        self.set_arrangement(replace(self.arrangement, panels=names))
 
     def enlarge_next(self) -> None:
         """Each panel in turn, and then all of them again."""
@@ -144,7 +222,33 @@ class View(QWidget):
         return list(self.findChildren(Plot))
 
     def present(self, frame: Frame[Any, Any]) -> None:
-        self.draw(frame)
+        """Draw the frame, as arranged."""
+        self._presented = frame
+        self._is_drawing = True
+        try:
+            for _ in range(3):  # drawing can move a range that the drawing depends on
+                self._range_moved = False
+                self.draw(frame)
+                self._finish_plots()
+                if not self._range_moved:
+                    break
+        finally:
+            self._is_drawing = False
+
+    def redraw(self) -> None:
+        """Present the last frame again."""
+        if self._presented and not self._is_drawing:
+            self.present(self._presented)
+
+    def _finish_plots(self) -> None:
         for plot in self.findChildren(Plot):
+            if plot not in self._watched:
+                self._watched.add(plot)
+                plot.range_changed.connect(self._follow_range)
             if plot.isVisibleTo(self):
+                plot.apply_hiding()
                 plot.canvas.flush()
+
+    def _follow_range(self) -> None:
+        self._range_moved = True
+        self.redraw()
