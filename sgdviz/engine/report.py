@@ -1,14 +1,16 @@
 """What a tab says in words and numbers: the rule in force, the readouts and the verdict."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from math import floor, isfinite, log10
+from math import ceil, floor, inf, isfinite, log10
 from typing import Literal
 
+from sgdviz.engine.explanation import Assumption, Explanation, latex_number
 from sgdviz.maths.statistics import FEWEST_RUNS, Estimate
 
 NOTHING = "—"
 CLOSE = 0.10  # an approximate prediction within this share of the measurement counts as close
+_WIDE = 10  # a gap of this factor or more is given as a ratio
 
 Mood = Literal["yes", "no", "caution", "waiting"]
 
@@ -72,7 +74,11 @@ def subscript(n: int) -> str:
 
 
 def percent(share: float | None, decimals: int = 1) -> str:
-    return NOTHING if share is None or not isfinite(share) else f"{100 * share:,.{decimals}f} %"
+    if share is None or not isfinite(share):
+        return NOTHING
+    if abs(share) >= 1e4:
+        return f"{number(100 * share, 2)} %"
+    return f"{100 * share:,.{decimals}f} %"
 
 
 def plus_minus(estimate: Estimate | None) -> str:
@@ -89,6 +95,29 @@ def plus_minus(estimate: Estimate | None) -> str:
     return f"{mean:,.{decimals}f} ± {error:,.{decimals}f}".replace("-", "−")
 
 
+def gap_in_words(measured: float, predicted: float) -> str:
+    """Words to put before a theory's name: "3.2 % above", or for a wide gap "12 times"."""
+    side = "above" if measured > predicted else "below"
+    ratio = measured / predicted if predicted else inf
+    if not isfinite(ratio) or ratio < -_WIDE:
+        return f"{number(abs(measured - predicted), 2)} {side}"
+    if ratio >= _WIDE or 0 < ratio <= 1 / _WIDE:
+        return f"{number(ratio, 2)} times"
+    share = abs(ratio - 1)
+    return f"{percent(share, 1 if share < CLOSE else 0)} {side}"
+
+
+def errors_in_words(measured: Estimate, predicted: float) -> str:
+    """Words to put before a theory's name: "1.3 standard errors above"."""
+    errors = measured.errors_from(predicted)
+    side = "above" if measured.mean > predicted else "below"
+    if errors < 0.1:
+        return "within 0.1 standard errors of"
+    if errors > 1000:
+        return f"over 1,000 standard errors {side}"
+    return f"{errors:.1f} standard errors {side}"
+
+
 def judge(measured: Estimate, predicted: float, kind: str) -> Verdict:
     """Judge an exact prediction by the standard error, and any other by the percentage gap."""
     if measured.runs < FEWEST_RUNS or measured.stderr is None:
@@ -97,20 +126,78 @@ def judge(measured: Estimate, predicted: float, kind: str) -> Verdict:
             "Too few runs to judge",
             f"The error bar comes from the spread of the runs, and needs {FEWEST_RUNS} or more.",
         )
-    gap = measured.mean - predicted
-    errors = abs(gap) / measured.stderr if measured.stderr else float("inf") if gap else 0.0
-    side = "above" if gap > 0 else "below"
+    if not all(map(isfinite, (measured.mean, measured.stderr, predicted))):
+        detail = "The measurement, its error bar or the prediction is not a finite number."
+        return Verdict("caution", "No verdict: out of range", detail)
     if kind == "exact":
-        apart = f"{errors:.1f} standard errors {side}"
-        apart = "within 0.1 standard errors of" if errors < 0.1 else apart
-        detail = f"The measurement is {apart} the prediction."
-        if errors <= measured.allowance():
-            return Verdict("yes", "Agrees with exact theory", detail)
-        return Verdict("no", "Disagrees with exact theory", detail)
-    share = abs(gap / predicted) if predicted else float("inf")
-    text = f"{percent(share, 1 if share < CLOSE else 0)} {side} {kind} theory"
-    if share <= CLOSE:
+        return _judge_exact(measured, predicted)
+    text = f"{gap_in_words(measured.mean, predicted)} {kind} theory"
+    if abs(measured.mean - predicted) <= CLOSE * abs(predicted):
         return Verdict("yes", text, "This formula is not exact, so it is judged by percentage.")
-    if errors <= measured.allowance():
+    if measured.agrees_with(predicted):
         return Verdict("waiting", text, "The error bar is still too wide to tell.")
     return Verdict("no", text, "The formula's assumptions do not hold well here.")
+
+
+def _judge_exact(measured: Estimate, predicted: float) -> Verdict:
+    detail = f"The measurement is {errors_in_words(measured, predicted)} the prediction."
+    if measured.agrees_with(predicted):
+        return Verdict("yes", "Agrees with exact theory", detail)
+    if measured.stderr == 0:
+        detail = "Every run gave the same value, so there is no error bar to judge the gap by."
+        return Verdict("caution", "No verdict: the runs do not differ", detail)
+    return Verdict("no", "Disagrees with exact theory", detail)
+
+
+def explain_verdict(
+    verdict: Verdict,
+    measured: Estimate | None,
+    predicted: float | None,
+    kind: str,
+    assumptions: Sequence[Assumption] = (),
+    close: float = CLOSE,
+) -> Explanation:
+    """The card behind a verdict, from what `judge` was given, or None for what is not there yet.
+
+    `assumptions` are the tab's own conditions for a verdict, such as that the transient has died.
+    """
+    if kind == "exact":
+        formula = r"\frac{\text{measured} - \text{predicted}}{\text{standard error}}"
+        method = [
+            "Each run gives one value. The standard error is their spread over the square root "
+            "of their number, and is widened where they may have missed rare large values.",
+            "An exact law must agree to within chance. The limit is set so that chance passes "
+            "it about once in 2,000 times.",
+        ]
+    else:
+        formula = r"\frac{\text{measured} - \text{predicted}}{\text{predicted}}"
+        method = [
+            "This law is not exact, so enough runs would always find some gap. It counts as "
+            f"close if the gap is within {percent(close, 0)} of the prediction.",
+            "It fails if the gap is wider than that, and also more than chance can explain.",
+        ]
+    conditions = list(assumptions)
+    numbers, value = "", None
+    if measured is not None:
+        enough = f"There are at least {FEWEST_RUNS} independent runs."
+        conditions.append(Assumption(enough, measured.runs >= FEWEST_RUNS))
+    if measured is not None and predicted is not None:
+        unit = measured.stderr if kind == "exact" else predicted
+        if unit and isfinite(unit) and isfinite((measured.mean - predicted) / unit):
+            value = (measured.mean - predicted) / unit
+            digits = _digits_to_show_a_gap(measured.mean, predicted)
+            gap = f"{latex_number(measured.mean, digits)} - {latex_number(predicted, digits)}"
+            numbers = rf"\frac{{{gap}}}{{{latex_number(unit)}}}"
+            if kind == "exact" and measured.runs >= FEWEST_RUNS:
+                limit = measured.allowance_for(predicted)
+                method.append(f"For these runs the limit is {limit:.1f} standard errors.")
+    derivation = (*method, verdict.detail) if verdict.detail else tuple(method)
+    return Explanation(verdict.text, formula, numbers, value, derivation, tuple(conditions))
+
+
+def _digits_to_show_a_gap(a: float, b: float) -> int:
+    """The significant figures of a and b that leave four in their difference."""
+    if a == b:
+        return 4
+    shared = ceil(log10(max(abs(a), abs(b)) / abs(a - b)))
+    return min(4 + max(shared, 0), 15)

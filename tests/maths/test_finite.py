@@ -73,7 +73,7 @@ def test_a_skewed_cost_is_seldom_told_no_wrongly_and_can_still_be_told_no():
         return judge(estimate, exact, "exact").mood == "no"
 
     trials = [Estimate.of(rng.choice(pool, 100)) for _ in range(1000)]
-    assert sum(map(rejects, trials)) > 20
+    assert sum(one.errors_from(exact) > one.allowance() for one in trials) > 20
     assert sum(rejects(one.supposing(exact, spread)) for one in trials) <= 4  # 0.5 are expected
     for wrong in (0.85, 1.15):
         assert rejects(Estimate.of(wrong * pool).supposing(exact, spread))
