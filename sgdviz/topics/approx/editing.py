@@ -11,7 +11,7 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.shallow import to_levels
 from sgdviz.topics.approx.picture import Picture
 from sgdviz.topics.approx.settings import ApproxSettings
-from sgdviz.topics.approx.sources import HILL
+from sgdviz.topics.approx.targets import HILL
 
 Changes = dict[str, Any]
 
@@ -19,8 +19,12 @@ APART = 2e-3  # of the domain: how near a dragged knot may come to its neighbour
 
 
 def _by_hand(knots: Array, levels: Any, gains: Array) -> Changes:
-    lists = {"knots": knots, "levels": levels, "gains": gains}
-    return {"method": "manual"} | {name: tuple(map(float, v)) for name, v in lists.items()}
+    return {
+        "method": "manual",
+        "knots": tuple(map(float, knots)),
+        "levels": tuple(map(float, levels)),
+        "gains": tuple(map(float, gains)),
+    }
 
 
 def _gains(settings: ApproxSettings, A: Array) -> Array:
@@ -43,7 +47,8 @@ def _rounded(value: float, size: float) -> float:
 
 def drag_knot(settings: ApproxSettings, picture: Picture, index: int, x: float) -> Changes:
     """The knot stops short of its neighbours, and stays in the domain."""
-    (low, high), d = picture.domain, picture.knots
+    low, high = picture.domain
+    d = picture.knots
     left = max(d[index - 1], low) if index else low
     right = min(d[index + 1], high) if index + 1 < len(d) else high
     gap = min(APART * (high - low), (right - left) / 3)
@@ -68,7 +73,8 @@ def flip(settings: ApproxSettings, picture: Picture, unit: int) -> Changes:
 
 def enter(settings: ApproxSettings, picture: Picture, name: str, index: int, text: str) -> Changes:
     """One cell of either table is typed over, and the rest of that table stays as it is."""
-    value, network = float(parse(text, ())()), picture.whole
+    value = float(parse(text, ())())
+    network = picture.whole
     if not np.isfinite(value):
         raise InputError(f"{text} is not a finite number.")
     if name == "b":
@@ -89,7 +95,8 @@ def stroke(
 ) -> tuple[float, ...]:
     """The sketch with a straight stroke of the pen drawn over it."""
     heights = np.array(settings.sketch or HILL)
-    (low, high), last = settings.domain, len(heights) - 1
+    low, high = settings.domain
+    last = len(heights) - 1
     (x0, y0), (x1, y1) = sorted([start, end])
     i, j = (int(np.clip(round((x - low) / (high - low) * last), 0, last)) for x in (x0, x1))
     reach = max(np.abs(heights).max(), 1)  # so that drawing never moves the axes

@@ -13,11 +13,11 @@ from sgdviz.maths.fitting import errors
 from sgdviz.maths.knots import even_knots
 from sgdviz.maths.shallow import Shallow, to_levels
 from sgdviz.maths.targets import Curve, Points
-from sgdviz.topics.approx import designs, verdicts
+from sgdviz.topics.approx import constructions, report, widths
 from sgdviz.topics.approx.picture import Picture, picture
-from sgdviz.topics.approx.pupils import Pupils
 from sgdviz.topics.approx.settings import ApproxSettings
 from sgdviz.topics.approx.state import Progress, State
+from sgdviz.topics.approx.trained_networks import TrainedNetworks
 
 ROWS = 1001  # of a formula's exported curves
 
@@ -28,27 +28,29 @@ class Approx(Experiment[ApproxSettings, Picture]):
     def __init__(self, settings: ApproxSettings) -> None:
         super().__init__(settings)
         self.trained = settings.method == "trained"
-        self._pupils: Pupils | None = None
+        self._networks: TrainedNetworks | None = None
         self._cached = _Latest()
 
-    def pupils(self) -> Pupils:
-        """Made late, because a constructed start has to wait for its knots."""
-        pupils = self._pupils
-        if pupils is None:
-            start = self._optimum() if self.settings.start == "constructed" else None
-            pupils = Pupils(self.settings, start)
-            self._pupils = pupils if self.ready() else None
-        return pupils
+    def pupils(self) -> TrainedNetworks:
+        """The trained networks, made late since a constructed start has to wait for its knots."""
+        if self._networks is not None:
+            return self._networks
+        start = self._optimum() if self.settings.start == "constructed" else None
+        networks = TrainedNetworks(self.settings, start)
+        if self.ready():
+            self._networks = networks
+        return networks
 
     def advance(self, steps: int) -> None:
         stop = self.step + steps
         if not self.trained:
             self.step = min(stop, self.settings.units)
-        while self.trained and self.step < stop:
+            return
+        while self.step < stop:
             self.step = self.pupils().train(self.settings, self.step, stop)
 
     def end(self) -> int:
-        return self.last() or verdicts.TRAINING_END
+        return self.last() or report.TRAINING_END
 
     def last(self) -> int | None:
         return None if self.trained else self.settings.units
@@ -64,18 +66,21 @@ class Approx(Experiment[ApproxSettings, Picture]):
 
     def _search(self) -> Study[Any]:
         s = self.settings
-        return designs.search(s.target(), s.activation, s.units)
+        return constructions.search(s.target(), s.activation, s.units)
 
     def _studies(self) -> dict[str, Study[Any]]:
-        s, wanted = self.settings, {}
+        s = self.settings
+        wanted = {}
         if s.method != "even":
             wanted["knots"] = self._search()
         if s.tolerance:
             sharpness = s.sharpness if s.activation == "sigmoid" else 1.0
-            construction = s.activation, sharpness, "even" if s.method == "even" else "optimal"
-            wanted["need"] = study(designs.units_needed, s.target(), *construction, s.tolerance)
+            knots = "even" if s.method == "even" else "optimal"
+            wanted["need"] = study(
+                widths.units_needed, s.target(), s.activation, sharpness, knots, s.tolerance
+            )
         if s.show == "error":
-            wanted["sweep"] = study(designs.sweep, s.target())
+            wanted["sweep"] = study(widths.sweep, s.target())
         return wanted
 
     def studies(self) -> Sequence[Study[Any]]:
@@ -83,31 +88,35 @@ class Approx(Experiment[ApproxSettings, Picture]):
 
     def _optimum(self) -> Shallow:
         s = self.settings
-        knots = designs.optimal_so_far(s.target(), s.activation, s.units)
-        return designs.build(s.target(), s.activation, s.sharpness, tuple(knots))
+        knots = constructions.optimal_so_far(s.target(), s.activation, s.units)
+        return constructions.build(s.target(), s.activation, s.sharpness, tuple(knots))
 
     def _whole(self) -> Shallow:
         s = self.settings
-        if s.method in ("trained", "optimal"):
-            return self.pupils().network(0) if self.trained else self._optimum()
-        knots, levels, gains = (
-            (s.knots, s.levels, s.gains) if s.method == "manual" else ((), (), ())
+        if s.method == "trained":
+            return self.pupils().network(0)
+        if s.method == "optimal":
+            return self._optimum()
+        even = tuple(even_knots(s.target(), s.activation, s.units))
+        if s.method == "even":
+            return constructions.build(s.target(), s.activation, s.sharpness, even)
+        return constructions.build(
+            s.target(), s.activation, s.sharpness, s.knots or even, s.levels, s.gains
         )
-        knots = knots or tuple(even_knots(s.target(), s.activation, s.units))
-        return designs.build(s.target(), s.activation, s.sharpness, knots, levels, gains)
 
     def _state(self) -> State:
-        s, studies = self.settings, self._studies()
-        found = {name: work.latest for name, work in studies.items()}
+        s = self.settings
+        found = {name: work.latest for name, work in self._studies().items()}
         key = (s, self.step, self.ready(), *map(id, found.values()))
         if self._cached.state is not None and self._cached.key == key:
             return self._cached.state
-        whole, progress = self._whole(), None
+        whole = self._whole()
+        progress = None
         if self.trained:
-            pupils = self.pupils()
-            moved = float(np.abs(whole.knots - pupils.first_knots).max())
-            history = pupils.history.table(self.step, {"mse": pupils.mse()})
-            progress = Progress(history, pupils.mse_of(self._optimum()), moved)
+            networks = self.pupils()
+            moved = float(np.abs(whole.knots - networks.first_knots).max())
+            history = networks.history.table(self.step, {"mse": networks.mse()})
+            progress = Progress(history, networks.mse_of(self._optimum()), moved)
         state = State(
             s,
             s.target(),
@@ -119,18 +128,20 @@ class Approx(Experiment[ApproxSettings, Picture]):
             found.get("sweep"),
             progress,
         )
-        self._cached.key, self._cached.state = key, state
+        self._cached.key = key
+        self._cached.state = state
         return state
 
     def snapshot(self, span: int) -> Picture:
         return picture(self._state(), self.pupils() if self.trained else None)
 
     def report(self) -> Report:
-        return verdicts.report(self._state())
+        return report.report(self._state())
 
     def summary(self) -> dict[str, Any]:
-        state, series = self._state(), self.settings.series()
-        network, target = state.network, state.target
+        state = self._state()
+        network = state.network
+        target = state.target
         knots, levels = to_levels(network, target.high)
         summary: dict[str, Any] = {
             "mse": state.errors.mse,
@@ -146,11 +157,11 @@ class Approx(Experiment[ApproxSettings, Picture]):
         if not self.trained:
             summary["reduction_gap"] = state.reduction_gap
         if state.optimum:
-            summary |= {"mse_optimal": state.optimum_mse, "score": verdicts.score(state)}
+            summary |= {"mse_optimal": state.optimum_mse, "score": report.score(state)}
         if state.progress:
             summary["mse_median"] = np.median(state.progress.mse)
             summary["mse_best"] = state.progress.mse.min()
-            summary["runs_matching"] = verdicts.matching_runs(state)
+            summary["runs_matching"] = report.matching_runs(state)
             summary["knots_moved"] = state.progress.knots_moved
         if state.sawtooth:
             summary["mse_indicators"] = errors(target, state.sawtooth).mse
@@ -158,14 +169,16 @@ class Approx(Experiment[ApproxSettings, Picture]):
         if state.need:
             summary |= {"units_needed": state.need.units, "impossible": state.need.impossible}
         if state.sweep:
-            summary["slopes"] = designs.slopes(target, state.sweep)
+            summary["slopes"] = widths.slopes(target, state.sweep)
         if isinstance(target, Points):
+            series = self.settings.series()
             summary |= series.summary() if series else {"points": len(target.x)}
         return summary | {"verdict": self.report().verdict.text}
 
     def tables(self) -> dict[str, Table]:
         state = self._state()
-        network, target = state.network, state.target
+        network = state.network
+        target = state.target
         x = np.linspace(target.low, target.high, ROWS)
         fit = {"x": x, "target": target(x), "network": network(x)}
         fit["residual"] = fit["target"] - fit["network"]
@@ -187,7 +200,9 @@ class Approx(Experiment[ApproxSettings, Picture]):
             tables["points"] = {"x": target.x.copy(), "y": target.y.copy(), "network": y}
         if state.progress:
             tables["history"] = flatten(state.progress.history)
-        return tables | ({"error": dict(state.sweep)} if state.sweep else {})
+        if state.sweep:
+            tables["error"] = dict(state.sweep)
+        return tables
 
 
 class _Latest:

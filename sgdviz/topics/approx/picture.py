@@ -8,32 +8,32 @@ from sgdviz.engine.history import Table
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.fitting import errors, outline
 from sgdviz.maths.shallow import Sawtooth, Shallow, folded, to_levels
-from sgdviz.maths.targets import Curve, Points
-from sgdviz.topics.approx.pupils import Pupils
+from sgdviz.maths.targets import Curve, Points, Target
 from sgdviz.topics.approx.state import State
+from sgdviz.topics.approx.trained_networks import TrainedNetworks
 
 POINTS, MOST_DOTS = 600, 2000
 
-Line = tuple[Array, Array]
+Polyline = tuple[Array, Array]
 
 
 @dataclass(frozen=True)
 class Picture:
-    """A line is its x and y. Whatever does not apply is None."""
+    """A polyline is its x and y. Whatever does not apply is None."""
 
     domain: tuple[float, float]
     window: tuple[float, float]  # the range of x that is shown
     heights: Array  # values that the y axis must hold
-    target: Line
+    target: Polyline
     dots: bool  # whether the target is a table of points
-    density: Line | None  # scaled to a peak of 1
-    network: Line
-    residual: Line
-    staircase: Line | None
-    sawtooth: Line | None
-    optimum: Line | None
-    others: Line | None  # the other trained runs, one in each row of y
-    units: Line  # one unit of the whole network in each row of x and y
+    density: Polyline | None  # scaled to a peak of 1
+    network: Polyline
+    residual: Polyline
+    staircase: Polyline | None
+    sawtooth: Polyline | None
+    optimum: Polyline | None
+    others: Polyline | None  # the other trained runs, one in each row of y
+    units: Polyline  # one unit of the whole network in each row of x and y
     added: int  # how many of them are in the network so far
     whole: Shallow
     knots: Array
@@ -49,77 +49,125 @@ class Picture:
     worst_on_the_way: float = 0.0  # while units are being added: with any number of them
 
 
-def _worst_on_the_way(state: State, x: Array, w: Array) -> float:
-    whole, some = state.whole, slice(None, None, len(x) // 200 + 1)
+def _worst_on_the_way(state: State) -> float:
+    """The largest residual with any number of the units, while they are being added."""
+    whole = state.whole
     if state.network is whole:
         return 0.0
+    t = state.target
+    x, w = _some_points(t) if isinstance(t, Points) else (_edges(t), t(_edges(t)))
+    some = slice(None, None, len(x) // 200 + 1)
     left = w[some] - whole.C0
     partial = np.abs(left - whole.contributions(x[some]).cumsum(axis=0))
     return float(max(np.abs(left).max(), partial.max(), state.errors.worst))
 
 
-def picture(state: State, pupils: Pupils | None) -> Picture:
-    t, whole, settings = state.target, state.whole, state.settings
-    margin = t.width * settings.zoom_out
-    left, right = t.low - margin, t.high + margin
-    even = np.linspace(left, right, POINTS + 1)
+def _edges(target: Target) -> Array:
+    assert isinstance(target, Curve)
+    return target.edges
 
-    def trace(y: Shallow | Sawtooth) -> Line:
-        curved = isinstance(y, Shallow) and y.activation == "sigmoid"
-        x = outline(y, left, right, t.hair, POINTS + 1 if curved else 2)
-        return x, y(x)
 
-    density = None
+def _some_points(points: Points) -> Polyline:
+    shown = np.linspace(0, len(points.x) - 1, min(len(points.x), MOST_DOTS)).astype(int)
+    return points.x[shown], points.y[shown]
+
+
+def _sharp_places(target: Target) -> Array:
+    """Where an even grid would cut a corner of the target."""
+    jumps = target.features.jumps
+    return np.concatenate([_edges(target), jumps - target.hair, jumps + target.hair])
+
+
+def trace_target(target: Target, left: float, right: float) -> Polyline:
+    """A formula goes on beyond the domain, with gaps where it is not finite."""
+    if isinstance(target, Points):
+        return _some_points(target)
+    assert isinstance(target, Curve)
+    x = np.union1d(np.linspace(left, right, POINTS + 1), _sharp_places(target))
+    w = target.w(x)
+    return x, np.where(np.isfinite(w), w, np.nan)
+
+
+def trace_network(y: Shallow | Sawtooth, target: Target, left: float, right: float) -> Polyline:
+    curved = isinstance(y, Shallow) and y.activation == "sigmoid"
+    x = outline(y, left, right, target.hair, POINTS + 1 if curved else 2)
+    return x, y(x)
+
+
+def trace_residual(state: State, left: float, right: float) -> Polyline:
+    t = state.target
     if isinstance(t, Points):
-        shown = np.linspace(0, len(t.x) - 1, min(len(t.x), MOST_DOTS)).astype(int)
-        target = t.x[shown], t.y[shown]
-        residual = target[0], target[1] - state.network(target[0])
-        on_the_way = _worst_on_the_way(state, *target)
-    else:
-        assert isinstance(t, Curve)
-        sharp = np.concatenate([t.edges, t.features.jumps - t.hair, t.features.jumps + t.hair])
-        places = np.union1d(even, sharp)
-        target = places, np.where(np.isfinite(w := t.w(places)), w, np.nan)
-        places = np.union1d(outline(state.network, t.low, t.high, t.hair, POINTS + 1), sharp)
-        places = places[~np.isin(places, np.append(whole.knots, t.features.jumps))]
-        residual = places, t(places) - state.network(places)
-        on_the_way = _worst_on_the_way(state, t.edges, t(t.edges))
-        f = t.density(t.edges)
-        density = (t.edges.copy(), f / f.max()) if np.ptp(f) > 1e-9 * f.max() else None
+        x, y = _some_points(t)
+        return x, y - state.network(x)
+    x = np.union1d(outline(state.network, left, right, t.hair, POINTS + 1), _sharp_places(t))
+    x = x[~np.isin(x, np.append(state.whole.knots, t.features.jumps))]
+    return x, t(x) - state.network(x)
 
-    around = whole.knots[:, None] + [-t.hair, t.hair]
-    ends = np.tile([left, right], (len(whole.A), 1))
-    unit_x = np.sort(np.clip(np.hstack([ends, around, whole.bends(detail=4)]), left, right))
-    heights = [0.0, *(1.5 * h for h in t.range)] if state.sawtooth else list(t.range)
-    if settings.data == "drawn":
+
+def trace_units(network: Shallow, target: Target, left: float, right: float) -> Polyline:
+    """Each unit's own curve, one in each row of x and y."""
+    ends = np.tile([left, right], (len(network.A), 1))
+    around = network.knots[:, None] + [-target.hair, target.hair]
+    x = np.sort(np.clip(np.hstack([ends, around, network.bends(detail=4)]), left, right))
+    return x, network.contributions(x)
+
+
+def _density(target: Target) -> Polyline | None:
+    """Scaled to a peak of 1. A uniform one is not drawn."""
+    if not isinstance(target, Curve):
+        return None
+    f = target.density(target.edges)
+    return (target.edges.copy(), f / f.max()) if np.ptp(f) > 1e-9 * f.max() else None
+
+
+def _heights(state: State) -> Array:
+    heights = list(state.target.range)
+    if state.sawtooth:  # its teeth start from 0, and rise half as high again as the target
+        heights = [0.0, 1.5 * heights[0], 1.5 * heights[1]]
+    if state.settings.data == "drawn":
         heights = [min(*heights, -1), max(*heights, 1)]
-    if settings.zoom_out:
+    if state.settings.zoom_out:
         heights = [min(heights) - np.ptp(heights) / 2, max(heights) + np.ptp(heights) / 2]
+    return np.array(heights)
+
+
+def picture(state: State, pupils: TrainedNetworks | None) -> Picture:
+    t = state.target
+    whole = state.whole
+    margin = t.width if state.settings.zoom_out else 0.0
+    left, right = t.low - margin, t.high + margin
+
+    def trace(y: Shallow | Sawtooth | None) -> Polyline | None:
+        return trace_network(y, t, left, right) if y else None
+
+    coarse = np.linspace(left, right, POINTS + 1)[::4]
+    knots, levels = to_levels(whole, t.high)
     hat = whole if whole.activation == "relu" else folded(whole)
     return Picture(
-        (t.low, t.high),
-        (left, right),
-        np.array(heights),
-        target,
-        isinstance(t, Points),
-        density,
-        trace(state.network),
-        residual,
-        trace(state.staircase) if state.staircase else None,
-        trace(state.sawtooth) if state.sawtooth else None,
-        trace(state.optimum) if state.optimum and pupils else None,
-        (even[::4], pupils.outputs(even[::4])[1:]) if pupils else None,
-        (unit_x, whole.contributions(unit_x)),
-        len(state.network.A),
-        whole,
-        *to_levels(whole, t.high),
-        np.append(hat.C0, hat.C),
-        state.errors.mse,
-        errors(t, whole).worst,
-        state.progress.rival_mse if state.progress else None,
-        t.negligible,
-        state.need.units if state.need else None,
-        state.sweep,
-        state.progress.history if state.progress else None,
-        on_the_way,
+        domain=(t.low, t.high),
+        window=(left, right),
+        heights=_heights(state),
+        target=trace_target(t, left, right),
+        dots=isinstance(t, Points),
+        density=_density(t),
+        network=trace_network(state.network, t, left, right),
+        residual=trace_residual(state, t.low, t.high),
+        staircase=trace(state.staircase),
+        sawtooth=trace(state.sawtooth),
+        optimum=trace(state.optimum) if pupils else None,
+        others=(coarse, pupils.outputs(coarse)[1:]) if pupils else None,
+        units=trace_units(whole, t, left, right),
+        added=len(state.network.A),
+        whole=whole,
+        knots=knots,
+        levels=levels,
+        folded_C=np.append(hat.C0, hat.C),
+        mse=state.errors.mse,
+        worst=errors(t, whole).worst,
+        optimum_mse=state.progress.rival_mse if state.progress else None,
+        negligible=t.negligible,
+        needed=state.need.units if state.need else None,
+        sweep=state.sweep,
+        history=state.progress.history if state.progress else None,
+        worst_on_the_way=_worst_on_the_way(state),
     )

@@ -11,7 +11,7 @@ from sgdviz.engine.settings import seed_setting, setting
 from sgdviz.errors import InputError
 from sgdviz.maths.targets import Target
 from sgdviz.problems.imported import SeriesSettings
-from sgdviz.topics.approx.sources import HILL, bundled, curve, imported
+from sgdviz.topics.approx.targets import HILL, bundled, curve, imported
 
 TARGET, PROMISE = "Domain and density", "Cybenko's promise"
 TRAINING, SHOW = "Training", "Show"
@@ -273,8 +273,9 @@ class ApproxSettings(SeriesSettings):
         return self
 
     def _check_by_hand(self, target: Target) -> None:
-        for name, more in (("knots", 0), ("levels", 1), ("gains", 0)):
-            count, wanted = len(getattr(self, name)), self.units + more
+        counts = {"knots": self.units, "levels": self.units + 1, "gains": self.units}
+        for name, wanted in counts.items():
+            count = len(getattr(self, name))
             if count not in (0, wanted):
                 raise InputError(f"{self.units} units need {wanted} {name}, not {count}.", name)
         if len(self.knots) > MOST_UNITS:

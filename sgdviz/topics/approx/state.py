@@ -7,11 +7,12 @@ import numpy as np
 
 from sgdviz.engine.history import Table
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.fitting import Errors, best_sawtooth, errors, predicted_mse, sawtooth_limit
+from sgdviz.maths.fitting import Errors, best_sawtooth, errors
 from sgdviz.maths.shallow import Sawtooth, Shallow, folded, piecewise, to_levels, to_network
 from sgdviz.maths.targets import Curve, Target
-from sgdviz.topics.approx.designs import Need
+from sgdviz.topics.approx import theory
 from sgdviz.topics.approx.settings import ApproxSettings
+from sgdviz.topics.approx.widths import Need
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,20 +70,17 @@ class State:
 
     @property
     def sawtooth_limit(self) -> float | None:
-        """Points have none: once each has a tooth of its own, they are all fitted."""
-        return sawtooth_limit(self.target) if isinstance(self.target, Curve) else None
+        return theory.indicators_mse(self.target)
 
     @cached_property
     def law(self) -> float | None:
-        s = self.settings
-        if s.activation == "sigmoid" or s.method not in ("even", "optimal"):
-            return None
-        return predicted_mse(self.target, s.activation, s.method == "even", s.units)
+        return theory.many_unit_mse(self.settings, self.target)
 
     @property
     def reduction_gap(self) -> float:
         """The most that y from the weights differs from y from the knots and levels."""
-        t, network = self.target, self.whole
+        t = self.target
+        network = self.whole
         d, b = to_levels(network, t.high)
         edges = np.unique(np.clip(np.append(d, [t.low, t.high]), t.low, t.high))
         x = (edges[:-1] + edges[1:]) / 2

@@ -24,14 +24,15 @@ class _OneLayer(Network):
 
     def __init__(self, activation: str, rho: Array) -> None:
         super().__init__(Architecture((1, rho.shape[1] // 3, 1), ("linear", "linear")), rho)
-        self.activation, self.sigma[2] = activation, G[activation]
+        self.activation = activation
+        self.sigma[2] = G[activation]
 
     def __deepcopy__(self, memo: dict[int, object]) -> "_OneLayer":
         return _OneLayer(self.activation, self.rho.copy())
 
 
 @dataclass(frozen=True, eq=False)
-class Syllabus(Shared):
+class ScaledSamples(Shared):
     """Samples of the target, with x scaled to [−1, 1] and w to mean 0 and variance 1."""
 
     centre: float
@@ -43,8 +44,9 @@ class Syllabus(Shared):
 
 
 @lru_cache(maxsize=4)
-def _syllabus(target: Target) -> Syllabus:
-    centre, reach = (target.low + target.high) / 2, target.width / 2
+def _scaled_samples(target: Target) -> ScaledSamples:
+    centre = (target.low + target.high) / 2
+    reach = target.width / 2
     sd = float(np.sqrt(target.variance)) if target.variance > target.negligible else 1.0
 
     def examples(count: int, every_point: bool) -> Examples:
@@ -59,19 +61,25 @@ def _syllabus(target: Target) -> Syllabus:
             w = target(x)
         return Examples((x[None] - centre) / reach, (w[None] - target.mean) / sd)
 
-    return Syllabus(centre, reach, target.mean, sd, examples(POOL, True), examples(WATCHED, False))
+    return ScaledSamples(
+        centre, reach, target.mean, sd, examples(POOL, True), examples(WATCHED, False)
+    )
 
 
 def _random_start(settings: ApproxSettings, run: int) -> Array:
     """Every knot starts inside the domain, so that no unit is wasted."""
-    rng, L = generator(settings.seed, "start", run), settings.units
+    rng = generator(settings.seed, "start", run)
+    L = settings.units
     A = rng.normal(0, 4 if settings.activation == "sigmoid" else 1, L)
-    return np.concatenate([A, rng.normal(0, L**-0.5, L), -A * rng.uniform(-1, 1, L), [0]])
+    C = rng.normal(0, L**-0.5, L)
+    knots = rng.uniform(-1, 1, L)
+    return np.concatenate([A, C, -A * knots, [0]])
 
 
-class Pupils:
+class TrainedNetworks:
     def __init__(self, settings: ApproxSettings, start: Shallow | None) -> None:
-        self.syllabus, self.activation = _syllabus(settings.target()), settings.activation
+        self.syllabus = _scaled_samples(settings.target())
+        self.activation = settings.activation
         keys = tuple(range(settings.runs))
         rho = np.array([self._packed(start) if start else _random_start(settings, k) for k in keys])
         self.trainer = Trainer(_OneLayer(self.activation, rho), settings.seed, keys, "numpy")
@@ -92,10 +100,13 @@ class Pupils:
 
     def network(self, run: int) -> Shallow:
         """That run's weights in the target's own units."""
-        s, W, b = self.syllabus, self.trainer.network.W, self.trainer.network.b
-        A, C = W[2][run, :, 0] / s.reach, s.sd * W[3][run, 0]
+        s = self.syllabus
+        W, b = self.trainer.network.W, self.trainer.network.b
+        A = W[2][run, :, 0] / s.reach
+        B = A * s.centre - b[2][run, :, 0]
+        C = s.sd * W[3][run, 0]
         C0 = s.mean + s.sd * float(b[3][run, 0, 0])
-        return Shallow(self.activation, A, A * s.centre - b[2][run, :, 0], C, C0)
+        return Shallow(self.activation, A, B, C, C0)
 
     def outputs(self, x: Array) -> Array:
         """Every run's y, one in each row."""

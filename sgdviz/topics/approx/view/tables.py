@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from sgdviz.engine.report import number
-from sgdviz.topics.approx.fit import ApproxFrame
+from sgdviz.topics.approx.view.shared import ApproxFrame
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import describe
@@ -32,7 +32,8 @@ class Cell:
 class _Cells(QAbstractTableModel):
     def __init__(self, theme: Theme, entered: Callable[[Cell, str], None]) -> None:
         super().__init__()
-        self.theme, self.entered = theme, entered
+        self.theme = theme
+        self.entered = entered
         self.heads: Sequence[str] = ()
         self.rows: list[list[Cell]] = []
 
@@ -87,7 +88,7 @@ class _Grid(QTableView):
             super().keyPressEvent(event)
 
 
-class Sheet(Panel):
+class NumberTable(Panel):
     def __init__(self, theme: Theme, title: str, entered: Callable[[Cell, str], None]) -> None:
         self.grid = _Grid()
         super().__init__(theme, title, self.grid)
@@ -114,14 +115,17 @@ class Sheet(Panel):
             self.grid.edit(index)
 
     def fill(self, heads: Sequence[str], rows: list[list[Cell]]) -> None:
-        new = heads != self.cells.heads
+        same_columns = heads == self.cells.heads
         self.cells.show(heads, rows)
+        if same_columns:
+            return
         header = self.grid.horizontalHeader()
-        for at, head in enumerate(heads if new else ()):
-            narrow, modes = head in ("i", ""), QHeaderView.ResizeMode
-            header.setSectionResizeMode(at, modes.Fixed if narrow else modes.Stretch)
-            if narrow:
+        for at, head in enumerate(heads):
+            if head in ("i", ""):
+                header.setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)
                 header.resizeSection(at, self.theme.px(2.6))
+            else:
+                header.setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
 
 
 def _maker(frame: ApproxFrame, size: float) -> Callable[..., Cell]:
@@ -143,25 +147,31 @@ def _number(i: int | str) -> Cell:
 
 
 def weight_rows(frame: ApproxFrame) -> tuple[Sequence[str], list[list[Cell]]]:
-    network, s = frame.picture.whole, frame.settings
-    plain, high = _maker(frame, 0), _maker(frame, abs(network.C).max())
-    rows = [[_number(0), Cell(), Cell(), high(network.C0, "C0"), Cell()]]
+    network = frame.picture.whole
+    plain = _maker(frame, 0)
+    height = _maker(frame, abs(network.C).max())
+    rows = [[_number(0), Cell(), Cell(), height(network.C0, "C0")]]
     for i, (A, B, C) in enumerate(zip(network.A, network.B, network.C, strict=True)):
-        weights = [plain(A, "A", i), plain(B, "B", i), high(C, "C", i)]
-        rows.append([_number(i + 1), *weights, Cell(FLIP, FLIP, i, role="measured")])
-    columns = 4 if s.activation == "relu" or s.method == "trained" else 5
-    return ("i", "A", "B", "C", "")[:columns], [row[:columns] for row in rows]
+        rows.append([_number(i + 1), plain(A, "A", i), plain(B, "B", i), height(C, "C", i)])
+    if frame.settings.activation == "relu" or frame.settings.method == "trained":
+        return ("i", "A", "B", "C"), rows
+    rows[0].append(Cell())
+    for i, row in enumerate(rows[1:]):
+        row.append(Cell(FLIP, FLIP, i, role="measured"))
+    return ("i", "A", "B", "C", ""), rows
 
 
 def level_rows(frame: ApproxFrame) -> tuple[Sequence[str], list[list[Cell]]]:
     p = frame.picture
-    place, high = _maker(frame, p.domain[1] - p.domain[0]), _maker(frame, abs(p.levels).max())
+    place = _maker(frame, p.domain[1] - p.domain[0])
+    height = _maker(frame, abs(p.levels).max())
     knots = [place(d, "d", i) for i, d in enumerate(p.knots)]
-    levels = [high(b, "b", i) for i, b in enumerate(p.levels)]
+    levels = [height(b, "b", i) for i, b in enumerate(p.levels)]
     if frame.settings.activation == "relu":
-        names = [*map(_number, range(1, len(levels))), _number("end")]
-        columns = [names, [*knots, place(p.domain[1])], levels]
-        return ("i", "d = B/A", "b = y(d)"), [list(row) for row in zip(*columns, strict=True)]
-    names, rises = list(map(_number, range(len(levels)))), [high(C) for C in p.folded_C]
-    columns = [names, [Cell(), *knots], rises, levels]
-    return ("i", "d = B/A", "Ĉ", "b = ΣĈ"), [list(row) for row in zip(*columns, strict=True)]
+        rows = [[_number(i + 1), knot, levels[i]] for i, knot in enumerate(knots)]
+        rows.append([_number("end"), place(p.domain[1]), levels[-1]])
+        return ("i", "d = B/A", "b = y(d)"), rows
+    rows = [[_number(0), Cell(), height(p.folded_C[0]), levels[0]]]
+    for i, knot in enumerate(knots, start=1):
+        rows.append([_number(i), knot, height(p.folded_C[i]), levels[i]])
+    return ("i", "d = B/A", "Ĉ", "b = ΣĈ"), rows

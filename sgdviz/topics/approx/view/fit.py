@@ -6,41 +6,36 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 
-from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
 from sgdviz.topics.approx import editing
-from sgdviz.topics.approx.picture import Line, Picture
-from sgdviz.topics.approx.settings import ApproxSettings
+from sgdviz.topics.approx.view.shared import ApproxFrame, across, put
 from sgdviz.ui.geometry import fan
 from sgdviz.ui.plot import Plot, padded
-from sgdviz.ui.series import Series
 from sgdviz.ui.theme import Theme
-from sgdviz.ui.ticks import linear_ticks
-
-ApproxFrame = Frame[ApproxSettings, Picture]
 
 NAMES = {"step": "step unit", "sigmoid": "sigmoid", "relu": "ReLU"}
 MOST_GUIDES = 32
 MARGIN = 0.02  # of the window, on each side, so that a knot or a level at its end is whole
 
 
-def put(series: Series, line: Line | None) -> None:
-    series.set(*(line or ()))
-
-
 def counted(frame: ApproxFrame) -> str:
-    units, added = frame.settings.units, frame.picture.added
-    so_far = f"{added} of " * (added < units)
-    return f"{so_far}{units} {NAMES[frame.settings.activation]}{'s' * (units > 1)}"
+    units = frame.settings.units
+    words = f"{units} {NAMES[frame.settings.activation]}"
+    if units > 1:
+        words += "s"
+    return f"{frame.picture.added} of {words}" if frame.picture.added < units else words
 
 
-def across(plot: Plot, frame: ApproxFrame, ends: tuple[float, float], y_label: str = "") -> None:
-    """Set a plot's x axis to the target's. Years take no thousands separator."""
-    name = frame.settings.axis_labels()[0]
-    plot.set_labels(name, y_label)
-    plot.frame(x=ends)
-    years = linear_ticks(*ends, 6, True) if name.lower() == "year" else None
-    plot.ticks(0, years and [(year, text.replace(",", "")) for year, text in years])
+def _y_range(frame: ApproxFrame) -> tuple[float, float]:
+    p = frame.picture
+    s = frame.settings
+    room = min(s.tolerance, float(np.ptp(p.heights)))
+    share = 0.2 if s.show == "weights" else 0.1  # in a short plot the knots take more of it
+    bottom, top = padded(p.heights - room, p.heights + room, share=share)
+    if p.dots and s.method in ("even", "optimal"):  # a least-squares line can overshoot the points
+        _, highest = padded(bottom, p.levels, share=0.01)
+        top = float(np.clip(highest, top, top + 0.2 * (top - bottom)))
+    return bottom, top
 
 
 class Fit(Plot):
@@ -69,50 +64,31 @@ class Fit(Plot):
         self.hovered.connect(self._on_hover)
 
     def draw(self, frame: ApproxFrame) -> None:
-        self._frame, p, s = frame, frame.picture, frame.settings
-        trained, manual = s.method == "trained", s.method == "manual"
-        self.set_title(f"{counted(frame)}{', trained' * trained}")
-        left, right = p.window
+        self._frame = frame
+        s = frame.settings
+        self.set_title(f"{counted(frame)}, trained" if s.method == "trained" else counted(frame))
+        left, right = frame.picture.window
         margin = 0 if s.zoom_out else MARGIN * (right - left)
         across(self, frame, (left - margin, right + margin), s.axis_labels()[1])
-        room = min(s.tolerance, float(np.ptp(p.heights)))
-        short = s.show == "weights"  # the knots then take more of the height
-        bottom, top = padded(p.heights - room, p.heights + room, share=0.2 if short else 0.1)
-        if p.dots and not (trained or manual):  # a least-squares line can overshoot the points
-            top = float(
-                np.clip(padded(bottom, p.levels, share=0.01)[1], top, 1.2 * top - 0.2 * bottom)
-            )
+        bottom, top = _y_range(frame)
         self.frame(y=(bottom, top))
         self._draw_target(frame, bottom, top)
-        self.network.label = "run 1" if trained and s.runs > 1 else "network y"
-        self.network.set(*p.network)
-        self.rival.label = "constructed" if trained else "as A → ∞"
-        put(self.rival, p.optimum or (None if s.tolerance else p.staircase))
-        self.knots.label = "knots" if trained else "knots (drag)"
-        put(self.sawtooth, p.sawtooth)
-        put(self.others, fan(*p.others) if p.others else None)
-
-        foot, knots = bottom + (0.07 if short else 0.035) * (top - bottom), p.knots[: p.added]
-        self.guides.set(knots[: len(knots) * (s.units <= MOST_GUIDES and not trained)], bottom, top)
-        edges = np.clip(np.concatenate([p.domain[:1], p.knots, p.domain[1:]]), *p.domain)
-        level_x = edges[1:] if s.activation == "relu" else (edges[:-1] + edges[1:]) / 2
-        level_y = np.clip(p.levels, bottom, top)
-        feet = np.full(len(p.knots), foot)
-        self._grips = np.array([np.append(p.knots, level_x), np.append(feet, level_y)])
-        put(self.knots, None if manual else (knots, feet[: p.added]))
-        put(self.knot_grips, (p.knots, feet) if manual else None)
-        put(self.level_grips, (level_x, level_y) if manual else None)
+        self._draw_networks(frame)
+        self._draw_knots(frame, bottom, top)
 
     def _draw_target(self, frame: ApproxFrame, bottom: float, top: float) -> None:
-        p, tolerance = frame.picture, frame.settings.tolerance
-        (x, w), (low, high) = p.target, p.domain
+        p = frame.picture
+        tolerance = frame.settings.tolerance
+        x, w = p.target
+        low, high = p.domain
         put(self.target, None if p.dots else p.target)
         put(self.dots, p.target if p.dots else None)
         put(self.joins, p.target if p.dots and len(x) <= 400 else None)
-        inside = (x >= low) & (x <= high)
-        self.tube.set(
-            *((x[inside], w[inside] - tolerance, w[inside] + tolerance) if tolerance else ())
-        )
+        if tolerance:
+            inside = (x >= low) & (x <= high)
+            self.tube.set(x[inside], w[inside] - tolerance, w[inside] + tolerance)
+        else:
+            self.tube.clear()
         if p.density:
             self.density.set(p.density[0], bottom, bottom + 0.22 * (top - bottom) * p.density[1])
         else:
@@ -123,12 +99,48 @@ class Fit(Plot):
         else:
             self.outside.clear()
 
+    def _draw_networks(self, frame: ApproxFrame) -> None:
+        p = frame.picture
+        s = frame.settings
+        trained = s.method == "trained"
+        self.network.label = "run 1" if trained and s.runs > 1 else "network y"
+        self.network.set(*p.network)
+        self.rival.label = "constructed" if trained else "as A → ∞"
+        put(self.rival, p.optimum or (None if s.tolerance else p.staircase))
+        put(self.sawtooth, p.sawtooth)
+        put(self.others, fan(*p.others) if p.others else None)
+
+    def _draw_knots(self, frame: ApproxFrame, bottom: float, top: float) -> None:
+        p = frame.picture
+        s = frame.settings
+        added = p.knots[: p.added]
+        if s.units <= MOST_GUIDES and s.method != "trained":
+            self.guides.set(added, bottom, top)
+        else:
+            self.guides.clear()
+        lift = 0.07 if s.show == "weights" else 0.035
+        feet = np.full(len(p.knots), bottom + lift * (top - bottom))
+        edges = np.clip(np.concatenate([p.domain[:1], p.knots, p.domain[1:]]), *p.domain)
+        level_x = edges[1:] if s.activation == "relu" else (edges[:-1] + edges[1:]) / 2
+        level_y = np.clip(p.levels, bottom, top)
+        self._grips = np.array([np.append(p.knots, level_x), np.append(feet, level_y)])
+        self.knots.label = "knots" if s.method == "trained" else "knots (drag)"
+        if s.method == "manual":
+            self.knots.clear()
+            self.knot_grips.set(p.knots, feet)
+            self.level_grips.set(level_x, level_y)
+        else:
+            self.knots.set(added, feet[: p.added])
+            self.knot_grips.clear()
+            self.level_grips.clear()
+
     def _grip_at(self, x: float, y: float) -> int | None:
         """Knots can be dragged in any construction, which then becomes the user's own."""
         if self._frame is None or self._frame.settings.method == "trained":
             return None
-        manual, added = self._frame.settings.method == "manual", self._frame.picture.added
-        grips: Array = self._grips if manual else self._grips[:, :added]
+        grips: Array = self._grips
+        if self._frame.settings.method != "manual":
+            grips = grips[:, : self._frame.picture.added]
         if not grips.size:
             return None
         here = self.canvas.to_unit(np.array([x]), np.array([y]))
@@ -138,7 +150,8 @@ class Fit(Plot):
     def _on_hover(self, at: tuple[float, float] | None) -> None:
         if self._frame is None or self._held:
             return
-        shapes, grip = Qt.CursorShape, self._grip_at(*at) if at else None
+        shapes = Qt.CursorShape
+        grip = self._grip_at(*at) if at else None
         shape = shapes.CrossCursor if self._frame.settings.data == "drawn" else shapes.ArrowCursor
         self.canvas.viewport().setCursor(shape if grip is None else shapes.OpenHandCursor)
 
@@ -158,7 +171,8 @@ class Fit(Plot):
             else:
                 self.edit(**editing.drag_level(s, p, grip - s.units, y))
         elif self._pen:
-            start, self._pen = self._pen, (x, y)
+            start = self._pen
+            self._pen = (x, y)
             self.edit(sketch=lambda settings: editing.stroke(settings, start, (x, y)))
         if event.isFinish():
             self._held = self._pen = None

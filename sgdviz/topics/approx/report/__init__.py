@@ -5,9 +5,9 @@ import numpy as np
 from sgdviz.engine.report import CLOSE, Readout, Report, Verdict, number, percent
 from sgdviz.maths.fitting import errors
 from sgdviz.maths.targets import Points
-from sgdviz.topics.approx.designs import slopes
 from sgdviz.topics.approx.settings import MOST_UNITS
 from sgdviz.topics.approx.state import State
+from sgdviz.topics.approx.widths import slopes
 
 TRAINING_END = 5000
 MANY = 50  # with fewer units, a gap is no evidence against a many-unit theory

@@ -6,10 +6,14 @@ from pathlib import Path
 
 from sgdviz.data.series import BUNDLED
 from sgdviz.topics.approx import editing
-from sgdviz.topics.approx.fit import ApproxFrame, Fit
 from sgdviz.topics.approx.settings import PROMISE, SHOWS
-from sgdviz.topics.approx.sides import Learning, Residual, Units, Widths
-from sgdviz.topics.approx.tables import FLIP, Cell, Sheet, level_rows, weight_rows
+from sgdviz.topics.approx.view.fit import Fit
+from sgdviz.topics.approx.view.learning import Learning
+from sgdviz.topics.approx.view.residual import Residual
+from sgdviz.topics.approx.view.shared import ApproxFrame
+from sgdviz.topics.approx.view.tables import FLIP, Cell, NumberTable, level_rows, weight_rows
+from sgdviz.topics.approx.view.units import Units
+from sgdviz.topics.approx.view.widths import Widths
 from sgdviz.ui.importer import import_series
 from sgdviz.ui.strips import Switch, footer, remark
 from sgdviz.ui.theme import Theme
@@ -18,16 +22,16 @@ from sgdviz.ui.view import Action, View
 
 def note(frame: ApproxFrame) -> str:
     """Where the points come from, and what the mouse can do."""
-    s, notes = frame.settings, []
+    s = frame.settings
     if series := s.series():
-        notes = [f"{Path(s.data).name}: {len(series.x):,} points.", series.account()]
-    elif s.data in BUNDLED:
-        notes = [BUNDLED[s.data].credit]
-    elif s.data == "drawn":
-        notes = ["Drag across the plot to draw the target."]
-    elif s.show == "weights" and s.method != "trained":
-        notes = ["Click a number in either table to change it."]
-    return " ".join(notes).strip()
+        return f"{Path(s.data).name}: {len(series.x):,} points. {series.account()}".strip()
+    if s.data in BUNDLED:
+        return BUNDLED[s.data].credit
+    if s.data == "drawn":
+        return "Drag across the plot to draw the target."
+    if s.show == "weights" and s.method != "trained":
+        return "Click a number in either table to change it."
+    return ""
 
 
 class ApproxView(View):
@@ -36,10 +40,12 @@ class ApproxView(View):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.fit = Fit(theme, self.edit)
-        self.units, self.residual = Units(theme), Residual(theme)
-        self.learning, self.widths = Learning(theme), Widths(theme)
-        self.weights = Sheet(theme, "Weights", self._entered)
-        self.levels = Sheet(theme, "Knots and levels", self._entered)
+        self.units = Units(theme)
+        self.residual = Residual(theme)
+        self.learning = Learning(theme)
+        self.widths = Widths(theme)
+        self.weights = NumberTable(theme, "Weights", self._entered)
+        self.levels = NumberTable(theme, "Knots and levels", self._entered)
         self.note = remark(theme)
         self.switch = Switch(
             theme, SHOWS, "What stands beside the fit.", lambda show: self.edit(show=show)
@@ -83,13 +89,19 @@ class ApproxView(View):
 
     def _edit_later(self, work_out: Callable[[], editing.Changes]) -> None:
         """The run works the changes out, so a bad entry is refused like any other bad setting."""
-        changes, names = cache(work_out), ("knots", "levels", "gains")
-        self.edit(**{name: lambda _, name=name: changes()[name] for name in names})
+        changes = cache(work_out)
+        self.edit(
+            knots=lambda _: changes()["knots"],
+            levels=lambda _: changes()["levels"],
+            gains=lambda _: changes()["gains"],
+        )
 
     def draw(self, frame: ApproxFrame) -> None:
-        self._frame, s = frame, frame.settings
+        self._frame = frame
+        s = frame.settings
         if s.show == "weights":
-            plots, tables = (self.fit, self.units), (self.weights, self.levels)
+            plots = (self.fit, self.units)
+            tables = (self.weights, self.levels)
             self.arrange(plots, tables, widths=(4, 3), rows=True)
             self.weights.fill(*weight_rows(frame))
             self.levels.fill(*level_rows(frame))

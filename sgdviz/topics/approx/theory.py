@@ -1,0 +1,46 @@
+"""What is predicted: the MSE of many units, that of indicators, and what no width can do."""
+
+from dataclasses import dataclass
+
+from sgdviz.engine.report import number
+from sgdviz.maths.fitting import predicted_mse, sawtooth_limit
+from sgdviz.maths.targets import Curve, Points, Target
+from sgdviz.topics.approx.settings import ApproxSettings
+
+
+def many_unit_mse(settings: ApproxSettings, target: Target) -> float | None:
+    """The limit for even or optimal knots. Sigmoids, points and rough targets have none."""
+    if settings.activation == "sigmoid" or settings.method not in ("even", "optimal"):
+        return None
+    return predicted_mse(target, settings.activation, settings.method == "even", settings.units)
+
+
+def indicators_mse(target: Target) -> float | None:
+    """Points have no limit: once each has a tooth of its own, they are all fitted."""
+    return sawtooth_limit(target) if isinstance(target, Curve) else None
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Two values that the target asks for at one x. A network must miss one by half their gap."""
+
+    height: float
+    x: float
+    between_points: bool  # rather than the two sides of a jump
+
+    def in_words(self) -> str:
+        what = "The points differ by" if self.between_points else "w jumps by"
+        who = "Any function" if self.between_points else "A continuous network"
+        fact = f"{what} {number(self.height)} at x = {self.x:.6g}."
+        return f"{fact} {who} misses one side by {number(self.height / 2)} or more."
+
+
+def widest_gap(target: Target, activation: str) -> Gap | None:
+    """Steps can follow a jump, so for them only points at one x count."""
+    if isinstance(target, Points):
+        widest = target.spread.argmax()
+        return Gap(float(target.spread[widest]), float(target.places[widest]), True)
+    if activation == "step" or not len(target.features.jumps):
+        return None
+    widest = target.features.heights.argmax()
+    return Gap(float(target.features.heights[widest]), float(target.features.jumps[widest]), False)
