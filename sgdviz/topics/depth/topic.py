@@ -1,16 +1,11 @@
 """The depth tab's presets."""
 
 from sgdviz.engine.experiment import Preset, Topic
-from sgdviz.topics.depth.construction import Construction
-from sgdviz.topics.depth.contest import SPEED, Contest
+from sgdviz.topics.depth.experiment import experiment
+from sgdviz.topics.depth.experiment.contest import SPEED
 from sgdviz.topics.depth.settings import TARGETS, DepthSettings
 
 SMOOTH = {"function": TARGETS["One wave"]}
-
-
-def experiment(settings: DepthSettings) -> Contest | Construction:
-    return Contest(settings) if settings.mode == "train" else Construction(settings)
-
 
 TOPIC = Topic(
     DepthSettings,

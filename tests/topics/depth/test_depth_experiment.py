@@ -5,9 +5,9 @@ import sgdviz
 from sgdviz import api, catalog
 from sgdviz.maths.depth import stack
 from sgdviz.problems import training
-from sgdviz.topics.depth.course import STEP_SIZES, TRIAL_SEEDS, Course, task_of
-from sgdviz.topics.depth.ruling import LEVEL, rule
+from sgdviz.topics.depth.comparison import LEVEL, compare
 from sgdviz.topics.depth.settings import TARGETS, DepthSettings
+from sgdviz.topics.depth.training import STEP_SIZES, TRIAL_SEEDS, TrainingPlan, task_of
 
 QUICK = {"training_steps": 50, "budget": 60, "depths": [1, 3], "compute": "numpy"}
 
@@ -65,12 +65,12 @@ def test_a_seed_does_not_depend_on_how_many_there_are():
 
 
 def test_the_step_size_is_halved_five_times_in_the_second_half():
-    course = Course("x", 0, 100, 4, "numpy")
-    whole, by_hand = (course.enrol(stack((3,)), (0,)) for _ in range(2))
-    assert course.train(whole, np.array([0.1]), 0, 120) == 120
+    plan = TrainingPlan("x", 0, 100, 4, "numpy")
+    whole, by_hand = (plan.enrol(stack((3,)), (0,)) for _ in range(2))
+    assert plan.train(whole, np.array([0.1]), 0, 120) == 120
     for step in range(120):
         eta = 0.1 / 2 ** sum(step >= cut for cut in (50, 60, 70, 80, 90))
-        by_hand.train(course.task.examples, training.Recipe("adam", eta, 4), step, 1)
+        by_hand.train(plan.task.examples, training.Recipe("adam", eta, 4), step, 1)
     np.testing.assert_array_equal(whole.network.rho, by_hand.network.rho)
 
 
@@ -158,7 +158,7 @@ def spread(*medians):
     ],
 )
 def test_the_verdict_follows_the_errors(errors, words):
-    verdict = rule(errors, 1.0).verdict()
+    verdict = compare(errors, 1.0).verdict()
     assert verdict.text == words
     assert len(verdict.detail) <= 135
 
@@ -166,7 +166,7 @@ def test_the_verdict_follows_the_errors(errors, words):
 def test_picking_the_best_of_six_equal_depths_seldom_finds_a_winner():
     rng, trials = np.random.default_rng(0), 1000
     draws = rng.lognormal(-6, 1, (trials, 6, 10))
-    false = sum(rule(dict(enumerate(each, 1)), 1.0).winner != "none" for each in draws)
+    false = sum(compare(dict(enumerate(each, 1)), 1.0).winner != "none" for each in draws)
     assert false / trials < LEVEL + 3 * np.sqrt(LEVEL / trials)
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 from PySide6.QtWidgets import QAbstractButton
 
-from sgdviz.topics.depth.fits import bends
 from sgdviz.topics.depth.settings import sawtooth_formula
+from sgdviz.topics.depth.view.fits import bends
 
 QUICK = {"training_steps": 50, "budget": 60, "depths": [1, 3], "compute": "numpy"}
 
@@ -94,7 +94,7 @@ def test_a_target_that_the_even_grid_meets_only_at_its_zeros_is_not_drawn_flat(o
     assert tab.frame.report.readouts[-1].text == "61 parameters"
 
 
-def test_the_learning_curves_end_at_a_record_until_the_course_is_over(open_tab):
+def test_the_learning_curves_end_at_a_record_until_training_is_over(open_tab):
     tab = open_tab("depth", **QUICK | {"training_steps": 110, "tune": False})
     for step, last in ((3, 3), (11, 8), (12, 12), (110, 110)):
         tab.run_to(step)

@@ -22,7 +22,7 @@ def clear(ratio: float, p: float) -> bool:
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Comparison:
     shallow: int  # the depth with the least median error on each side
     deep: int
     ratio: float  # shallow's median error over deep's
@@ -64,7 +64,7 @@ class Ruling:
         return Verdict("yes", f"{side} wins on this target", f"{gap}. Rank test of the runs: {p}.")
 
 
-def rule(errors: dict[int, Array], variance: float) -> Ruling | None:
+def compare(errors: dict[int, Array], variance: float) -> Comparison | None:
     """The best shallow depth against the best deep one. There must be two depths to compare.
 
     If all are shallow, or all deep, the shallowest meets the best of the rest.
@@ -74,13 +74,18 @@ def rule(errors: dict[int, Array], variance: float) -> Ruling | None:
     errors = {depth: np.maximum(each, ROUNDING * variance) for depth, each in errors.items()}
     median = {depth: statistics.median(each.tolist()) for depth, each in errors.items()}
     border = SHALLOW if min(errors) <= SHALLOW < max(errors) else min(errors)
-    sides = [d for d in errors if d <= border], [d for d in errors if d > border]
-    shallow, deep = (min(side, key=median.__getitem__) for side in sides)
-    pairs = len(sides[0]) * len(sides[1])
+    shallower = [depth for depth in errors if depth <= border]
+    deeper = [depth for depth in errors if depth > border]
+    shallow = min(shallower, key=lambda depth: median[depth])
+    deep = min(deeper, key=lambda depth: median[depth])
+    pairs = len(shallower) * len(deeper)
 
     def against_deep(depth: int) -> tuple[float, float]:
         return median[depth] / median[deep], min(pairs * rank_test(errors[depth], errors[deep]), 1)
 
-    ratio, p = against_deep(first := min(errors))
+    first = min(errors)
+    ratio, p = against_deep(first)
     laggard = (first, ratio) if first < shallow and ratio > 1 and clear(ratio, p) else None
-    return Ruling(shallow, deep, *against_deep(shallow), min(median.values()) / variance, laggard)
+    return Comparison(
+        shallow, deep, *against_deep(shallow), min(median.values()) / variance, laggard
+    )

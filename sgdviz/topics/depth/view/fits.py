@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from sgdviz.maths.arrays import Array
-from sgdviz.topics.depth.contest import ROLES, Entrant, Standings, role
-from sgdviz.topics.depth.standings import DEPTHS, ContestFrame, describe_entrant
+from sgdviz.topics.depth.picture import ROLES, Entrant, Standings, role
+from sgdviz.topics.depth.view.shared import DEPTHS, ContestFrame, describe_entrant
 from sgdviz.ui import strokes
 from sgdviz.ui.overlays import Text
 from sgdviz.ui.plot import Plot, padded
@@ -127,7 +127,8 @@ class Fits(Plot):
 
     def _lay_out(self, standings: Standings) -> None:
         """All that training leaves as it is."""
-        entrants, (fine, target) = standings.entrants, standings.target
+        entrants = standings.entrants
+        fine, target = standings.target
         columns = 1 if len(entrants) <= 3 else 2
         rows = ceil(len(entrants) / columns)
         across, up = 1 + GAP, 1 + HEAD * rows / 3 + 0.04
@@ -163,8 +164,8 @@ class Fits(Plot):
             name.set(left, bottom + 0.98)
         for colour in ROLES:
             first = colour == role(entrants[0].depth)
-            self.seeds[colour].label = "runs" * first
-            self.middles[colour].label = "median run" * first
+            self.seeds[colour].label = "runs" if first else ""
+            self.middles[colour].label = "median run" if first else ""
             # Even untrained, linear networks' fits would answer a lesson's question.
             self.seeds[colour].theory = self.middles[colour].theory = standings.line is not None
 

@@ -23,6 +23,10 @@ STEP_SIZES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3)
 TRIAL_SEEDS = (1000, 1001, 1002)  # beyond any seed of the contest
 
 
+def _one_in_each_cell(cells: int, seed: int) -> Array:
+    return (np.arange(cells) + generator(seed, "points", cells).random(cells)) / cells
+
+
 class Task(Shared):
     """The target on two separate sets of points, one in each of many equal cells of [0, 1].
 
@@ -31,13 +35,13 @@ class Task(Shared):
 
     def __init__(self, function: str, seed: int) -> None:
         self.fine = np.linspace(0, 1, 513)
-        x, self.x = (
-            (np.arange(n) + generator(seed, "points", n).random(n)) / n
-            for n in (TRAINING_POINTS, TEST_POINTS)
-        )
+        x = _one_in_each_cell(TRAINING_POINTS, seed)
+        self.x = _one_in_each_cell(TEST_POINTS, seed)
         try:
             w = parse(function)
-            self.curve, y, self.y = (w.finite_on(at) for at in (self.fine, x, self.x))
+            self.curve = w.finite_on(self.fine)
+            y = w.finite_on(x)
+            self.y = w.finite_on(self.x)
         except InputError as error:
             raise InputError(str(error), "function") from None
         if (place := survey(w, 0.0, 1.0).failure) is not None:
@@ -45,12 +49,14 @@ class Task(Shared):
         largest = max(np.abs(values).max() for values in (self.curve, y, self.y))
         if largest > 1e12:
             raise InputError("The target must stay within ±10¹² for x from 0 to 1.", "function")
-        self.mean, self.sd, self.variance = y.mean(), y.std(), float(self.y.var())
+        self.mean, self.sd = y.mean(), y.std()
+        self.variance = float(self.y.var())
         if min(self.sd, self.y.std()) < 1e-12 * max(largest, 1):
             raise InputError("The target is constant, so there is nothing to learn.", "function")
         self.examples = Examples(2 * x[None] - 1, (y[None] - self.mean) / self.sd)
         # The even grid alone could meet a quick oscillation at the same phase every time.
-        order = np.argsort(at := np.append(self.fine, self.x))
+        at = np.append(self.fine, self.x)
+        order = np.argsort(at)
         self.outline = at[order], np.append(self.curve, self.y)[order]
         self.line = np.polyval(np.polyfit(self.x, self.y, 1), self.x)
         self.line_error = float(np.mean((self.line - self.y) ** 2))
@@ -68,9 +74,11 @@ def outputs(network: Network, x: Array) -> Array:
 
     A few runs go at a time, so that wide layers stay in the CPU's cache.
     """
-    few, parts = max(128 // max(network.architecture.sizes), 1), []
+    few = max(128 // max(network.architecture.sizes), 1)
+    parts = []
     for first in range(0, len(network.rho), few):
-        a, runs = x, slice(first, first + few)
+        runs = slice(first, first + few)
+        a = x
         for l, W in network.W.items():
             z = W[runs] * a if W.shape[2] == 1 else W[runs] @ a  # NumPy's @ is slow for one input
             z += network.b[l][runs]
@@ -87,7 +95,9 @@ def task_of(function: str, seed: int) -> Task:
 
 
 @dataclass(frozen=True)
-class Course(Shared):
+class TrainingPlan(Shared):
+    """The samples and the steps that every depth gets."""
+
     function: str
     seed: int
     steps: int
@@ -103,12 +113,13 @@ class Course(Shared):
         return Trainer(lively_start(architecture, rngs), self.seed, seeds, self.compute)
 
     def train(self, trainer: Trainer, eta: Array, step: int, steps: int) -> int:
-        """Adam, with each run's η halved at 50, 60, 70, 80 and 90 % of the course.
+        """Adam, with each run's η halved at 50, 60, 70, 80 and 90 % of the steps.
 
         Returns the steps taken, as `Trainer.train` does.
         """
         cuts = [self.steps * (HALVINGS + i) // (2 * HALVINGS) for i in range(HALVINGS)]
-        at, goal = step, step + steps
+        at = step
+        goal = step + steps
         for halvings, cut in enumerate([*cuts, goal]):
             if (wanted := min(cut, goal) - at) > 0:
                 recipe = Recipe("adam", tuple((eta / 2**halvings).tolist()), self.batch)
@@ -129,8 +140,8 @@ class Trial:
         return None if self.errors is None else STEP_SIZES[int(self.errors.argmin())]
 
 
-def trial(course: Course, architecture: Architecture) -> Iterator[Trial]:
-    """Run the whole course at each step size. It uses neither the contest's seeds nor its test."""
+def trial(course: TrainingPlan, architecture: Architecture) -> Iterator[Trial]:
+    """Train to the end at each step size, with neither the contest's seeds nor its test."""
     trainer = course.enrol(architecture, TRIAL_SEEDS * len(STEP_SIZES))
     eta = np.repeat(STEP_SIZES, len(TRIAL_SEEDS))
     work = len(eta) * (architecture.parameters + 50) * (course.batch + 16)

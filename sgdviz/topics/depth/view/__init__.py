@@ -3,10 +3,17 @@
 from typing import Any
 
 from sgdviz.engine.run import Frame
-from sgdviz.topics.depth.built import Gap, Growth, Parabola, Rival, Teeth
-from sgdviz.topics.depth.fits import Fits
 from sgdviz.topics.depth.settings import TARGETS, sawtooth_formula
-from sgdviz.topics.depth.standings import Layers, Learning, Spread, Tuning
+from sgdviz.topics.depth.view.fits import Fits
+from sgdviz.topics.depth.view.gap import Gap
+from sgdviz.topics.depth.view.growth import Growth
+from sgdviz.topics.depth.view.layers import Layers
+from sgdviz.topics.depth.view.learning import Learning
+from sgdviz.topics.depth.view.parabola import Parabola
+from sgdviz.topics.depth.view.rival import Rival
+from sgdviz.topics.depth.view.spread import Spread
+from sgdviz.topics.depth.view.teeth import Teeth
+from sgdviz.topics.depth.view.tuning import Tuning
 from sgdviz.ui.strips import Switch
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
@@ -18,10 +25,15 @@ SHOWS = {"Networks": "layers", "Learning": "learning", "Tuning": "tuning"}
 class DepthView(View):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.fits, self.spread = Fits(theme), Spread(theme)
-        self.layers, self.learning, self.tuning = Layers(theme), Learning(theme), Tuning(theme)
-        self.teeth, self.rival = Teeth(theme), Rival(theme)
-        self.parabola, self.gap = Parabola(theme), Gap(theme)
+        self.fits = Fits(theme)
+        self.spread = Spread(theme)
+        self.layers = Layers(theme)
+        self.learning = Learning(theme)
+        self.tuning = Tuning(theme)
+        self.teeth = Teeth(theme)
+        self.rival = Rival(theme)
+        self.parabola = Parabola(theme)
+        self.gap = Gap(theme)
         self.pieces = Growth(theme, "Pieces for the parameters spent", "pieces", "exact theory")
         self.accuracy = Growth(
             theme, "Error for the parameters spent", "largest error", "exact theory"

@@ -1,0 +1,1 @@
+"""The equation, readouts, verdict and explanations of a contest, and of a construction."""

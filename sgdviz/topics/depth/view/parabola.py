@@ -1,0 +1,31 @@
+"""The output of the network that builds x²."""
+
+import numpy as np
+
+from sgdviz.topics.depth.view.shared import BuiltFrame, layers_in_words
+from sgdviz.ui.geometry import joined
+from sgdviz.ui.plot import Plot
+from sgdviz.ui.theme import Theme
+
+X = np.linspace(0, 1, 101)
+
+
+class Parabola(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Output", "x", "y")
+        self.teeth = self.curve("third", "tents taken away", "medium")
+        self.earlier = self.curve("ghost", "fewer layers", "thin")
+        self.deep = self.curve("measured", "network")
+        self.curve("truth", "x²", "medium", "dot").set(X, X**2)
+        self.frame((0, 1), (0, 1))
+
+    def draw(self, frame: BuiltFrame) -> None:
+        built = frame.picture
+        x, y = built.deep
+        title = f"x² from {layers_in_words(frame.step)} of three ReLUs"
+        self.set_title(title if frame.step else "Before any tent is taken away: y = x")
+        self.teeth.set(*joined([np.column_stack(tooth) for tooth in built.teeth[:5]]))
+        # Each layer halves the pieces, so every earlier output passes through corners of this one.
+        strides = [2 ** (frame.step - layers) for layers in range(min(frame.step, 4))]
+        self.earlier.set(*joined([np.column_stack([x, y])[::stride] for stride in strides]))
+        self.deep.set(x, y)
