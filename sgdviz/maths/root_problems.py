@@ -15,6 +15,7 @@ from sgdviz.maths.activations import sigmoid
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.law_grids import COARSE, lattice, quantile_lattice, running_totals, smooth_grid
 from sgdviz.maths.noise import LAWS, Shape
+from sgdviz.maths.root_finding import sample_mean
 from sgdviz.maths.roots import Root
 
 
@@ -38,7 +39,7 @@ class Problem(ABC):
 
     def sample_G(self, x: Array, theta: Array) -> Array:
         """Ĝ, the mean of H over the samples along the last axis of x."""
-        return self.H(x, theta[..., None]).mean(axis=-1)
+        return sample_mean(self.H, x, theta)
 
     def root(self) -> Root | None:
         """θ*, J and S, unless they have to be searched for."""

@@ -10,20 +10,19 @@ from sgdviz.engine.experiment import Diverged, Experiment
 from sgdviz.engine.history import History, Table, flatten
 from sgdviz.engine.report import Limit, Report, number
 from sgdviz.engine.study import Study, study
-from sgdviz.errors import InputError
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.law_grids import COARSE
 from sgdviz.maths.root_problems import Custom
 from sgdviz.maths.roots import Root
 from sgdviz.problems.linear import blown_up
+from sgdviz.problems.typed import require_finite
 from sgdviz.topics.roots.batches import FOLLOWED, followed_batches
 from sgdviz.topics.roots.cloud import Cloud
-from sgdviz.topics.roots.outlook import SEARCHING, Outlook, find_root
-from sgdviz.topics.roots.scenery import Scenery, paint
+from sgdviz.topics.roots.equation_grid import EquationGrid, evaluate_on_grid
+from sgdviz.topics.roots.report.readouts import equation, readouts, working
+from sgdviz.topics.roots.report.verdict import verdict, why_diverged
 from sgdviz.topics.roots.settings import RootsSettings
 from sgdviz.topics.roots.solvers import Batch, Online
-from sgdviz.topics.roots.verdict import verdict, why_diverged
-from sgdviz.topics.roots.wording import equation, readouts, vector, working
+from sgdviz.topics.roots.theory import SEARCHING, Theory, find_root
 
 SHORTEST_END, LONGEST_END = 1000, 100_000
 
@@ -35,7 +34,7 @@ class Picture:
     gain: Array | None
     centre: Array  # of the region worth showing
     radius: float
-    scenery: Scenery | None
+    scenery: EquationGrid | None
     batch: Cloud
     online: Cloud
     heights: Array  # Ĝ where the followed batch runs are now
@@ -45,31 +44,19 @@ class Picture:
     working: str  # the first runs' latest step, in numbers
 
 
-def _check_start(problem: Custom, start: tuple[float, ...]) -> None:
-    x, weights = problem.grid(COARSE)
-    bad = ~np.isfinite(problem.H(x, np.array(start)[:, None])).all(axis=0)
-    if bad.any():
-        at = x[:, bad][:, np.searchsorted(np.cumsum(weights[bad]), weights[bad].sum() / 2)]
-        raise InputError(
-            f"H is not finite at x = {vector(at)} and θ = {vector(np.array(start))}. "
-            "Change the formula, the start or the data.",
-            "formula",
-        )
-
-
 class Roots(Experiment[RootsSettings, Picture]):
     def __init__(self, settings: RootsSettings) -> None:
         super().__init__(settings)
         self.problem = settings.equation()
         self.search: Study[Root | str] | None = None
         if isinstance(self.problem, Custom):
-            _check_start(self.problem, settings.start)
+            require_finite(self.problem, settings.start, "H", "formula")
             self.search = study(find_root, self.problem, settings.start, settings.gain)
         self._set_up(self.problem.root() or SEARCHING)
 
     def _set_up(self, found: Root | str) -> None:
         s = self.settings
-        self.outlook = outlook = Outlook(self.problem, found, s.gain, len(s.start))
+        self.outlook = outlook = Theory(self.problem, found, s.gain, len(s.start))
         self.batch, self.online = Batch(s, outlook), Online(s, outlook)
         self.centre = outlook.root.theta if outlook.root else np.array(s.start)
         sd = 1.0 if outlook.sigma is None else np.sqrt(np.diag(outlook.sigma).max() / s.samples)
@@ -94,10 +81,12 @@ class Roots(Experiment[RootsSettings, Picture]):
             self.search.finish()
             self._searched()
 
-    def _scenery(self) -> Study[Scenery]:
+    def _scenery(self) -> Study[EquationGrid]:
         s, centre = self.settings, tuple(self.centre.tolist())
         batches = min(s.runs, FOLLOWED)
-        return study(paint, self.problem, centre, self.radius, batches, s.samples, s.seed)
+        return study(
+            evaluate_on_grid, self.problem, centre, self.radius, batches, s.samples, s.seed
+        )
 
     def studies(self) -> Sequence[Study[Any]]:
         self._searched()

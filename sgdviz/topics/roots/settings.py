@@ -8,7 +8,8 @@ from sgdviz.engine.settings import Settings, seed_setting, setting
 from sgdviz.errors import InputError
 from sgdviz.maths.root_problems import Logistic, Mean, Problem, Quantile, Spiral
 from sgdviz.problems.linear import NOISE_NAMES, Noise
-from sgdviz.topics.roots.typed import GALLERY, parts, typed_problem
+from sgdviz.problems.typed import parts
+from sgdviz.topics.roots.typed import GALLERY, typed_problem
 
 MOST_HELD, MOST_HELD_IF_DEAR = 5_000_000, 2_000_000  # samples in all the batches together
 RUNS, DATA, SHOW = "Runs and start", "Mean and spread of x", "Show"

@@ -7,10 +7,11 @@ from numpy.random import Generator
 
 from sgdviz.engine.streams import Stream
 from sgdviz.maths.arrays import Array
+from sgdviz.maths.root_finding import online_update
 from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.roots.batches import all_batches, sample_G
-from sgdviz.topics.roots.outlook import Outlook
 from sgdviz.topics.roots.settings import RootsSettings
+from sgdviz.topics.roots.theory import Theory
 
 COST_EVERY = 16  # steps; neighbouring steps say almost the same, and a cost can be dear
 PATIENCE = 3  # predicted settling times, after which a batch iteration stops
@@ -36,7 +37,7 @@ class Spread:
 class Batch:
     """θ ← θ + ηQĜ(θ). A run stops when it has solved Ĝ = 0, or has blown up."""
 
-    def __init__(self, s: RootsSettings, outlook: Outlook) -> None:
+    def __init__(self, s: RootsSettings, outlook: Theory) -> None:
         self.outlook, self.eta, self.n = outlook, s.batch_step, s.samples
         self.batches = all_batches(outlook.problem, s.runs, s.samples, s.seed)
         self.theta = np.repeat(np.array(s.start)[:, None], s.runs, axis=1)
@@ -110,7 +111,7 @@ class Batch:
 class Online:
     """θ ← θ + εQH(x, θ), with each run's own averages since the transient died."""
 
-    def __init__(self, s: RootsSettings, outlook: Outlook) -> None:
+    def __init__(self, s: RootsSettings, outlook: Theory) -> None:
         problem = outlook.problem
 
         def draw(rng: Generator, shape: tuple[int, ...]) -> Array:
@@ -138,8 +139,8 @@ class Online:
         self.costs_taken, self.costs = 0, np.zeros(runs)
 
     def proposal(self, t: int, Q: Array) -> Array:
-        H = self.outlook.problem.H(self.stream.at(t), self.theta)
-        return self.theta + np.dot(self.epsilon * Q, H)
+        H = self.outlook.problem.H
+        return online_update(H, self.stream.at(t), self.theta, self.epsilon, Q)
 
     def accept(self, t: int, theta: Array) -> None:
         self.before, self.theta = self.theta[:, 0].copy(), theta

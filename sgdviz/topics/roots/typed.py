@@ -1,13 +1,9 @@
 """An H that the user types: one formula, or two with a semicolon between them."""
 
-from dataclasses import dataclass
-
-from sgdviz.data.formula import Formula, parse
 from sgdviz.errors import InputError
-from sgdviz.maths.arrays import Array
 from sgdviz.maths.root_problems import Custom
+from sgdviz.problems.typed import read_function
 
-VARIABLES = ("x", "x1", "x2", "theta", "theta1", "theta2")
 GALLERY = {
     "Robust centre": "tanh(x - θ)",
     "Median": "sign(x - θ)",
@@ -18,33 +14,17 @@ GALLERY = {
 }
 
 
-@dataclass(frozen=True)
-class Component:
-    formula: Formula
-
-    def __call__(self, x: Array, theta: Array) -> Array:
-        return self.formula(x[0], x[0], x[-1], theta[0], theta[0], theta[-1])
-
-
-def parts(text: str) -> list[str]:
-    return text.strip().removesuffix(";").split(";")
-
-
 def typed_problem(text: str, law: str, mean: float, sd: float) -> Custom:
-    if len(texts := parts(text)) > 2:
-        raise InputError(f"formula has {len(texts)} parts; the limit is 2.", "formula")
-    try:
-        formulas = [parse(part, VARIABLES) for part in texts]
-    except InputError as error:
-        raise InputError(str(error), "formula") from None
-    used = {name for formula in formulas for name in formula.used}
-    if len(formulas) == 1 and "theta2" in used:
+    H = read_function(text, "formula", most_parts=2)
+    equations = len(H.components)
+    if equations == 1 and 2 in H.unknowns:
         message = "θ2 needs a second equation. Put a semicolon between the two formulas."
-    elif not used & {"theta", "theta1"} or (len(formulas) == 2 and "theta2" not in used):
-        unknowns = "θ" if len(formulas) == 1 else "both θ1 and θ2"
+        raise InputError(message, "formula")
+    if len(H.unknowns) < equations:
+        unknowns = "θ" if equations == 1 else "both θ1 and θ2"
         message = f"The formula for H must use {unknowns}. You may type theta for θ."
-    elif not used & {"x", "x1", "x2"}:
+        raise InputError(message, "formula")
+    if not H.draws:
         message = "The formula for H must use the sample x, or nothing is random."
-    else:
-        return Custom(law, mean, sd, tuple(map(Component, formulas)), 1 + ("x2" in used))
-    raise InputError(message, "formula")
+        raise InputError(message, "formula")
+    return H.under(law, mean, sd)

@@ -10,9 +10,9 @@ from sgdviz import catalog
 from sgdviz.engine.result import Result
 from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.roots.cloud import bar_edges
+from sgdviz.topics.roots.report.verdict import Comparison
 from sgdviz.topics.roots.solvers import Spread
 from sgdviz.topics.roots.typed import GALLERY
-from sgdviz.topics.roots.verdict import Comparison
 
 ENTRY = catalog.entry("roots")
 PRESETS = {preset.name: preset for preset in ENTRY.topic.presets}

@@ -4,7 +4,9 @@ import numpy as np
 
 from sgdviz.engine.report import Readout, number, percent, plus_minus
 from sgdviz.maths.arrays import Array
+from sgdviz.maths.root_finding import batch_update
 from sgdviz.maths.statistics import Estimate
+from sgdviz.problems.typed import vector
 from sgdviz.topics.roots.settings import RootsSettings
 from sgdviz.topics.roots.solvers import Batch, Online
 
@@ -22,26 +24,24 @@ _RULES = (
 _AVERAGED = "over runs and over the steps since the start was forgotten, ± its standard error."
 
 
-def vector(values: Array) -> str:
-    listed = ", ".join(number(value, 4) for value in values)
-    return listed if len(values) == 1 else f"({listed})"
-
-
 def equation(s: RootsSettings) -> str:
     return "\n".join([_H[s.problem], *_RULES])
 
 
 def working(step: int, batch: Batch, online: Online) -> str:
     """The first run of each method, through the step just taken."""
-    if not step:
+    problem, Q = online.outlook.problem, online.outlook.Q
+    if not step or Q is None:
         return ""
     x = online.stream.at(step - 1)[:, 0]
-    H = online.outlook.problem.H(x, online.before)
+    H = problem.H(x, online.before)
     fixed = f"at rest at θ = {vector(batch.theta[:, 0])}"
     if batch.latest and batch.latest[0] == step - 1:
         _, before, G = batch.latest
+        samples = batch.batches.finish()[:, 0]
+        after = batch_update(problem.H, samples, before, batch.eta, Q)
         fixed = f"the same {batch.n:,} samples give Ĝ = {vector(G)}, "
-        fixed += f"so θ goes from {vector(before)} to {vector(batch.theta[:, 0])}"
+        fixed += f"so θ goes from {vector(before)} to {vector(after)}"
     return (
         f"Batch: {fixed}.\nOnline: the new sample x = {vector(x)} gives H = {vector(H)}, "
         f"so θ goes from {vector(online.before)} to {vector(online.theta[:, 0])}."

@@ -17,7 +17,7 @@ _GRIDS = {1: (1.0, 401, FOLLOWED), 2: (1.5, 46, 5)}
 
 
 @dataclass(frozen=True)
-class Scenery:
+class EquationGrid:
     """The last axes of every array are the grid: θ, or θ₂ and then θ₁."""
 
     theta: Array  # (unknowns, …)
@@ -33,14 +33,14 @@ class Scenery:
         return table if self.cost is None else table | {"cost": self.cost.ravel()}
 
 
-def paint(
+def evaluate_on_grid(
     problem: Problem,
     centre: tuple[float, ...],
     radius: float,
     batches: int,
     samples: int,
     seed: int,
-) -> Iterator[Scenery | None]:
+) -> Iterator[EquationGrid | None]:
     size = len(centre)
     reach, count, most = _GRIDS[size]
     side = radius * np.linspace(-reach, reach, count)
@@ -58,4 +58,4 @@ def paint(
     if isinstance(problem, Minimisation):
         cost = problem.cost(theta) - problem.cost(np.array(centre))
     sample_G = np.concatenate(sampled, axis=-1).swapaxes(0, 1).reshape(-1, *theta.shape)
-    yield Scenery(theta, np.concatenate(true, axis=-1).reshape(theta.shape), sample_G, cost)
+    yield EquationGrid(theta, np.concatenate(true, axis=-1).reshape(theta.shape), sample_G, cost)

@@ -9,16 +9,16 @@ from sgdviz.engine.report import Mood, Verdict, judge, number, percent
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.roots import ROUNDING
 from sgdviz.maths.statistics import FEWEST_RUNS, Estimate
-from sgdviz.topics.roots.outlook import SEARCHING, Outlook
+from sgdviz.problems.typed import vector
 from sgdviz.topics.roots.settings import RootsSettings
 from sgdviz.topics.roots.solvers import Batch, Online, Spread
-from sgdviz.topics.roots.wording import vector
+from sgdviz.topics.roots.theory import SEARCHING, Theory
 
 SHORTEST_AVERAGE = 100
 MOST_UNSOLVED = 0.02
 
 
-def bad_gain(outlook: Outlook) -> str:
+def bad_gain(outlook: Theory) -> str:
     worst = outlook.eigenvalues[outlook.eigenvalues.real.argmax()]
     real = worst.real if abs(worst.real) > ROUNDING * np.abs(outlook.eigenvalues).max() else 0
     value = number(real) + (f" ± {number(abs(worst.imag))}i" if worst.imag else "")
@@ -27,7 +27,7 @@ def bad_gain(outlook: Outlook) -> str:
     )
 
 
-def why_diverged(outlook: Outlook, epsilon: float, undefined: Array | None) -> str:
+def why_diverged(outlook: Theory, epsilon: float, undefined: Array | None) -> str:
     if outlook.root and not outlook.limit:
         return f"The gain drives the runs away from θ*. {bad_gain(outlook)}"
     if outlook.root and epsilon >= outlook.limit:

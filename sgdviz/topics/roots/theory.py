@@ -29,7 +29,7 @@ def find_root(problem: Custom, start: tuple[float, ...], gain: Gain) -> Iterator
     return search(problem, np.array(start), gain_matrix(gain, len(start), None))
 
 
-class Outlook(Shared):
+class Theory(Shared):
     """`found` is the root, or the reason that there is none. What does not apply is None."""
 
     def __init__(self, problem: Problem, found: Root | str, gain: Gain, size: int) -> None:

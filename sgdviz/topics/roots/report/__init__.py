@@ -1,0 +1,1 @@
+"""What the roots tab says: its equation, readouts and verdict, and their explanations."""

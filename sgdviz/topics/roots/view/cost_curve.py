@@ -1,0 +1,37 @@
+"""One unknown: the cost whose minimum is the root."""
+
+import numpy as np
+
+from sgdviz.topics.roots.view.equation import BATCH, ONLINE, EquationPlot, Move, RootsFrame
+from sgdviz.ui.plot import padded
+from sgdviz.ui.theme import Theme
+
+
+class CostCurve(EquationPlot):
+    """One unknown with a cost: g, the parabola that the laws put in its place, and the runs."""
+
+    def __init__(self, theme: Theme, move: Move) -> None:
+        super().__init__(theme, "The root of G is the minimum of g", "θ", "g(θ) − g(θ*)")
+        self.cost = self.curve("truth", "cost g", "medium")
+        self.parabola = self.curve("theory", "its parabola", "medium")
+        self.batch = self.points(BATCH, "batch", "s", 0.6, opacity=0.6)
+        self.online = self.points(ONLINE, "online", size=0.6, opacity=0.6)
+        self.add_marks(lambda x, y: move((x,)))
+
+    def draw(self, frame: RootsFrame) -> None:
+        picture, scenery, root = frame.picture, frame.picture.scenery, frame.picture.root
+        assert root is not None
+        if self.needs_backdrop(scenery):
+            ends = picture.centre[0] + picture.radius * np.array([-1, 1])
+            self.frame(x=(ends[0], ends[1]))
+            self.cost.clear()
+            self.parabola.clear()
+            if scenery and scenery.cost is not None:
+                theta = scenery.theta[0]
+                self.frame(y=padded(scenery.cost, share=0.04))
+                self.cost.set(theta, scenery.cost)
+                self.parabola.set(theta, -root.J[0, 0] * (theta - root.theta[0]) ** 2 / 2)
+        for dots, cloud in ((self.batch, picture.batch), (self.online, picture.online)):
+            dots.set(cloud.theta[0, : len(cloud.loss)], cloud.loss)
+        start = np.array([frame.settings.start[0], picture.losses["online"][0]])
+        self.place_marks(start, np.array([root.theta[0], 0]))
