@@ -14,6 +14,7 @@ from sgdviz.app.exporter import Exporter
 from sgdviz.app.memory import Memory
 from sgdviz.app.menus import Menus
 from sgdviz.app.teacher import Teacher
+from sgdviz.app.why import Why
 from sgdviz.app.window import Window
 from sgdviz.engine.scene import Scene
 
@@ -37,6 +38,7 @@ class Shell(Window):
         self.author = Author(self, self.teacher)
         self.documents = Documents(self, self.teacher, memory)
         self.exporter = Exporter(self, self.teacher)
+        self.why = Why(self)
         self._offer_screen_commands()
         self.menus = Menus(self, self.documents, self.exporter)
         self.setWindowIcon(QIcon(icon()))
@@ -94,6 +96,8 @@ class Shell(Window):
     def escape(self) -> None:
         if self.blank.isVisible():
             self.toggle_blank()
+        elif self.why.card:
+            self.why.close()
         elif self.page.view.enlarged:
             self.page.view.enlarge(None)
         elif self.presenting:

@@ -1,5 +1,6 @@
 """A tab drawn off screen at any size, as pixels or as vectors."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 from PySide6.QtCore import QEvent, QMarginsF, QPoint, QSizeF, Qt
@@ -33,15 +34,23 @@ def check_size(size: Size) -> None:
 
 
 class Slide:
-    """Use it in a `with`. `plot` picks one of the view's panels in place of the whole tab."""
+    """Use it in a `with`. `plot` picks one of the view's panels in place of the whole tab.
+
+    The type suits the size, unless a `theme` is given, whose `em` is in the picture's pixels.
+    """
 
     def __init__(
-        self, scene: Scene, size: Size, dark: bool = False, plot: int | None = None
+        self,
+        scene: Scene,
+        size: Size,
+        dark: bool = False,
+        plot: int | None = None,
+        theme: Theme | None = None,
     ) -> None:
         entry, self.size, self._plot = catalog.ENTRIES[scene.topic], size, plot
-        em = min(size[0] / _EMS[0], size[1] / _EMS[1])
+        em = theme.em if theme else min(size[0] / _EMS[0], size[1] / _EMS[1])
         zoom = max(14 / em, 1)  # a small picture is laid out larger, and scaled down
-        self.theme = Theme(dark, int(em * zoom + 1e-9), presenting=True)
+        self.theme = replace(theme or Theme(dark, presenting=True), em=int(em * zoom + 1e-9))
         self._player = Player(Worker(threaded=False), scene, entry.topic.presets[0].speed)
         self.page = Page(self.theme, entry, self._player)
         self._holder = QWidget()
@@ -50,6 +59,7 @@ class Slide:
         self._holder.setLayout(column(self.page))
         self._holder.setFixedSize(round(size[0] * zoom), round(size[1] * zoom))
         self.page.transport.for_print()
+        self.page.strip.for_print()
         if plot is not None:
             for part in (self.page.sidebar, self.page.transport, self.page.strip):
                 part.hide()

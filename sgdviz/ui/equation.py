@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame
 
+from sgdviz.data.latex import check_maths
 from sgdviz.ui.theme import Theme
 
 _SIZE = 100
@@ -34,6 +35,7 @@ class Typeset:
 def _outline(latex: str, inline: bool) -> Typeset:
     import ziamath
 
+    check_maths(latex)
     ziamath.config.svg2 = False  # Qt draws only fragments of SVG 2
     with _ONE_AT_A_TIME:
         root = ziamath.Latex(latex, size=_SIZE, inline=inline).svgxml()
@@ -49,6 +51,14 @@ def typeset(latex: str, colour: str, inline: bool = False) -> Typeset:
         b"<svg ", b'<svg fill="%s" ' % ink, 1
     )
     return replace(plain, svg=svg)
+
+
+def try_typeset(latex: str, colour: str, inline: bool = False) -> Typeset | None:
+    """None for LaTeX that is wrong, or past the limits."""
+    try:
+        return typeset(latex, colour, inline)
+    except Exception:  # the typesetter has no error of its own for bad LaTeX
+        return None
 
 
 def prepare(latex: str) -> str:

@@ -6,13 +6,11 @@ from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from sgdviz.ui.equation import Typeset, typeset
+from sgdviz.data.latex import MATHS
+from sgdviz.ui.equation import Typeset, try_typeset
 from sgdviz.ui.theme import Theme
 
-# A price such as $5 or $6 is not mathematics: the signs must hug what they enclose.
-_PIECE = re.compile(
-    r"\$(?!\s)(?P<maths>[^$\n]{1,200}?)(?<!\s)\$(?!\d)|(?P<gap>[ \t\n]+)|[^ \t\n$]{1,30}|\$"
-)
+_PIECE = re.compile(MATHS + r"|(?P<gap>[ \t\n]+)|[^ \t\n$]{1,30}|\$")
 _MATHS_SIZE = 1.12  # the mathematics font has a smaller body than the text's
 
 Piece = str | Typeset
@@ -24,12 +22,17 @@ class Prose(QWidget):
         self, theme: Theme, text: str, role: str = "ink", size: float = 1, bold: bool = False
     ) -> None:
         super().__init__()
-        self.text, self._colour, self._font = text, theme.colour(role), theme.font(size, bold)
-        self._metrics, self._em = QFontMetricsF(self._font), theme.px(size) * _MATHS_SIZE
+        self.text = text
+        self._colour = theme.colour(role)
+        self._font = theme.font(size, bold)
+        self._metrics = QFontMetricsF(self._font)
+        self._em = theme.px(size) * _MATHS_SIZE
         self._words: list[list[Piece] | None] = [[]]  # None ends a paragraph
         for match in _PIECE.finditer(text.replace(" %", "\u00a0%")):
             if match["gap"]:
-                self._words += [None, []] if match["gap"].count("\n") > 1 else [[]]
+                if match["gap"].count("\n") > 1:
+                    self._words.append(None)
+                self._words.append([])
             elif (word := self._words[-1]) is not None:
                 word.append(self._typeset(match["maths"]) if match["maths"] else match.group())
         self._laid_out: dict[int, list[Line]] = {}  # a layout asks for the same widths many times
@@ -39,10 +42,7 @@ class Prose(QWidget):
         self.setSizePolicy(policy)
 
     def _typeset(self, latex: str) -> Piece:
-        try:
-            return typeset(latex, self._colour.name(), inline=True)
-        except Exception:  # the typesetter has no error of its own for bad LaTeX
-            return f"${latex}$"
+        return try_typeset(latex, self._colour.name(), inline=True) or f"${latex}$"
 
     def pieces(self) -> list[Piece]:
         return [piece for word in self._words for piece in word or ()]
@@ -75,6 +75,10 @@ class Prose(QWidget):
         ascent = max([self._metrics.ascent() * 1.06, *(m.ascent * self._em for m in maths)])
         below = ((m.height - m.ascent) * self._em for m in maths)
         return line, ascent, max([self._metrics.descent() * 1.3, *below])
+
+    def first_baseline(self) -> float:
+        _, ascent, _ = self._lines(self.width())[0]
+        return ascent
 
     def heightForWidth(self, width: int) -> int:
         return round(sum(ascent + descent for _, ascent, descent in self._lines(width))) + 1
