@@ -9,6 +9,7 @@ import numpy as np
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.network import Network
 from sgdviz.maths.objective import Objective
+from sgdviz.maths.sparsity import stop_at_zero
 
 FIRST_DAMPING = 1e-3
 ON_SUCCESS = 0.1
@@ -66,13 +67,21 @@ def marquardt_step(network: Network, objective: Objective, mu: Array, active: Ar
     """
     cost = objective.value(network)
     gradient = objective.gradient(network)
-    curvatures, axes = np.linalg.eigh(gauss_newton(network, objective))  # serves every trial μ
+    JtJ = gauss_newton(network, objective)
+    weights = np.s_[:, : network.architecture.weights]
+    if objective.l1:  # the step leaves out the weights that the penalty holds at zero
+        free = (network.rho != 0) | (gradient != 0)
+        JtJ *= free[:, :, None] & free[:, None, :]
+    curvatures, axes = np.linalg.eigh(JtJ)  # serves every trial μ
     along = axes.mT @ gradient[:, :, None]
     trying = np.flatnonzero(active & (mu <= MOST_DAMPING))
     while len(trying):
         damped = np.maximum(curvatures[trying], 0) + mu[trying, None]
         step = axes[trying] @ (along[trying] / damped[:, :, None])
         trial = Network(network.architecture, network.rho[trying] - step[:, :, 0])
+        if objective.l1:
+            before, slope = network.rho[trying][weights], gradient[trying][weights]
+            trial.rho[weights] = stop_at_zero(before, trial.rho[weights], slope)
         better = objective.value(trial) < cost[trying]
         network.rho[trying[better]] = trial.rho[better]
         factor = np.where(better, ON_SUCCESS, ON_FAILURE)

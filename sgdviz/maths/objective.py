@@ -7,6 +7,7 @@ import numpy as np
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.losses import LOSSES
 from sgdviz.maths.network import Network, penalty_gradient
+from sgdviz.maths.sparsity import slope_at_corners
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +30,13 @@ class Objective:
         return self.cost(network) + (self.l1 * np.abs(W) + 0.5 * self.l2 * W * W).sum(axis=1)
 
     def gradient(self, network: Network) -> Array:
+        """Of `value`. At a corner of the L1 penalty, it is the slope of the steepest way down."""
         of_cost = network.gradient(self.x, self.y, self.loss, self.emphasis)
-        return of_cost + penalty_gradient(network, self.l1, self.l2)
+        gradient = of_cost + penalty_gradient(network, self.l1, self.l2)
+        if self.l1:
+            weights = np.s_[:, : network.architecture.weights]
+            gradient[weights] = slope_at_corners(network.rho[weights], gradient[weights], self.l1)
+        return gradient
 
     def gradient_noise(self, network: Network) -> Array:
         """tr Σ, where Σ is the covariance of the gradient of one point picked at random.

@@ -1,4 +1,4 @@
-"""`maths.network` and `maths.optimisers` again, as plain loops for Numba to compile.
+"""`maths.network`, `maths.optimisers` and `maths.sparsity` again, as loops for Numba to compile.
 
 Those files are the reference, and the ones to read. Only `compiled` imports this one. Numba's
 cache notices changes to this file alone, so every constant from elsewhere arrives as an argument.
@@ -70,14 +70,18 @@ def tanh(z: float) -> float:
 def sigma(kind: int, z: float) -> float:
     if kind == SIGMOID:
         return 0.5 + 0.5 * tanh(0.5 * z)
-    return tanh(z) if kind == TANH else 0.0 if kind == RELU and z < 0.0 else z
+    if kind == TANH:
+        return tanh(z)
+    return 0.0 if kind == RELU and z < 0.0 else z
 
 
 @inlined
 def slope(kind: int, a: float) -> float:
     if kind == SIGMOID:
         return a * (1.0 - a)
-    return 1.0 - a * a if kind == TANH else 0.0 if kind == RELU and not a > 0.0 else 1.0
+    if kind == TANH:
+        return 1.0 - a * a
+    return 0.0 if kind == RELU and not a > 0.0 else 1.0
 
 
 @inlined
@@ -276,14 +280,23 @@ def descend(
             velocity[i] = heavy_ball * velocity[i] + gradient[i]
             rho[i] -= eta * velocity[i]
     else:
-        stride, unbias = (
-            eta / (1.0 - keep_mean ** float(age)),
-            1.0 / (1.0 - keep_square ** float(age)),
-        )
+        stride = eta / (1.0 - keep_mean ** float(age))
+        unbias = 1.0 / (1.0 - keep_square ** float(age))
         for i in range(len(rho)):
             velocity[i] = keep_mean * velocity[i] + (1.0 - keep_mean) * gradient[i]
             square[i] = keep_square * square[i] + (1.0 - keep_square) * gradient[i] * gradient[i]
             rho[i] -= stride * velocity[i] / (np.sqrt(unbias * square[i]) + guard)
+
+
+@inlined
+def _meet_corners(l1: float, weights: int, rho: Array, gradient: Array, side: Array) -> None:
+    """Cancel up to l1 of a zero weight's gradient, and note the side that each must keep to."""
+    for i in range(weights):
+        if rho[i] == 0.0:
+            gradient[i] -= min(max(gradient[i], -l1), l1)
+            side[i] = -np.sign(gradient[i])
+        else:
+            side[i] = np.sign(rho[i])
 
 
 @njit(cache=True, _nrt=False, fastmath={"contract"}, **OPTIONS)
@@ -312,7 +325,8 @@ def train(
     loss, optimiser, age = choices
     l1, l2 = penalty
     a, delta, gradient, more = work[0], work[1], work[2], work[3]
-    batch, weights = picks.shape[2], layers[0, 3]
+    batch = picks.shape[2]
+    weights = layers[0, 3]
     share = 1.0 / batch
     for run in range(len(etas)):
         rho, velocity, square = state[0, run], state[1, run], state[2, run]
@@ -322,18 +336,26 @@ def train(
                 backpropagate_one(layers, loss, table[chosen[0]], rho, a, gradient)
             else:
                 for first in range(0, batch, BLOCK):
-                    n, into = uintp(min(batch - first, BLOCK)), more if first else gradient
+                    n = uintp(min(batch - first, BLOCK))
+                    into = more if first else gradient
                     backpropagate(layers, loss, table, chosen[first:], n, rho, a, delta, into)
-                    for i in range(len(rho) if first else 0):
-                        gradient[i] += more[i]
+                    if first:
+                        for i in range(len(rho)):
+                            gradient[i] += more[i]
                 for i in range(len(rho)):
                     gradient[i] *= share
             if l1 or l2:
                 for i in range(weights):
                     gradient[i] += l1 * np.sign(rho[i]) + l2 * rho[i]
+            if l1:
+                _meet_corners(l1, weights, rho, gradient, more)
             descend(
                 optimiser, constants, etas[run], age + step + 1, gradient, rho, velocity, square
             )
+            if l1:
+                for i in range(weights):
+                    if rho[i] * more[i] <= 0.0:
+                        rho[i] = 0.0
             wild = False
             for i in range(len(rho)):
                 wild |= not abs(rho[i]) < largest

@@ -18,6 +18,7 @@ from sgdviz.maths.losses import LOSSES
 from sgdviz.maths.network import Architecture, Network, penalty_gradient
 from sgdviz.maths.optimisers import ADAM_GUARD, ADAM_MEAN, ADAM_SQUARE, OPTIMISERS, Memory
 from sgdviz.maths.rules import HEAVY_BALL
+from sgdviz.maths.sparsity import slope_at_corners, stop_at_zero
 from sgdviz.problems import compiled
 
 LARGEST = 1e8  # a parameter beyond this has diverged
@@ -184,13 +185,18 @@ class Trainer:
         kept = self.memory
         kept = Memory(laid_out(kept.velocity), laid_out(kept.square), kept.steps)
         eta = laid_out(np.full(rho.shape[::-1], recipe.step_size, float).T)
+        weights = np.s_[:, : network.architecture.weights]
         done = 0
         for x, y, emphasis in self._batches(examples, recipe.batch, step, steps):
             gradient = gradient_of(x, y, recipe.loss, emphasis)
             if recipe.l1 or recipe.l2:
                 gradient += penalty_gradient(network, recipe.l1, recipe.l2)
+            if recipe.l1:
+                gradient[weights] = slope_at_corners(rho[weights], gradient[weights], recipe.l1)
             memory = Memory(kept.velocity, kept.square, kept.steps)
             rho = rho - optimiser(gradient, eta, memory)
+            if recipe.l1:
+                rho[weights] = stop_at_zero(network.rho[weights], rho[weights], gradient[weights])
             flat = rho.ravel("K")
             if not (flat.dot(flat) < LARGEST or np.abs(flat).max() < LARGEST):  # quick test first
                 break

@@ -60,6 +60,18 @@ def test_it_finds_scikit_learns_logistic_regression():
     np.testing.assert_allclose(network.rho[0], [*peer.coef_[0], *peer.intercept_], atol=1e-6)
 
 
+def test_it_finds_scikit_learns_lasso_with_its_exact_zeros():
+    from sklearn.linear_model import Lasso
+
+    rng, network = np.random.default_rng(5), random_network((5, 1), ("linear",))
+    x = rng.normal(size=(5, 60))
+    y = x[:1] - 0.5 * x[1:2] + 0.1 * rng.normal(size=60)
+    descend(network, Objective(x, y, "squared", l1=0.1), 12)
+    peer = Lasso(alpha=0.1, tol=1e-12).fit(x.T, y[0])
+    np.testing.assert_allclose(network.rho[0], [*peer.coef_, peer.intercept_], atol=1e-6)
+    assert (network.rho[0] == 0).sum() == (peer.coef_ == 0).sum() == 3
+
+
 def test_no_step_raises_a_cost_and_resting_runs_stay_put():
     network = random_network((2, 3, 1), ("tanh", "linear"), runs=6)
     x = np.random.default_rng(4).uniform(-1, 1, (2, 50))

@@ -65,6 +65,30 @@ def test_the_engines_agree_with_penalties_emphasis_and_a_step_size_each(architec
     assert_engines_agree(architecture, recipe, emphasis=True, steps=4)
 
 
+@both_engines
+@pytest.mark.parametrize(("optimiser", "eta"), [("sgd", 0.3), ("momentum", 0.05), ("adam", 0.003)])
+def test_the_l1_penalty_finds_the_lassos_weights_and_its_exact_zeros(optimiser, eta, compute):
+    from sklearn.linear_model import Lasso
+
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(6, 50))
+    y = np.array([[1, -0.5, 0, 0, 0.02, 0]]) @ x + 0.3 + 0.1 * rng.normal(size=50)
+    trainer = trainer_for(Architecture((6, 1), ("linear",)), compute)
+    trainer.train(Examples(x, y), Recipe(optimiser, eta, None, l1=0.1), 0, 1500)
+    peer = Lasso(alpha=0.1, tol=1e-12).fit(x.T, y[0])
+    assert (peer.coef_ == 0).sum() == 4
+    for rho in trainer.network.rho:
+        np.testing.assert_array_equal(rho[:6] == 0, peer.coef_ == 0)
+        np.testing.assert_allclose(rho, [*peer.coef_, peer.intercept_], atol=1e-3)
+
+
+@needs_numba
+@pytest.mark.parametrize("batch", [1, 10, None])
+@pytest.mark.parametrize("optimiser", OPTIMISERS)
+def test_the_engines_agree_while_weights_reach_zero_and_leave_it(optimiser, batch):
+    assert_engines_agree(MINERAL, Recipe(optimiser, 0.1, batch, l1=0.02), steps=80)
+
+
 @needs_numba
 def test_the_engines_pick_the_same_points_across_blocks_of_draws():
     assert_engines_agree(MINERAL, Recipe("adam", 0.01, 100), steps=130)

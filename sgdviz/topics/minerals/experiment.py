@@ -140,6 +140,7 @@ class Minerals(Experiment[MineralsSettings, Picture]):
             "gradient_evaluations": training.evaluations,
             "stopped": training.stopped(run),
             **idle,
+            "zero_weights": training.zero_weights(run),
             "wrong_label_pull": np.abs(pull).mean() if pull.size else None,
             "best_cost": costs.min(),
             "median_cost": np.median(costs),

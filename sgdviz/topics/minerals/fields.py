@@ -205,7 +205,7 @@ class MineralsFields(SurveySettings):
     l1: float = setting(
         0.0,
         "L1 penalty",
-        "Adds this × Σ|W| to the cost, which drives some weights to zero.",
+        "Adds this × Σ|W| to the cost, which makes some weights exactly zero.",
         effect="live",
         low=0,
         high=10,

@@ -44,6 +44,10 @@ class Ground(Shared):
         order = generator(s.seed, "split").permutation(len(grades))
         self.places = places[:, order]
         self.grades = grades[order]
+        x, y = self.places
+        _, firsts, self.site = np.unique(x + 1j * y, return_index=True, return_inverse=True)
+        self.first_at_site = np.zeros(len(grades), bool)  # these stand for their sites in a verdict
+        self.first_at_site[firsts] = True
         self.part = self._split(s.test_fraction, s.validation_fraction if s.patience else 0)
         self.wrong = np.zeros(len(grades), bool)
         if self.truth and s.wrong_labels:
@@ -68,16 +72,23 @@ class Ground(Shared):
         self.ratio = ratio if 1 / _THINNEST <= shape <= _THINNEST else float(widths[1] / widths[0])
 
     def _split(self, test: float, validation: float) -> Array:
-        """Each class is split in the same shares, and keeps at least one point to train on."""
-        part = np.full(len(self.grades), TRAIN)
-        for rich in (True, False):
-            members = np.flatnonzero((self.grades > self.threshold) == rich)
+        """Whole sites are dealt out, since a repeat of a training sample would test nothing.
+
+        Rich, poor and mixed sites are split in the same shares, and each kind keeps at least one
+        site to train on.
+        """
+        rich_share = np.bincount(self.site, self.grades > self.threshold) / np.bincount(self.site)
+        mixed = (rich_share > 0) & (rich_share < 1)
+        sites = self.site[self.first_at_site]  # in random order
+        part = np.full(len(sites), TRAIN)
+        for kind in (rich_share == 1, rich_share == 0, mixed):
+            members = sites[kind[sites]]
             spare = max(len(members) - 1, 0)
             tested = min(round(test * len(members)), spare)
             aside = min(tested + round(validation * len(members)), spare)
             part[members[:tested]] = TEST
             part[members[tested:aside]] = VALIDATION
-        return part
+        return part[self.site]
 
     def _mislabel(self, count: int) -> None:
         poor = np.flatnonzero((self.part == TRAIN) & (self.grades <= self.threshold))

@@ -1,12 +1,15 @@
 """The mineral map's equation, readouts and verdict."""
 
+from math import sqrt
+
 import numpy as np
 
 from sgdviz.engine.report import Readout, Verdict, judge, number, percent
+from sgdviz.maths.scores import Confusion
 from sgdviz.topics.minerals.floor_meter import BLOCK, FloorMeter
 from sgdviz.topics.minerals.ground import TRAIN
 from sgdviz.topics.minerals.samples import MOST_WATCHED
-from sgdviz.topics.minerals.scoring import Score
+from sgdviz.topics.minerals.scoring import Score, flattened_by_penalty
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.stopping import REASONS
 from sgdviz.topics.minerals.theory import why_no_law
@@ -146,6 +149,8 @@ def verdict(training: Training, run: int, train: Score, test: Score, end: int) -
         if survey:
             detail = f"{len(survey.x):,} points, {survey.rich.sum():,} rich. {survey.account()}"
         return Verdict("waiting", "Not trained yet", detail)
+    if flattened_by_penalty(training, run):
+        return _flattened(training, run)
     if training.meter:
         return _floor(training.meter, why_no_law(s, training.stopping.none_stopped))
     reason = training.stopped(run)
@@ -157,6 +162,20 @@ def verdict(training: Training, run: int, train: Score, test: Score, end: int) -
     else:
         found = _classes(train, test, training.samples.mostly_rich, finished)
     return Verdict(found.mood, found.text, f"Stopped: {REASONS[reason]}.") if reason else found
+
+
+def _flattened(training: Training, run: int) -> Verdict:
+    s = training.s
+    if s.l1 and s.l2:
+        text = "The penalties flatten the network"
+    else:
+        text = f"The {'L1' if s.l1 else 'L2'} penalty flattens the network"
+    if zeros := training.zero_weights(run):
+        weights = f"{zeros:,} of {training.network.architecture.weights:,} weights are zero"
+    else:
+        weights = "The weights are held near zero"
+    detail = f"{weights}, so the output is nearly the same everywhere. Use a smaller penalty."
+    return Verdict("no", text, detail)
 
 
 def _floor(meter: FloorMeter, obstacle: str | None) -> Verdict:
@@ -186,8 +205,16 @@ def _restarts(training: Training, finished: bool) -> Verdict:
     )
 
 
+def _needed_gain(sites: int) -> float:
+    """The standard errors that luck exceeds once in a hundred times: Student's t point."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(sites - 1, 0.99))
+
+
 def _grade(test: Score, finished: bool) -> Verdict:
-    if test.confusion.points < 2:
+    sites = test.independent.points
+    if sites < 2:
         return Verdict(
             "caution", "Too few points held out", "So nothing says how well it predicts."
         )
@@ -195,7 +222,7 @@ def _grade(test: Score, finished: bool) -> Verdict:
     detail = (
         f"The held-out squared error is {abs(test.gain):.1f} standard errors {side} the baseline's."
     )
-    if test.gain > CLEAR:
+    if test.gain > _needed_gain(sites):
         return Verdict("yes", "Beats the baseline", detail)
     return _not_better(finished, detail)
 
@@ -206,36 +233,43 @@ def _not_better(finished: bool, detail: str) -> Verdict:
     return Verdict("waiting", "Not above baseline yet", detail)
 
 
+def _needed_gap(fit: Confusion, held: Confusion) -> float:
+    """The fall in accuracy, from training to held-out points, that counts as overfitting."""
+    share = (fit.right + held.right) / (fit.points + held.points)
+    return max(OVERFIT, CLEAR * sqrt(share * (1 - share) * (1 / fit.points + 1 / held.points)))
+
+
 def _classes(train: Score, test: Score, mostly_rich: bool, finished: bool) -> Verdict:
-    fit = train.confusion
-    held = test.confusion
-    if not held.points:
+    if not test.confusion.points:
+        fit = train.confusion
         detail = "Nothing is held out, so this says nothing about new ground."
         if fit.right == fit.points:
             return Verdict("yes", f"Fits all {fit.points:,} points", detail)
         text = f"Fits {fit.right:,} of {fit.points:,} points"
         return Verdict("no" if finished else "waiting", text, detail)
+    fit = train.independent
+    held = test.independent
     needed = 0.5 + CLEAR * held.luck
     if not needed < 1:
-        counts = f"{held.rich} rich and {held.poor} poor points cannot tell skill from luck."
+        places = "sites" if test.of_sites else "points"
+        counts = f"{held.rich} rich and {held.poor} poor {places} cannot tell skill from luck."
         return Verdict("caution", "Too few points held out", counts)
+    counted = f", counting each of {held.points:,} sites once" if test.of_sites else ""
     detail = (
-        f"Balanced accuracy is {percent(held.balanced_accuracy, 0)}. "
+        f"Balanced accuracy is {percent(held.balanced_accuracy, 0)}{counted}. "
         f"A blind guess scores 50 %, and seldom over {percent(needed, 0)}."
     )
     if held.balanced_accuracy <= needed:
         return _not_better(finished, detail)
     gap = fit.accuracy - held.accuracy
-    share = (fit.right + held.right) / (fit.points + held.points)
-    if gap > max(
-        OVERFIT, CLEAR * np.sqrt(share * (1 - share) * (1 / fit.points + 1 / held.points))
-    ):
+    if gap > _needed_gap(fit, held):
         detail = f"It beats the baseline, but scores {100 * gap:.0f} points less on new ground."
         return Verdict("caution", "Overfits", detail)
     if held.accuracy <= held.always(mostly_rich):
         detail = (
-            f"It calls {percent(held.accuracy, 0)} of the held-out points right, and that one "
-            f"answer {percent(held.always(mostly_rich), 0)}. Only its balanced accuracy is better."
+            f"It gets {percent(held.accuracy, 0)} of the held-out points right, and "
+            f"{_always(mostly_rich)} would get {percent(held.always(mostly_rich), 0)}. "
+            "Only its balanced accuracy is better."
         )
         return Verdict("caution", f"No better than {_always(mostly_rich)}", detail)
     return Verdict("yes", "Beats the baseline", detail)

@@ -47,6 +47,7 @@ class Samples(Shared):
         self.grades = np.concatenate([drawn[2], ground.grades[kept]])
         self.part = np.concatenate([np.full(self.drawn, TRAIN), ground.part[kept]])
         self.wrong = np.concatenate([np.zeros(self.drawn, bool), ground.wrong[kept]])
+        self.first_at_site = np.concatenate([np.ones(self.drawn, bool), ground.first_at_site[kept]])
         self.rich = self.grades > ground.threshold
         self.members = {part: np.flatnonzero(self.part == part) for part in PARTS}
         self.watched = {part: members[:MOST_WATCHED] for part, members in self.members.items()}

@@ -49,6 +49,9 @@ class Training:
     def one(self, run: int) -> Network:
         return Network(self.network.architecture, self.network.rho[run : run + 1].copy())
 
+    def zero_weights(self, run: int) -> int:
+        return int((self.network.rho[run, : self.network.architecture.weights] == 0).sum())
+
     def apply(self, s: MineralsSettings) -> None:
         """Any live change also wakes the runs that had stopped."""
         before = self.s

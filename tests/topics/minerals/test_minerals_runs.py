@@ -130,6 +130,28 @@ def test_penalties_act_from_their_step():
         assert np.abs(weights(run(600, changes))[:13]).sum() < plain.sum() / 2
 
 
+@pytest.mark.parametrize("compute", ["numpy", "compiled"])
+def test_l1_makes_weights_exactly_zero(compute):
+    result = run(1500, l1=0.01, hidden=[8, 8], compute=compute)
+    assert result.summary["zero_weights"] == (weights(result)[:88] == 0).sum() > 44
+
+
+@pytest.mark.parametrize(
+    ("settings", "named"),
+    [
+        ({"l1": 0.1}, "L1 penalty flattens"),
+        ({"l2": 0.3}, "L2 penalty flattens"),
+        ({"l1": 0.1, "l2": 0.1, "runs": 3}, "penalties flatten"),
+        ({"l1": 0.5, "optimizer": "lm"}, "L1 penalty flattens"),
+        ({"l1": 1e-4}, None),
+        ({"l2": 1e-6, "data": "island", "hidden": [], "samples": 4000, "optimizer": "gd"}, None),
+    ],
+)
+def test_the_verdict_names_a_penalty_only_if_that_flattens_the_network(settings, named):
+    verdict = run(400, **settings).verdict
+    assert named in verdict if named else "flatten" not in verdict
+
+
 def test_class_weights_find_the_rare_class():
     settings = {"data": "island", "hidden": [], "inputs": ["x1^2"], "noise": 0.3, "samples": 2000}
     plain, balanced = (run(1000, balance=b, **settings).summary for b in (False, True))

@@ -78,6 +78,38 @@ def test_one_class_or_a_constant_column_gets_a_message(tmp_path, x, threshold, m
         )
 
 
+def test_repeated_sites_stay_on_one_side_and_count_once(tmp_path):
+    rng = np.random.default_rng(1)
+    x, y, coin = np.repeat([*rng.random((2, 60)), rng.integers(0, 2, 60)], 3, axis=1)
+    settings = {"hidden": [16, 16], "optimizer": "adam", "batch_size": 32, "patience": 10_000}
+    path = survey(tmp_path, x, y, coin)
+    results = [sgdviz.run("minerals", 600, data=path, seed=k, **settings) for k in range(6)]
+    for result in results:
+        points = result.tables["points"]
+        assert len({*zip(points["x"], points["held_out"], points["validation"], strict=True)}) == 60
+        assert f"each of {points['held_out'].sum() // 3} sites once" in result.verdict
+    # Six splits of the same 60 coins are worth at least 36 independent ones.
+    mean = np.mean([result.summary["test_accuracy"] for result in results])
+    assert mean == pytest.approx(0.5, abs=3 * 0.5 / 36**0.5)
+
+
+def test_the_verdict_on_a_grade_does_not_depend_on_its_unit(tmp_path):
+    u, v, grade = bay()
+    usual, tiny = (
+        sgdviz.run(
+            "minerals",
+            10,
+            data=survey(tmp_path, u, v, k * grade),
+            task="grade",
+            threshold=40 * k,
+            optimizer="lm",
+        ).verdict
+        for k in (1, 1e-90)
+    )
+    assert usual == tiny
+    assert "Beats the baseline" in tiny
+
+
 def test_a_value_more_than_the_threshold_is_rich(tmp_path):
     path = tmp_path / "limits.csv"
     path.write_text("x,y,Au\n0,0,>10\n1,0,<10\n0,1,3\n1,1,12\n2,2,\n")
