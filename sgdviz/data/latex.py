@@ -7,7 +7,11 @@ from xml.etree.ElementTree import Element, fromstring
 from sgdviz.errors import InputError
 
 # A price such as $5 or $6 is not mathematics: the signs must hug what they enclose.
-MATHS = r"\$(?!\s)(?P<maths>[^$\n]{1,200}?)(?<!\s)\$(?!\d)"
+# Doubled signs need not.
+MATHS = (
+    r"\$(?:(?P<doubled>\$)\s{0,9}|(?!\s))(?P<maths>[^$\n]{1,200}?)"
+    r"(?(doubled)\s{0,9}\$\$|(?<!\s)\$(?!\d))"
+)
 MOST_CHARACTERS = 1000  # in one line of a formula
 MOST_LEVELS = 7  # of roots, fractions, scripts and brackets inside one another
 MOST_SYMBOLS = 1500  # in a formula or a paragraph; a symbol counts double for each level

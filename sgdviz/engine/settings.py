@@ -158,6 +158,10 @@ class Settings(Shared, BaseModel):
                 return name
         return None
 
+    def own_data(self) -> dict[str, Any]:
+        """The settings that hold the user's imported or drawn data, which a preset keeps."""
+        return {}
+
     def values(self) -> dict[str, Any]:
         return dict(self.__dict__)
 

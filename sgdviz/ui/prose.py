@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from sgdviz.data.latex import MATHS
+from sgdviz.data.latex import MATHS, maths_in
 from sgdviz.ui.equation import Typeset, try_typeset
 from sgdviz.ui.theme import Theme
 
@@ -15,6 +15,16 @@ _MATHS_SIZE = 1.12  # the mathematics font has a smaller body than the text's
 
 Piece = str | Typeset
 Line = tuple[list[tuple[float, Piece]], float, float]  # placed pieces, the ascent and the descent
+
+
+def prepare_prose(text: str) -> None:
+    """Do the slow part of making a `Prose`. Any thread may call this."""
+    for latex in maths_in(_unbroken(text)):
+        try_typeset(latex, "black", inline=True)
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" %", "\N{NO-BREAK SPACE}%")
 
 
 class Prose(QWidget):
@@ -28,7 +38,7 @@ class Prose(QWidget):
         self._metrics = QFontMetricsF(self._font)
         self._em = theme.px(size) * _MATHS_SIZE
         self._words: list[list[Piece] | None] = [[]]  # None ends a paragraph
-        for match in _PIECE.finditer(text.replace(" %", "\u00a0%")):
+        for match in _PIECE.finditer(_unbroken(text)):
             if match["gap"]:
                 if match["gap"].count("\n") > 1:
                     self._words.append(None)
