@@ -26,11 +26,13 @@ def best_steps(target: Target, d: Array) -> Array:
         """A point right on a knot counts on both sides of it."""
         return np.sum([np.bincount(cell, values, len(d) + 1) for cell in sides], axis=0)
 
-    levels = target(np.clip(np.append(target.low, d), target.low, target.high))
+    # Summing w itself would lose its changes beside a large constant.
+    w = q.w - target.mean
+    levels = target(np.clip(np.append(target.low, d), target.low, target.high)) - target.mean
     for weights in (q.plain, q.mass):
         total = by_cell(weights)
-        np.divide(by_cell(weights * q.w), total, out=levels, where=total > 1e-250)
-    return levels
+        np.divide(by_cell(weights * w), total, out=levels, where=total > 1e-250)
+    return levels + target.mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +44,11 @@ class BrokenLine:
 
 def best_line(target: Target, d: Array) -> BrokenLine:
     """Least squares. A share t of the way along piece j, y = (1 − t) bⱼ + t bⱼ₊₁."""
-    q, L = target.quadrature(d), len(d)
-    mass, w, widths = (
-        q.mass + target.floor * q.plain,
-        q.w - target.mean,
-        np.diff(d, append=target.high),
-    )
+    q = target.quadrature(d)
+    L = len(d)
+    mass = q.mass + target.floor * q.plain
+    w = q.w - target.mean
+    widths = np.diff(d, append=target.high)
     j = np.maximum(np.searchsorted(d, q.x, side="right") - 1, 0)
     t = np.maximum(q.x - d[j], 0) / widths[j]
 
@@ -63,7 +64,8 @@ def best_line(target: Target, d: Array) -> BrokenLine:
     b = np.linalg.solve(gram, by_level((1 - t) * w, t * w) / own) / own
 
     # Moving a knot drags the two lines that meet there. The best b follows at no first-order cost.
-    residual, slopes = w - (1 - t) * b[j] - t * b[j + 1], np.diff(b) / widths
+    residual = w - (1 - t) * b[j] - t * b[j + 1]
+    slopes = np.diff(b) / widths
     pull = (slopes * by_piece(residual * t))[:-1] + (slopes * by_piece(residual * (1 - t)))[1:]
     return BrokenLine(b + target.mean, float(mass @ residual**2), 2 * pull)
 
@@ -77,8 +79,10 @@ def best_sawtooth(target: Target, d: Array) -> Sawtooth:
     """Each tooth starts from 0, so all that it can choose is its slope."""
     q = target.quadrature(d)
     j = np.maximum(np.searchsorted(d, q.x, side="right") - 1, 0)
-    mass, ramp = q.mass + target.floor * q.plain, np.maximum(q.x - d[j], 0)
-    along, size = (np.bincount(j, mass * ramp * other, len(d)) for other in (q.w, ramp))
+    mass = q.mass + target.floor * q.plain
+    ramp = np.maximum(q.x - d[j], 0)
+    along = np.bincount(j, mass * ramp * q.w, len(d))
+    size = np.bincount(j, mass * ramp * ramp, len(d))
     return Sawtooth(d, along / (size + 1e-300))
 
 
@@ -119,7 +123,8 @@ def errors(target: Target, y: Shallow | Sawtooth) -> Errors:
     bends = y.bends()
     wide = np.ptp(bends, axis=1) > target.width / 4  # the target's own cells resolve these
     breaks = np.append(bends[~wide], y.knots)
-    q, (x, w) = target.quadrature(breaks), target.probes(breaks)
+    q = target.quadrature(breaks)
+    x, w = target.probes(breaks)
     return Errors(float(q.mass @ (q.w - output(q.x)) ** 2), float(np.abs(w - output(x)).max()))
 
 
@@ -127,16 +132,26 @@ def roughness(target: Curve, order: int, cells: int) -> Array:
     """f w′² (order 1) or f w″² (order 2) in each cell of an even grid, with x scaled to [0, 1]."""
     x = np.linspace(target.low, target.high, cells + 1)
     derivative = np.diff(target(x), order) * cells**order
-    derivative = np.append(derivative, derivative[-1:][: order - 1])
+    if order == 2:
+        derivative = np.append(derivative, derivative[-1])
     return target.density((x[:-1] + x[1:]) / 2) * target.width * derivative**2
 
 
 @lru_cache(maxsize=32)
-def _constant(target: Curve, order: int, even: bool) -> float | None:
+def roughness_integral(target: Target, activation: str, even: bool) -> float | None:
+    """The numerator in `predicted_mse`, or None if it does not settle as the grid is refined."""
+    order = 2 if activation == "relu" else 1
+    if not isinstance(target, Curve) or len(target.features.jumps):
+        return None
+    if order == 2 and len(target.features.corners):
+        return None
+    cells = 8192
+    # Beside a large constant, the differences on a fine grid are mostly rounding error.
+    while cells > 64 and target.rounding * cells**order > np.sqrt(target.variance):
+        cells //= 2
     power = 1 if even else 2 * order + 1
-    coarse, fine = (
-        np.mean(roughness(target, order, cells) ** (1 / power)) ** power for cells in (2048, 8192)
-    )
+    coarse = np.mean(roughness(target, order, cells // 4) ** (1 / power)) ** power
+    fine = np.mean(roughness(target, order, cells) ** (1 / power)) ** power
     return float(fine) if fine > 0 and abs(coarse / fine - 1) < 0.02 else None
 
 
@@ -149,10 +164,8 @@ def predicted_mse(target: Target, activation: str, even: bool, units: int) -> fl
         steps   ∫ f w′² · width² / (12 P²)     (∫ (f w′²)^⅓)³ / (12 P²)
         ReLUs   ∫ f w″² · width⁴ / (720 P⁴)    (∫ (f w″²)^⅕)⁵ / (720 P⁴)
     """
-    order, divisor = (2, 720) if activation == "relu" else (1, 12)
-    if not isinstance(target, Curve) or len(target.features.jumps):
+    integral = roughness_integral(target, activation, even)
+    if integral is None:
         return None
-    if order == 2 and len(target.features.corners):
-        return None
-    constant = _constant(target, order, even)
-    return constant and constant / (divisor * pieces(activation, units) ** (2 * order))
+    P = pieces(activation, units)
+    return integral / (720 * P**4) if activation == "relu" else integral / (12 * P**2)

@@ -61,12 +61,14 @@ def _cheapest(
 ) -> Generator[None, None, Array]:
     """One knot from each row of candidates. `links[i]` has the costs from row i to row i + 1."""
     cost = _costs(target, np.array([target.low]), candidates[0])[0]
-    came_from, work = [], 0
+    came_from = []
+    work = 0
     for link in links:
         ways = link.T + cost
         came_from.append(ways.argmin(axis=1))
         cost = ways[np.arange(len(ways)), came_from[-1]]
-        if (work := work + link.size) > 10**6:
+        work += link.size
+        if work > 10**6:
             work = 0
             yield None
     chosen = [(cost + _costs(target, candidates[-1], np.array([target.high]))[:, 0]).argmin()]
@@ -100,7 +102,9 @@ def _step_knots(target: Target, units: int) -> Search:
     for _ in range(40):
         near = np.clip(d[:, None] + reach[:, None] * offsets, target.low, target.high)
         moved = yield from _cheapest(target, near, _costs(target, near[:-1], near[1:]))
-        reach, d = reach / (1 if (np.abs(moved - d) > 0.9 * reach).any() else 4), moved
+        if (np.abs(moved - d) <= 0.9 * reach).all():  # no knot ran to the end of its grid
+            reach = reach / 4
+        d = moved
         yield None
         if reach.max() < 1e-7 * target.width:
             break
@@ -108,7 +112,8 @@ def _step_knots(target: Target, units: int) -> Search:
         tidy = target.gaps[np.clip(np.searchsorted(target.places, d) - 1, 0, len(target.gaps) - 1)]
     else:
         tidy = _snapped(d, target.features.jumps, 1e-6 * target.width)
-    d = tidy if (np.diff(tidy) > 0).all() else d
+    if (np.diff(tidy) > 0).all():
+        d = tidy
     yield d
     if isinstance(target, Points):
         yield from _one_at_a_time(target, d)
@@ -132,7 +137,8 @@ def _snapped(d: Array, places: Array, reach: float) -> Array:
     d = d.copy()
     for place in places:
         nearest = np.abs(d - place).argmin()
-        d[nearest] = place if abs(d[nearest] - place) <= reach else d[nearest]
+        if abs(d[nearest] - place) <= reach:
+            d[nearest] = place
     return d
 
 
@@ -159,7 +165,8 @@ def _relu_knots(target: Target, units: int) -> Search:
 
 def _pruned(target: Target, units: int) -> Generator[None, None, Array]:
     """Begin with too many knots, one on every corner, and drop those that are missed least."""
-    found, apart = target.features, 4 * NARROWEST * target.width
+    found = target.features
+    apart = 4 * NARROWEST * target.width
     if isinstance(target, Points) and len(target.places) <= 400:
         wanted = np.union1d(target.places, even_knots(target, "relu", units))
     else:
@@ -183,7 +190,10 @@ def _pruned(target: Target, units: int) -> Generator[None, None, Array]:
 
 
 def _descend(target: Target, d: Array) -> Generator[None, None, tuple[Array, float]]:
-    """BFGS on ln MSE. The variables u are the pieces' log widths, so knots can never cross."""
+    """BFGS on ln MSE. The variables u are the pieces' log widths, so knots can never cross.
+
+    SciPy's BFGS cannot be paused, and a search must let the window draw between evaluations.
+    """
     L = len(d)
     free = target.width * (1 - L * NARROWEST)
 
@@ -197,7 +207,8 @@ def _descend(target: Target, d: Array) -> Generator[None, None, tuple[Array, flo
 
     u = np.log(np.maximum(np.diff(d, append=target.high) / target.width - NARROWEST, 1e-12))
     d, cost, slope = evaluate(u)
-    inverse, stalled = np.eye(L) * L / 20, 0  # near the optimum the curvature is about 20 / L
+    inverse = np.eye(L) * L / 20  # near the optimum the curvature is about 20 / L
+    stalled = 0
     for _ in range(120):
         if cost <= target.negligible or stalled == 3:
             break

@@ -60,7 +60,8 @@ def survey(w: Function, low: float, high: float) -> Survey:
             np.abs(w(at + 2 * h) - w(at + h) - w(at - h) + w(at - 2 * h)) / h
             for h in (wide, 4 * wide)
         )
-    jumps = (rise > 1e-6 * size) & (np.abs(rise - wider_rise) < 0.1 * rise)
+    rounding = 2e-15 * np.abs(values).max()
+    jumps = (rise > 1e-6 * size + rounding) & (np.abs(rise - wider_rise) < 0.1 * rise)
     kinks = (bend > 1e-4 * size / (high - low)) & (bend > 0.7 * wider_bend)
     return Survey(None, at, at[jumps | kinks], at[jumps], rise[jumps])
 

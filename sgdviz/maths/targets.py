@@ -46,8 +46,9 @@ class Target(ABC):
         self.mean = float(whole.mass @ whole.w)
         self.variance = float(whole.mass @ (whole.w - self.mean) ** 2)
         self.range = float(whole.w.min()), float(whole.w.max())
-        # Smaller mean squares are rounding error.
-        self.negligible = 1e-20 * self.variance + (1e-13 * max(map(abs, self.range))) ** 2
+        self.size = max(map(abs, self.range))
+        self.rounding = 2e-15 * self.size  # about ten units in the last place of w
+        self.negligible = 1e-20 * self.variance + self.rounding**2  # as a mean square
 
     @abstractmethod
     def __call__(self, x: Array) -> Array: ...

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sgdviz.engine.experiment import Experiment
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import Table, flatten
 from sgdviz.engine.report import Report
 from sgdviz.engine.study import Study, study
@@ -15,6 +16,8 @@ from sgdviz.maths.shallow import Shallow, to_levels
 from sgdviz.maths.targets import Curve, Points
 from sgdviz.topics.approx import constructions, report, widths
 from sgdviz.topics.approx.picture import Picture, picture
+from sgdviz.topics.approx.report import answers
+from sgdviz.topics.approx.report.explanations import explanations
 from sgdviz.topics.approx.settings import ApproxSettings
 from sgdviz.topics.approx.state import Progress, State
 from sgdviz.topics.approx.trained_networks import TrainedNetworks
@@ -50,7 +53,7 @@ class Approx(Experiment[ApproxSettings, Picture]):
             self.step = self.pupils().train(self.settings, self.step, stop)
 
     def end(self) -> int:
-        return self.last() or report.TRAINING_END
+        return self.last() or answers.TRAINING_END
 
     def last(self) -> int | None:
         return None if self.trained else self.settings.units
@@ -138,6 +141,9 @@ class Approx(Experiment[ApproxSettings, Picture]):
     def report(self) -> Report:
         return report.report(self._state())
 
+    def explanations(self) -> dict[str, Explanation]:
+        return explanations(self._state())
+
     def summary(self) -> dict[str, Any]:
         state = self._state()
         network = state.network
@@ -157,11 +163,11 @@ class Approx(Experiment[ApproxSettings, Picture]):
         if not self.trained:
             summary["reduction_gap"] = state.reduction_gap
         if state.optimum:
-            summary |= {"mse_optimal": state.optimum_mse, "score": report.score(state)}
+            summary |= {"mse_optimal": state.optimum_mse, "score": answers.score(state)}
         if state.progress:
             summary["mse_median"] = np.median(state.progress.mse)
             summary["mse_best"] = state.progress.mse.min()
-            summary["runs_matching"] = report.matching_runs(state)
+            summary["runs_matching"] = answers.matching_runs(state)
             summary["knots_moved"] = state.progress.knots_moved
         if state.sawtooth:
             summary["mse_indicators"] = errors(target, state.sawtooth).mse

@@ -1,11 +1,15 @@
 """What is predicted: the MSE of many units, that of indicators, and what no width can do."""
 
 from dataclasses import dataclass
+from typing import Literal
 
+from sgdviz.data.formula import parse
 from sgdviz.engine.report import number
 from sgdviz.maths.fitting import predicted_mse, sawtooth_limit
 from sgdviz.maths.targets import Curve, Points, Target
 from sgdviz.topics.approx.settings import ApproxSettings
+
+SMALLEST = 1e-100  # of w's changes: below this, their squares are lost
 
 
 def many_unit_mse(settings: ApproxSettings, target: Target) -> float | None:
@@ -13,6 +17,21 @@ def many_unit_mse(settings: ApproxSettings, target: Target) -> float | None:
     if settings.activation == "sigmoid" or settings.method not in ("even", "optimal"):
         return None
     return predicted_mse(target, settings.activation, settings.method == "even", settings.units)
+
+
+def why_unmeasurable(
+    settings: ApproxSettings, target: Target, mse: float
+) -> Literal["flat", "tiny", "rounded"] | None:
+    """Why an error of zero, within rounding, would not mean that the network fits."""
+    spread = target.range[1] - target.range[0]
+    if spread <= target.rounding:
+        should_vary = settings.data == "formula" and bool(parse(settings.function).used)
+        return "flat" if should_vary else None
+    if spread < SMALLEST:
+        return "tiny"
+    if mse <= target.negligible and target.rounding > 1e-6 * spread:
+        return "rounded"
+    return None
 
 
 def indicators_mse(target: Target) -> float | None:

@@ -38,11 +38,16 @@ class Comparison:
 
     def verdict(self) -> Verdict:
         if self.left > UNLEARNT:
+            detail = (
+                f"At every depth, the median run leaves {percent(self.left, 0)} or more of the "
+                "target's variance unexplained."
+            )
+            if self.left > 1:
+                detail = "At every depth, the median run does worse than a flat line."
             return Verdict(
                 "no",
                 "No depth learns this target",
-                f"At every depth, the median run leaves {percent(self.left, 0)} or more of the "
-                "target's variance unexplained.",
+                detail,
             )
         better, worse = (self.deep, self.shallow) if self.ratio > 1 else (self.shallow, self.deep)
         times = number(max(self.ratio, 1 / self.ratio), 2)

@@ -51,8 +51,16 @@ class Task(Shared):
             raise InputError("The target must stay within ±10¹² for x from 0 to 1.", "function")
         self.mean, self.sd = y.mean(), y.std()
         self.variance = float(self.y.var())
-        if min(self.sd, self.y.std()) < 1e-12 * max(largest, 1):
-            raise InputError("The target is constant, so there is nothing to learn.", "function")
+        if 0 < largest < 1e-50:
+            raise InputError(
+                "The target must reach ±10⁻⁵⁰ somewhere for x from 0 to 1.", "function"
+            )
+        if min(self.sd, self.y.std()) <= 1e-12 * largest:
+            raise InputError(
+                "The target is constant to 12 digits at the points tried, so there is nothing to "
+                f"learn. Detail narrower than 1/{TEST_POINTS} falls between them.",
+                "function",
+            )
         self.examples = Examples(2 * x[None] - 1, (y[None] - self.mean) / self.sd)
         # The even grid alone could meet a quick oscillation at the same phase every time.
         at = np.append(self.fine, self.x)

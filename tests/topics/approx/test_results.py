@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import sgdviz
+from sgdviz import api, catalog
 from sgdviz.engine.scene import save_scene
 
 SINE = {"function": "sin(2*pi*x)", "domain": [0, 1]}
@@ -269,3 +270,38 @@ def test_runs_that_start_from_the_construction_have_not_found_it():
     common = {"method": "trained", "activation": "relu", "start": "constructed", "runs": 1}
     assert run(**common, units=3, steps=0)["verdict"] == "Will SGD stay there?"
     assert run(**common, units=3, steps=5, step_size=1e-6)["verdict"] == "Training stays there"
+
+
+@pytest.mark.parametrize("offset", ["1e6", "1e12"])
+def test_a_large_constant_changes_neither_the_error_nor_the_verdict(offset):
+    plain, raised = run(), run(function=f"{offset} + sin(2*pi*x)")
+    assert raised["max_error"] == pytest.approx(plain["max_error"], abs=1e-3)
+    assert raised["mse_theory"] == pytest.approx(plain["mse_theory"], rel=0.01)
+    assert raised["verdict"].endswith("below many-unit theory")
+
+
+@pytest.mark.parametrize(
+    ("function", "settings", "verdict"),
+    [
+        ("1e13 + sin(2*pi*x)", {"activation": "relu"}, "Rounding hides the error"),
+        ("1e12 + sin(2*pi*x)", {"activation": "relu"}, "No theory at this size"),
+        ("1e17 + sin(2*pi*x)", {}, "The target looks constant"),
+        ("1e17 + sin(2*pi*x)", {"method": "manual"}, "The target looks constant"),
+        ("exp(-1e14*(x - 0.312345)^2)", {"tolerance": 0.1}, "The target looks constant"),
+        ("1e-200*sin(2*pi*x)", {}, "Too small to measure"),
+        ("1e-90*x", {"activation": "relu"}, "An exact fit"),
+        ("1e6 + x", {"activation": "relu"}, "An exact fit"),
+        ("pi*1e9", {"activation": "relu"}, "An exact fit"),
+    ],
+)
+def test_an_error_that_cannot_be_measured_is_not_called_exact(function, settings, verdict):
+    assert run(function=function, **settings)["verdict"] == verdict
+
+
+def test_the_tube_states_what_its_grid_can_miss():
+    hidden_spike = {"function": "x + exp(-1e14*(x - 0.312345)^2)", "tolerance": 0.1}
+    experiment = catalog.start(api.compose("approx", hidden_spike))
+    experiment.run_to(None)
+    verdict = experiment.frame().report.verdict
+    assert verdict.text == "Inside the tube"
+    assert "narrower than 1/8,192 of the domain" in verdict.detail

@@ -37,6 +37,11 @@ def test_the_summary_is_that_of_the_fits_in_the_targets_own_units():
         assert network["mse_median"] < fits["target"].var() / 10
 
 
+def test_a_tiny_target_is_learnt_as_a_large_one_is():
+    plain, tiny = (quick(function=f"{size} x^2", tune=False).summary for size in ("1", "2^(-100)*"))
+    assert tiny["ratio"] == pytest.approx(plain["ratio"])
+
+
 def test_each_depth_trains_at_the_best_step_size_of_its_trial():
     result = quick()
     for network in result.summary["networks"]:
@@ -125,6 +130,8 @@ def test_divergence_leaves_every_depth_at_the_same_last_step(monkeypatch):
         ({"function": "1/(x - 0.3)"}, "not finite at x = 0.3"),
         ({"function": "log(x)"}, "not finite at x = 0"),
         ({"function": "2"}, "constant"),
+        ({"function": "0"}, "constant"),
+        ({"function": "1e-200 x"}, "must reach"),
         ({"function": "exp(700x)"}, "within"),
         ({"function": "y"}, "y"),
         ({"depths": []}, "one or more"),

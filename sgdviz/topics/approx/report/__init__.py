@@ -1,18 +1,16 @@
 """The equation, the readouts and the verdict for whichever question is being asked."""
 
-import numpy as np
+from typing import Literal
 
-from sgdviz.engine.report import CLOSE, Readout, Report, Verdict, number, percent
-from sgdviz.maths.fitting import errors
+from sgdviz.engine.report import Readout, Report, Verdict, number
 from sgdviz.maths.targets import Points
-from sgdviz.topics.approx.settings import MOST_UNITS
+from sgdviz.topics.approx.report import answers
 from sgdviz.topics.approx.state import State
-from sgdviz.topics.approx.widths import slopes
+from sgdviz.topics.approx.theory import SMALLEST, why_unmeasurable
 
-TRAINING_END = 5000
-MANY = 50  # with fewer units, a gap is no evidence against a many-unit theory
-
-Answer = tuple[tuple[Readout, ...], Verdict]
+Question = Literal[
+    "indicators", "tube", "training", "slopes", "reduction", "score", "sharpness", "theory"
+]
 
 _SUM = r"y = C_0 + {\textstyle\sum_i}\, C_i\, g(A_i x - B_i)"
 _G = {
@@ -21,276 +19,81 @@ _G = {
     "relu": r"g(z) = \max(z, 0)",
 }
 _TEETH = r"{\textstyle\sum_j}\, b_j (x - d_j)^{+}\, 1_{\{d_j \lt x \lt d_{j+1}\}}"
+_ANSWERS = {
+    "indicators": answers.about_indicators,
+    "tube": answers.about_tube,
+    "training": answers.about_training,
+    "slopes": answers.about_slopes,
+    "reduction": answers.about_reduction,
+    "score": answers.about_score,
+    "sharpness": answers.about_sharpness,
+    "theory": answers.about_theory,
+}
+
+
+def question(state: State) -> Question:
+    s = state.settings
+    if state.sawtooth:
+        return "indicators"
+    if s.tolerance:
+        return "tube"
+    if state.progress:
+        return "training"
+    if s.show == "error":
+        return "slopes"
+    if s.show == "weights":
+        return "reduction"
+    if s.method == "manual":
+        return "score"
+    return "sharpness" if state.staircase else "theory"
 
 
 def report(state: State) -> Report:
+    more, verdict = _ANSWERS[question(state)](state)
+    equation = f"{_SUM}\n{_TEETH if state.sawtooth else _G[state.settings.activation]}"
+    return Report(equation, (*_errors(state), *more)[:5], withheld(state) or verdict)
+
+
+def withheld(state: State) -> Verdict | None:
+    """Why no question can be answered now, if that is so."""
     s = state.settings
-    if state.sawtooth:
-        question = _indicators
-    elif s.tolerance:
-        question = _tube
-    elif state.progress:
-        question = _training
-    elif s.show == "error":
-        question = _slopes
-    elif s.show == "weights":
-        question = _reduction
-    elif s.method == "manual":
-        question = _score
-    else:
-        question = _sharpness if state.staircase else _theory
-    more, verdict = question(state)
     if state.searching:
-        verdict = Verdict(
-            "waiting", "Placing the knots…", "The search for the optimum is going on."
-        )
-    elif not state.progress and state.step < s.units:
+        return Verdict("waiting", "Placing the knots…", "The search for the optimum is going on.")
+    if not state.progress and state.step < s.units:
         detail = "Play adds the rest, from left to right."
         if s.activation != "sigmoid" and (state.whole.A > 0).all():
             detail = "Each unit changes the output only from its own knot onwards."
-        verdict = Verdict("waiting", f"{state.step} of {s.units} units added", detail)
+        return Verdict("waiting", f"{state.step} of {s.units} units added", detail)
+    reason = why_unmeasurable(s, state.target, state.errors.mse)
+    if reason == "flat":
+        detail = f"w has one value wherever it was tried, within rounding. {answers.UNSEEN}"
+        return Verdict("caution", "The target looks constant", detail)
+    if reason == "tiny":
+        detail = f"w changes by less than {number(SMALLEST, 1)}, and such errors cannot be squared."
+        return Verdict("caution", "Too small to measure", detail)
+    if reason == "rounded":
+        size = number(state.target.size)
+        detail = f"Beside numbers as large as {size}, this error is lost. Take the constant from w."
+        return Verdict("caution", "Rounding hides the error", detail)
+    return None
+
+
+def _errors(state: State) -> list[Readout]:
+    s = state.settings
     over = "over the points" if isinstance(state.target, Points) else "under the density f"
-    name = "MSE of run 1" if state.progress and s.runs > 1 else "Measured MSE"
-    readouts = (
-        Readout(name, _mse(state, state.errors.mse), help=f"The mean of (w − y)², {over}."),
-        Readout(
-            "Worst error",
-            number(state.errors.worst if state.errors.worst**2 > state.target.negligible else 0),
-            help="The largest |w − y| on the domain, whatever the density.",
-        ),
-        *more,
-    )
-    if s.zoom_out and (outside := state.worst_outside) is not None:
-        help = "The largest |w − y| on the parts shown beyond the domain."
-        readouts = (*readouts[:2], Readout("Worst outside", number(outside), help=help), *more)
-    equation = f"{_SUM}\n{_TEETH if state.sawtooth else _G[s.activation]}"
-    return Report(equation, readouts[:5], verdict)
-
-
-def _mse(state: State, mse: float | None) -> str:
-    return number(0 if mse is not None and mse <= state.target.negligible else mse)
-
-
-def _ratio(state: State, mse: float, other: float) -> float:
-    """Errors that are only rounding count as equal."""
-    least = state.target.negligible + 1e-300
-    return max(mse, least) / max(other, least)
-
-
-def _gap(ratio: float) -> str:
-    if ratio >= 2:
-        return f"{number(ratio, 2)} times"
-    share = abs(ratio - 1)
-    return f"{percent(share, int(share < CLOSE))} {'above' if ratio > 1 else 'below'}"
-
-
-def _theory(state: State) -> Answer:
-    s, t, mse = state.settings, state.target, state.errors.mse
-    power, factor, derivative = ("⁴", 16, "w″") if s.activation == "relu" else ("²", 4, "w′")
-    help = f"The MSE that a smooth target tends to as the units L grow. It falls as 1/L{power}."
-    readouts = (Readout("Many-unit theory", number(state.law), "theory", help),)
-    if mse <= t.negligible:
-        return (), Verdict("yes", "An exact fit", "Only rounding error is left.")
-    if s.data != "formula" and state.law is None:
-        return _explained(state)
-    if state.law is None:
-        detail = (
-            f"It needs {derivative} to be finite, and w has a jump, a corner or too fine a detail."
-        )
-        return readouts, Verdict("caution", "Too rough for the theory", detail)
-    ratio = mse / state.law
-    text = f"{_gap(ratio)} many-unit theory"
-    if abs(ratio - 1) <= CLOSE:
-        detail = (
-            f"With many units the MSE falls as 1/L{power}: twice the units divide it by {factor}."
-        )
-        return readouts, Verdict("yes", text, detail)
-    if s.units < MANY:
-        detail = "The theory is a limit for many units. Add more, and watch the gap."
-        return readouts, Verdict("caution", text, detail)
-    detail = "The theory is a limit for many units, and is still far off for this target."
-    return readouts, Verdict("no", text, detail)
-
-
-def _explained(state: State) -> Answer:
-    t, mse = state.target, state.errors.mse
-    left = mse / t.variance if mse <= t.variance * (1 + 1e-9) else np.nan
-    share = percent(abs(1 - left), 1 if left > 1e-3 else 3)
-    explained = Readout("Variance explained", share, help="1 − MSE / the variance of w.")
-    detail = "The many-unit theory needs a smoother target."
-    if isinstance(t, Points):
-        detail = "The errors are measured on the points that were fitted, so noise is fitted too."
-    return (explained,), Verdict("waiting", f"{share} of variance explained", detail)
-
-
-def _sharpness(state: State) -> Answer:
-    assert state.staircase
-    limit = errors(state.target, state.staircase).mse
-    help = "The MSE of steps with the same knots and levels, which the sigmoids tend to."
-    readouts = (Readout("MSE as A → ∞", _mse(state, limit), "theory", help),)
-    ratio = _ratio(state, state.errors.mse, limit)
-    text = f"MSE {_gap(ratio)} its steps"
-    # Blurred sigmoids can have their steps' MSE by chance, so the curves must be close too.
-    q = state.target.quadrature(state.network.knots)
-    apart = q.mass @ (state.network(q.x) - state.staircase(q.x)) ** 2
-    if abs(ratio - 1) <= CLOSE and apart <= CLOSE * limit + state.target.negligible:
-        return readouts, Verdict("yes", text, "Sigmoids this sharp are as good as steps.")
-    effect = "which helps here" if ratio < 1 else "and blur the target"
-    detail = (
-        f"The sigmoids round the stairs off, {effect}. Raise the sharpness to get the steps back."
-    )
-    return readouts, Verdict("caution", "Not yet steps", detail)
-
-
-def score(state: State) -> float | None:
-    """The optimum's MSE as a share of this network's."""
-    best = state.optimum_mse
-    return None if best is None else _ratio(state, best, state.errors.mse)
-
-
-def _score(state: State) -> Answer:
-    share, activation = score(state) or 0.0, state.settings.activation
-    name, knots, why_beaten = {
-        "step": ("Optimal", "With optimal knots.", "Its search tries only a grid of places."),
-        "relu": ("Optimised", "With optimised knots.", "Its search finds a local optimum."),
-        "sigmoid": (
-            "Constructed",
-            "With the knots and levels that are optimal for steps.",
-            "Its knots were placed for steps.",
-        ),
-    }[activation]
-    readouts = (
-        Readout(f"{name} MSE", _mse(state, state.optimum_mse), "theory", knots),
-        Readout(
-            "Your score", percent(min(share, 99), 0), help=f"The {name.lower()} MSE over yours."
-        ),
-    )
-    rival = "the optimum" if activation == "step" else "the construction"
-    if share > 1.005:
-        return readouts, Verdict("yes", "You beat the construction", why_beaten)
-    if share >= 0.995:
-        return readouts, Verdict("yes", f"You found {rival}")
-    if share >= 1 - CLOSE:
-        return readouts, Verdict("yes", f"Within 10 % of {rival}")
-    where = "bends most" if activation == "relu" else "is steepest"
-    detail = f"Knots do most good where w {where} and the density f is large."
-    return readouts, Verdict("no", f"{_gap(1 / max(share, 1e-99))} {rival}", detail)
-
-
-def _reduction(state: State) -> Answer:
-    whole, turned = state.whole, int((state.whole.A < 0).sum())
-    readouts = _score(state)[0] if state.optimum else ()
-    size = np.abs(whole.C * (whole.A * state.target.width if whole.activation == "relu" else 1))
-    if state.reduction_gap > 1e-6 * (abs(whole.C0) + size.sum()):
-        detail = f"They are up to {number(state.reduction_gap)} apart."
-        return readouts, Verdict("no", "The two tables differ", detail)
-    detail = "Ĉᵢ = sign(Aᵢ) Cᵢ, and Ĉ₀ is C₀ plus every Cᵢ whose Aᵢ is negative."
-    if whole.activation == "relu":
-        detail = "At its knot, each ReLU changes the slope by AᵢCᵢ."
-    elif turned:
-        detail = f"{turned} of {len(whole.A)} units turned round. {detail}"
-    return readouts, Verdict("yes", "Two tables, one function", detail)
-
-
-def _tube(state: State) -> Answer:
-    s, need = state.settings, state.need
-    knots = "even" if s.method == "even" else "optimal"
-    text = "…" if need is None else "none can" if need.impossible else f"over {MOST_UNITS}"
-    help = f"The fewest units found that stay inside the tube, with {knots} knots."
-    count = str(need.units) if need and need.units else text
-    readouts = (Readout("Units needed", count, "theory", help),)
-    if need is None:
-        return readouts, Verdict("waiting", "Counting the units…")
-    if need.impossible:
-        return readouts, Verdict("no", "No width is enough", need.reason)
-    units = f"{need.units} unit{'s' * (need.units != 1)}"
-    detail = (
-        need.reason or f"With {knots} knots it takes {units} to stay within ε = {s.tolerance:g}."
-    )
-    if state.errors.worst > s.tolerance:
-        return readouts, Verdict("no", "Leaves the tube", detail)
-    if s.zoom_out and (state.worst_outside or 0) > s.tolerance:
-        return readouts, Verdict("yes", "Within ε on the domain only", detail)
-    return readouts, Verdict("yes", "Inside the tube", detail)
-
-
-def _slopes(state: State) -> Answer:
-    table, method = state.sweep, "even" if state.settings.method == "even" else "optimal"
-    done = table is not None and not np.isnan(table[f"relu_{method}"][-1])
-    found = slopes(state.target, table) if table is not None and done else {}
-    help = f"Of log MSE against log pieces, from 32 to 100 units, with {method} knots."
-    measured = {kind: found.get(f"{kind}_{method}") for kind in ("step", "relu")}
-    readouts = tuple(
-        Readout(f"Slope for {name}", number(measured[kind]), role, help)
-        for kind, name, role in (("step", "steps", "measured"), ("relu", "ReLUs", "second"))
-    )
-    if table is None or not done:
-        return readouts, Verdict("waiting", "Building wider networks…")
-    if isinstance(state.target, Points):
-        detail = "Slopes of −2 and −4 are for a smooth curve. Enough units pass through any points."
-        return readouts, Verdict("caution", "No theory for points", detail)
-    if None in measured.values():
-        which = "ReLUs" if measured["relu"] is None else "steps"
-        detail = f"With enough {which}, only rounding error is left."
-        return readouts, Verdict("caution", "An exact fit has no slope", detail)
-    if all(abs((measured[k] or 0) / law - 1) <= CLOSE for k, law in (("step", -2), ("relu", -4))):
-        detail = "Twice the pieces divide the MSE by 4 for steps, and by 16 for ReLUs."
-        return readouts, Verdict("yes", "The slopes are −2 and −4", detail)
-    smooth = not np.isnan(table[f"relu_{method}_theory"]).any()
-    why = "100 units are too few to reach them here" if smooth else "this target is not smooth"
-    return readouts, Verdict(
-        "no", "The slopes are not −2 and −4", f"Those are limits for a smooth w, and {why}."
-    )
-
-
-def _indicators(state: State) -> Answer:
-    assert state.sawtooth
-    mse, limit = errors(state.target, state.sawtooth).mse, state.sawtooth_limit
-    help = "¼ ∫ w² f, where the indicators' MSE goes as the units grow. Points have no such limit."
-    readouts = (
-        Readout("With indicators", _mse(state, mse), "third", "The MSE of its best slopes bⱼ."),
-        Readout("Many-unit theory", number(limit), "theory", help),
-    )
-    if _ratio(state, mse, state.errors.mse) <= 1 + CLOSE:
-        detail = "Here the network's own MSE is no more than 10 % smaller."
-        return readouts, Verdict("caution", "Indicators do no harm here", detail)
-    detail = "They pull the output back to 0 at every knot"
-    if limit is not None:
-        detail += ". More units cannot mend that: the MSE tends to ¼ ∫ w² f"
-    return readouts, Verdict("no", "With indicators it fails", f"{detail}.")
-
-
-def matching_runs(state: State) -> int:
-    """How many trained runs are about as good as the construction, or better."""
-    assert state.progress
-    best = state.progress.rival_mse
-    return sum(_ratio(state, mse, best) <= 1 + CLOSE for mse in state.progress.mse)
-
-
-def _training(state: State) -> Answer:
-    assert state.progress
-    s, median = state.settings, float(np.median(state.progress.mse))
-    ratio = _ratio(state, median, state.progress.rival_mse)
-    readouts = (
-        Readout("Constructed MSE", _mse(state, state.optimum_mse), "theory", "With optimal knots."),
-        Readout("Median MSE", _mse(state, median), help="Over all the trained runs."),
-    )
-    if s.activation == "step":
-        detail = "A step is flat, so A and B get no gradient: heights learn, but knots never move."
-        return readouts, Verdict("no", "Steps cannot be trained", detail)
-    count = (
-        f"{matching_runs(state)} of {s.runs} runs are within 10 % of the construction, or better."
-    )
-    # Runs that start from the construction have nothing to find, and can only keep it.
-    question, success, failure = (
-        ("It exists. Will SGD find it?", "Training has found it", "Training has not found it")
-        if s.start == "random"
-        else ("Will SGD stay there?", "Training stays there", "Training drifts away from it")
-    )
-    if state.step and ratio <= 1 + CLOSE:
-        text = "Training does better" if ratio < 1 - CLOSE else success
-        return readouts, Verdict("yes", text, count)
-    if state.step < TRAINING_END:
-        return readouts, Verdict("waiting", question, count)
-    detail = f"The median MSE is {_gap(ratio)} the construction's. {count}"
-    return readouts, Verdict("no", failure, detail)
+    label = "MSE of run 1" if state.progress and s.runs > 1 else "Measured MSE"
+    mse = state.errors.mse
+    worst = state.errors.worst
+    if not why_unmeasurable(s, state.target, mse):  # what is left of an exact fit reads as 0
+        mse = mse if mse > state.target.negligible else 0
+        worst = worst if worst**2 > state.target.negligible else 0
+    about_worst = f"The largest |w − y| on the domain, whatever the density. {answers.UNSEEN}"
+    readouts = [
+        Readout(label, number(mse), help=f"The mean of (w − y)², {over}.", name="measured"),
+        Readout("Worst error", number(worst), help=about_worst, name="worst"),
+    ]
+    if s.zoom_out and state.worst_outside is not None:
+        about = "The largest |w − y| on the parts shown beyond the domain."
+        outside = number(state.worst_outside)
+        readouts.append(Readout("Worst outside", outside, help=about, name="worst_outside"))
+    return readouts

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from sgdviz.engine.experiment import Experiment
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import Table
 from sgdviz.engine.report import Report
 from sgdviz.maths.depth import corners, gap_from_square, polyline, sawtooth, square, square_error
 from sgdviz.topics.depth import theory
 from sgdviz.topics.depth.picture import Built, Polyline
 from sgdviz.topics.depth.report.construction import Facts, report
+from sgdviz.topics.depth.report.explanations import explain_construction
 from sgdviz.topics.depth.settings import DepthSettings
 
 COLUMNS = {
@@ -101,6 +103,9 @@ class Construction(Experiment[DepthSettings, Built]):
 
     def report(self) -> Report:
         return report(self.settings.mode, self._measured(self.step).facts)
+
+    def explanations(self) -> dict[str, Explanation]:
+        return explain_construction(self.settings.mode, self._measured(self.step).facts)
 
     def summary(self) -> dict[str, Any]:
         return {**self._measured(self.step).facts, "verdict": self.report().verdict.text}

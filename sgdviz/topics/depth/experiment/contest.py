@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import History, Table
 from sgdviz.engine.report import Report
 from sgdviz.engine.study import Study, study
@@ -16,6 +17,7 @@ from sgdviz.problems.training import Trainer
 from sgdviz.topics.depth.comparison import compare
 from sgdviz.topics.depth.picture import Entrant, Standings
 from sgdviz.topics.depth.report.contest import ContestState, report, verdict
+from sgdviz.topics.depth.report.explanations import explain_contest
 from sgdviz.topics.depth.settings import DepthSettings
 from sgdviz.topics.depth.theory import exact_parameters
 from sgdviz.topics.depth.training import STEP_SIZES, TrainingPlan, Trial, trial
@@ -175,10 +177,14 @@ class Contest(Experiment[DepthSettings, Standings]):
             bend=self._bend(),
             line_error=self.task.line_error,
             exact_parameters=self.exact,
+            variance=self.task.variance,
         )
 
     def report(self) -> Report:
         return report(self._state())
+
+    def explanations(self) -> dict[str, Explanation]:
+        return explain_contest(self._state())
 
     def summary(self) -> dict[str, Any]:
         state = self._state()

@@ -26,6 +26,7 @@ class ContestState:
     bend: float | None  # for linear layers: how far any fit is from a straight line
     line_error: float
     exact_parameters: int | None
+    variance: float  # of the target
 
     @property
     def judged(self) -> bool:
