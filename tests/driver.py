@@ -36,7 +36,7 @@ class Driver:
 
     def wait(self):
         """Until the worker has done all that was asked."""
-        self.until(lambda: self.player.idle)
+        self.until(lambda: self.player.idle and self.page.pins_ready)
         typeset = []
         self.window.worker.submit(bool, typeset.append)
         self.until(lambda: typeset)

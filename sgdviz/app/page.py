@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from sgdviz.app.pinned_runs import MaybeFrame, PinnedRuns
 from sgdviz.app.player import Player
 from sgdviz.app.strip import Banner, Strip
 from sgdviz.app.transport import Transport
@@ -15,10 +16,8 @@ from sgdviz.app.worker import LOG
 from sgdviz.catalog import Entry
 from sgdviz.engine.arrangement import Arrangement
 from sgdviz.engine.run import Frame
-from sgdviz.engine.scene import Scene
-from sgdviz.engine.settings import Settings
+from sgdviz.engine.scene import MOST_PINS, Scene
 from sgdviz.errors import InputError
-from sgdviz.ui.controls import typed
 from sgdviz.ui.equation import Equation, prepare
 from sgdviz.ui.form import Form
 from sgdviz.ui.theme import Theme
@@ -33,9 +32,13 @@ class Pose:
     unfolded: frozenset[str] = frozenset()
     enlarged: int | None = None
     arrangement: Arrangement = field(default_factory=Arrangement)
+    pins: tuple[Scene, ...] = ()
+    pin_frames: tuple[MaybeFrame, ...] = ()
 
 
 class Page(QFrame):
+    pins_changed = Signal()
+
     def __init__(self, theme: Theme, entry: Entry, player: Player) -> None:
         super().__init__()
         self.theme, self.entry, self.player = theme, entry, player
@@ -52,7 +55,10 @@ class Page(QFrame):
         self.presets.setPlaceholderText("Your own settings")
         describe(self.presets, "Preset", "Ready-made scenes. Choose one again to restore it.")
         self.locked: Sequence[str] = ()
-        self.ghost: Frame[Any, Any] | None = None
+        self.ghost: Frame[Any, Any] | None = None  # the newest pin
+        self._pins = PinnedRuns(player.worker, self)
+        self._pins.changed.connect(self._show_pins)
+        self._pins.failed.connect(self._pin_failed)
         self.form = self._form(None)
         self._card: QWidget | None = None
         self._side = column(self.presets, self.equation, self.form, None, gap=theme.px(0.6))
@@ -88,6 +94,7 @@ class Page(QFrame):
     def detach(self) -> None:
         """Stop listening to the player, before being discarded."""
         self._latex = None
+        self._pins.stop()
         for link in self._links:
             QObject.disconnect(link)
 
@@ -95,19 +102,24 @@ class Page(QFrame):
         panels, enlarged = self.view.panels, self.view.enlarged
         unfolded = (title for title, fold in self.form.folds.items() if fold.header.isChecked())
         place = panels.index(enlarged) if enlarged else None
-        return Pose(frozenset(unfolded), place, self.view.arrangement)
+        frames = tuple(self._pins.frames)
+        return Pose(frozenset(unfolded), place, self.view.arrangement, self.pin_scenes, frames)
 
     def scene(self) -> Scene:
         """The player's scene, as it is looked at."""
-        return replace(self.player.scene, arrangement=self.view.arrangement)
+        return replace(self.player.scene, arrangement=self.view.arrangement, pins=self.pin_scenes)
 
     def take(self, pose: Pose) -> None:
-        for title, fold in self.form.folds.items():
-            fold.header.setChecked(title in pose.unfolded)
+        self._unfold(pose.unfolded)
+        self.set_pins(pose.pins, pose.pin_frames)
         self.view.set_arrangement(pose.arrangement)
         by_place = pose.enlarged is not None and not pose.arrangement.panels
         if by_place and pose.enlarged in range(len(self.view.panels)):
             self.view.enlarge(self.view.panels[pose.enlarged or 0])
+
+    def _unfold(self, titles: frozenset[str]) -> None:
+        for title, fold in self.form.folds.items():
+            fold.header.setChecked(title in titles)
 
     def _form(self, only: Sequence[str] | None) -> Form:
         form = Form(self.theme, self.entry.topic.settings, self.view.buttons(), only, self.locked)
@@ -135,7 +147,7 @@ class Page(QFrame):
         self._discard(self.form)
         self.locked = locked
         self.form = self._form(only)
-        self.take(pose)
+        self._unfold(pose.unfolded)
         self._side.insertWidget(self._side.indexOf(self.equation) + 1, self.form)
         self.form.show()
         self.form.display((self.player.frame or self.player.scene).settings)
@@ -154,35 +166,61 @@ class Page(QFrame):
             plot.conceal(concealed)
         self.refresh()
 
-    def haunt(self, ghost: Frame[Any, Any] | None) -> None:
-        """Draw an earlier frame's curves in grey behind the live ones."""
-        self.ghost = ghost
-        if ghost:
-            self.view.draw(ghost)
-        for plot in self.view.plots():
-            plot.pin(ghost is not None and plot in self.view.panels)
-        self.refresh()
+    @property
+    def pin_scenes(self) -> tuple[Scene, ...]:
+        return self._pins.scenes
 
-    def _name_ghost(self, settings: Settings) -> None:
-        """The ghost is labelled with what sets it apart from the live run."""
-        if self.ghost is None:
-            return
-        specs = settings.specs()
-        apart = [
-            f"{specs[name].label} {typed(value):.14}"
-            for name, value in self.ghost.settings.differences(settings).items()
-            if specs[name].effect != "display" and not specs[name].bulk
-        ]
-        for plot in self.view.plots():
-            plot.name_ghost(f"pinned: {apart[0]}{', …' * (len(apart) > 1)}" if apart else "pinned")
+    @property
+    def pin_frames(self) -> tuple[Frame[Any, Any], ...]:
+        """Those that are ready, the oldest first."""
+        return tuple(frame for frame in self._pins.frames if frame is not None)
+
+    @property
+    def pins_ready(self) -> bool:
+        return self._pins.ready
+
+    def set_pins(self, scenes: Sequence[Scene], frames: Sequence[MaybeFrame] | None = None) -> None:
+        """Show these runs in grey. The worker replays any whose frame is not given."""
+        if scenes or self.pin_scenes:
+            self._pins.set(scenes, frames)
+
+    def add_pin(self) -> None:
+        """Pin the run as it is now. The oldest pin makes way for a fifth."""
+        if self.player.frame:
+            scenes = [*self._pins.scenes, self.player.scene]
+            frames = [*self._pins.frames, self.player.frame]
+            self.set_pins(scenes[-MOST_PINS:], frames[-MOST_PINS:])
+
+    def remove_pin(self, index: int) -> None:
+        scenes, frames = list(self._pins.scenes), list(self._pins.frames)
+        if -len(scenes) <= index < len(scenes):
+            del scenes[index], frames[index]
+            self.set_pins(scenes, frames)
+
+    def haunt(self, ghost: Frame[Any, Any] | None) -> None:
+        """Make an earlier frame the only pin."""
+        if ghost is None:
+            self.set_pins(())
+        else:
+            self.set_pins([Scene(self.entry.name, ghost.settings, {}, ghost.step)], [ghost])
+
+    def _show_pins(self) -> None:
+        frames = self.pin_frames
+        self.ghost = frames[-1] if frames else None
+        self.refresh()
+        self.pins_changed.emit()
+
+    def _pin_failed(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            LOG.error("A pinned run failed", exc_info=error)
+        self.banner.say("refused", f"A pinned run could not be replayed, and is left out. {error}")
 
     def refresh(self) -> None:
         frame = self.player.frame
         if frame is None:
             return
         try:
-            self._name_ghost(frame.settings)
-            self.view.present(frame)
+            self.view.present(frame, self.pin_frames)
         except Exception as error:
             LOG.exception("Drawing failed")
             self.player.pause()
@@ -191,7 +229,7 @@ class Page(QFrame):
         if frame.report.equation != self._latex:
             self._latex = frame.report.equation
             self.player.worker.submit(partial(prepare, self._latex), self._typeset)
-        self.strip.display(frame.report)
+        self.strip.display(frame.report, [pin.report for pin in self.pin_frames])
         self.form.mark({} if self.strip.concealed else frame.report.limits)
         if self.player.up_to_date:
             self.form.display(frame.settings)

@@ -1,6 +1,8 @@
 """The main window: the tabs, their players and the theme."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -10,11 +12,12 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 from sgdviz import catalog
 from sgdviz.app.commands import MenuCommand, Section
 from sgdviz.app.page import Page, Pose
+from sgdviz.app.pinned_runs import MaybeFrame
 from sgdviz.app.player import Player
 from sgdviz.app.tabs import TabBar
 from sgdviz.app.worker import LOG, Worker
 from sgdviz.engine.run import Frame
-from sgdviz.engine.scene import Scene
+from sgdviz.engine.scene import MOST_PINS, Scene
 from sgdviz.errors import InputError
 from sgdviz.ui.style import dress
 from sgdviz.ui.theme import Theme
@@ -50,6 +53,7 @@ class Window(QMainWindow):
         self._recall = recall
         self._waiting: dict[str, Scene] = {}  # what tabs not yet seen will open on
         self.dark, self.presenting = dark, presenting
+        self.large_type = False  # while presenting, as a lesson's stages want
         self.current = scene.topic if scene else catalog.FIRST
         if scene:
             self._waiting[scene.topic] = scene
@@ -89,7 +93,9 @@ class Window(QMainWindow):
         self.offer("Run", "New seed", lambda: self.page.transport.seed.click(), "N")
 
     def _offer_view_commands(self) -> None:
-        self.offer("Plots", "Pin or unpin this run", self.toggle_ghost, "P")
+        self.offer("Plots", "Pin this run", self.pin, "P")
+        self.offer("Plots", "Remove the newest pin", lambda: self.page.remove_pin(-1), "Shift+P")
+        self.offer("Plots", "Remove all pins", lambda: self.page.set_pins(()), "Ctrl+Shift+P")
         self.offer("Plots", "Enlarge the next plot", lambda: self.page.view.enlarge_next(), "E")
         self.offer("View", "Next tab", lambda: self._turn(1), "Ctrl+Tab", "]")
         self.offer("View", "Previous tab", lambda: self._turn(-1), "Ctrl+Shift+Tab", "[")
@@ -98,13 +104,29 @@ class Window(QMainWindow):
         names = list(catalog.ENTRIES)
         self.select(names[(names.index(self.current) + direction) % len(names)])
 
-    def toggle_ghost(self) -> None:
-        ghost = None if self.page.ghost else self.player.frame
-        self.ghosts[self.current] = ghost
-        self.page.haunt(ghost)
-        if ghost:
-            advice = "Pinned in grey. Reset, change one thing and play: the samples stay the same."
+    def pin(self) -> None:
+        """Add a pin, or take the newest one back if the run has not changed since."""
+        scenes = self.page.pin_scenes
+        if scenes and scenes[-1] == self.player.scene:
+            self.page.remove_pin(-1)
+            self.page.banner.withdraw("note")
+            return
+        self.page.add_pin()
+        if len(scenes) == MOST_PINS:
+            self.page.banner.say("note", "Pinned. Four runs are kept, so the oldest has gone.")
+        elif not scenes:
+            advice = "Pinned in grey. Reset, change one thing and play. Shift+P removes a pin."
             self.page.banner.say("note", advice)
+
+    def toggle_ghost(self) -> None:
+        """Pin the run if nothing is pinned, and otherwise remove every pin."""
+        if self.page.pin_scenes:
+            self.page.set_pins(())
+        else:
+            self.pin()
+
+    def _note_newest_pin(self, name: str) -> None:
+        self.ghosts[name] = self.pages[name].ghost
 
     def _build(self, theme: Theme) -> None:
         for name, page in self.pages.items():
@@ -126,7 +148,9 @@ class Window(QMainWindow):
 
     def restyle(self) -> None:
         """Take up the theme that suits the window's size and mode."""
-        theme = Theme.fitting(self.width(), self.height(), self.dark, self.presenting)
+        theme = Theme.fitting(
+            self.width(), self.height(), self.dark, self.presenting, self.large_type
+        )
         if theme != self.theme:
             self._build(theme)
 
@@ -140,11 +164,11 @@ class Window(QMainWindow):
                 scene, problem = entry.scene(), error
             self.players[name] = Player(self.worker, scene, entry.topic.presets[0].speed)
             self._suit_speed(scene)
+            self._poses[name] = Pose(arrangement=scene.arrangement, pins=scene.pins)
         if name not in self.pages:
             self.pages[name] = Page(self.theme, entry, self.players[name])
             self._stack.addWidget(self.pages[name])
-            if self.ghosts.get(name):
-                self.pages[name].haunt(self.ghosts[name])
+            self.pages[name].pins_changed.connect(partial(self._note_newest_pin, name))
             self.pages[name].take(self._poses.pop(name, Pose()))
         self.current = name
         self.drop_focus()
@@ -173,14 +197,22 @@ class Window(QMainWindow):
             error = InputError(f"That did not work ({type(error).__name__}: {error}).")
         self.page.banner.say("refused", str(error))
 
-    def open_scene(self, scene: Scene) -> None:
+    def open_scene(self, scene: Scene, pin_frames: Sequence[MaybeFrame] | None = None) -> None:
+        """Its arrangement and its pins replace those that the tab had."""
         if scene.topic in self.players:
             self.players[scene.topic].load(scene)
             self._suit_speed(scene)
         else:
             self._waiting[scene.topic] = scene
         self.select(scene.topic)
+        self.page.view.set_arrangement(scene.arrangement)
+        self.page.set_pins(scene.pins, pin_frames)
         self.page.form.forgive()
+
+    def scene_of(self, name: str) -> Scene:
+        """Any opened tab's scene, with its arrangement and pins."""
+        pose = self.pages[name].pose() if name in self.pages else self._poses[name]
+        return replace(self.players[name].scene, arrangement=pose.arrangement, pins=pose.pins)
 
     def restyle_soon(self) -> None:
         """Once the window's size has settled."""

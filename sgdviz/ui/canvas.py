@@ -15,7 +15,10 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent, QWh
 
 from sgdviz.engine.arrangement import PlotOptions
 from sgdviz.maths.arrays import Array
-from sgdviz.ui.theme import Theme
+from sgdviz.ui import strokes
+from sgdviz.ui.hints import without_hints
+from sgdviz.ui.strokes import Drawing
+from sgdviz.ui.theme import MEASURED, Theme
 from sgdviz.ui.ticks import Ticks, linear_ticks, log_ticks
 
 _TICK_ROOM = 11  # pixels for a tick and its gap; pyqtgraph drops a label that does not fit
@@ -64,7 +67,14 @@ class Canvas(pg.GraphicsView):
         super().__init__(background=theme.colour("paper"))
         self.theme, self.log, self.aspect, self.has_axes = theme, log, aspect, axes
         self.series: list[Any] = []
+        self.layers: list[Any] = []  # drawn among the series, but not the tab's own: its pins
         self.concealed = False  # whether predictions are hidden
+        self.teaching = False  # whether it is drawn for the back row
+        self.clean = False  # whether advice about the mouse is left out
+        self.axes_held = False  # while an earlier run is being drawn
+        self.revision = 0  # counts the changes to the picture
+        self._foreground: Drawing = strokes.nothing
+        self._foreground_boxes: list[QRectF] = []
         self.printing = self.vectors = self._touched = False
         self._area = QRect(0, 0, 1, 1)  # of the box, in pixels
         self.ratio = 1.0  # how much longer a unit of x is drawn than a unit of y
@@ -119,10 +129,46 @@ class Canvas(pg.GraphicsView):
     def set_labels(self, *labels: str) -> None:
         if list(labels) != self._labels:
             self._labels = list(labels)
-            style = {"color": self.theme.hex("muted"), "font-size": f"{self.theme.px(0.92)}px"}
-            for axis, text in zip(self._axes, labels, strict=True):
-                axis.setLabel(escape(text), **style)
-            self.touch(axes=True)
+            self._write_labels()
+
+    def _write_labels(self) -> None:
+        size = self.theme.px(1 if self.teaching else 0.92)
+        style = {"color": self.theme.hex("muted"), "font-size": f"{size}px"}
+        for axis, text in zip(self._axes, self._labels, strict=True):
+            axis.setLabel(escape(self.worded(text)), **style)
+        self.touch(axes=True)
+
+    def worded(self, text: str) -> str:
+        return without_hints(text) if self.clean else text
+
+    def set_manner(self, teaching: bool, clean: bool) -> None:
+        if (teaching, clean) != (self.teaching, self.clean):
+            self.teaching, self.clean = teaching, clean
+            self.set_foreground(strokes.nothing, [])
+            font = self.theme.font(1 if teaching else 0.88)
+            self._metrics = QFontMetrics(font)
+            for axis in self._axes:
+                axis.setStyle(tickFont=font)
+                axis.setPen(self.theme.colour("ghost" if teaching else "guide"))
+            self._write_labels()
+
+    def set_foreground(self, drawing: Drawing, boxes: list[QRectF]) -> None:
+        """Words over all the series, and the room that they take."""
+        self._foreground, self._foreground_boxes = drawing, boxes
+        self.viewport().update(self._area)
+
+    @property
+    def area(self) -> QRect:
+        """Of the box inside the axes, in pixels."""
+        return self._area
+
+    @property
+    def foreground_boxes(self) -> list[QRectF]:
+        return self._foreground_boxes
+
+    def meaning(self) -> object:
+        """Runs can share the axes only if this is the same for both."""
+        return (tuple(self._labels), self.own_log, tuple(self.named), self.ratio)
 
     def set_range(self, index: int, low: float, high: float) -> None:
         if (low, high) == self.asked[index]:
@@ -238,11 +284,12 @@ class Canvas(pg.GraphicsView):
         self._touched = False
         self._bring_axes_up_to_date()
         relaid, self._relaid = self._relaid, False
-        due = [series for series in self.series if relaid or series.stale]
+        due = [series for series in (*self.series, *self.layers) if relaid or series.stale]
         with np.errstate(all="ignore"):
             for series in due:
                 series.refresh()
         if due:
+            self.revision += 1
             self.viewport().update(self.rect() if relaid else self._area)
         self.laid_out.emit()
 
@@ -258,10 +305,22 @@ class Canvas(pg.GraphicsView):
         painter.fillRect(dirty.adjusted(-2, -2, 2, 2), self.theme.colour("paper"))
         painter.setClipRect(self._area, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for series in sorted(self.series, key=lambda series: series.depth):
+        for series in self._in_painting_order():
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             series.drawing(painter)
+        self._foreground(painter)
         painter.restore()
+
+    def _in_painting_order(self) -> list[Any]:
+        """When teaching, a predicted curve goes under the measured ones, which then stay clear."""
+        depths = {series: series.depth for series in (*self.series, *self.layers)}
+        if self.teaching:
+            thick = [s for s in self.series if getattr(s, "weight", "thin") != "thin" and s.filled]
+            measured = [s.depth for s in thick if s.role in MEASURED and not s.theory]
+            for series in thick:
+                if series.theory and measured:
+                    depths[series] = min(series.depth, min(measured) - 0.25)
+        return sorted(depths, key=depths.__getitem__)
 
     def _ticks(self, index: int) -> Ticks:
         low, high = self.shown[index]
@@ -270,7 +329,8 @@ class Canvas(pg.GraphicsView):
             ticks = [(float(self._scaled(index, np.array(v))), text) for v, text in named]
             return [((v - low) / (high - low), text) for v, text in ticks if low <= v <= high]
         length = float(self._pixels[index, 0])
-        for most in range(min(int(length / self.theme.px(2.1 if index else 3.4)) + 1, 9), 0, -1):
+        room_for = int(length / self.theme.px(2.1 if index else 3.4)) + 1
+        for most in range(min(room_for, 7 if self.teaching else 9), 0, -1):
             if self.log[index]:
                 ticks = log_ticks(low, high, most)
             else:
@@ -283,14 +343,15 @@ class Canvas(pg.GraphicsView):
         return max((self._metrics.horizontalAdvance(text) for _, text in ticks), default=0)
 
     def _bring_axes_up_to_date(self) -> None:
-        if self._axes_stale:
+        if self._axes_stale and not self.axes_held:
             self._axes_stale = False
             self._relaid = True
             self._lay_out()
 
     def _lay_out(self) -> None:
         px, on = self.theme.px, int(self.has_axes)
-        bottom = on * (px(1.55 + 1.15 * bool(self._labels[0])) + _OVERHANG)
+        tick_height = 1.75 if self.teaching else 1.55
+        bottom = on * (px(tick_height + 1.15 * bool(self._labels[0])) + _OVERHANG)
         top, side, right = on * px(0.55), on * px(2.4), on * px(1.2)
         self.log = (self._is_log(0), self._is_log(1))
         target = np.array([self._target(0), self._target(1)])

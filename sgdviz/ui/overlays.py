@@ -60,6 +60,7 @@ class Text(Series):
     def __init__(self, canvas: Canvas, role: str, anchor: tuple[float, float], boxed: bool) -> None:
         super().__init__(canvas, role, "", None)
         self.anchor, self.boxed, self.text = np.array(anchor), boxed, ""
+        self.box: QRectF | None = None  # where it was last written, in pixels
         self._font = canvas.theme.font(0.92)
 
     def show(self, x: float, y: float, text: str) -> None:
@@ -69,7 +70,8 @@ class Text(Series):
         self.set(x, y)
 
     def render(self) -> Drawing:
-        canvas, text, theme = self.canvas, self.text, self.canvas.theme
+        canvas, theme = self.canvas, self.canvas.theme
+        text, self.box = canvas.worded(self.text), None
         at, words = canvas.to_unit(*self.data)[:, 0], QFontMetricsF(self._font).size(0, text)
         if not (text and (np.abs(at - 0.5) <= 0.52).all()):
             return strokes.nothing
@@ -78,7 +80,7 @@ class Text(Series):
         left = np.clip(at[0] - self.anchor[0] * size[0], 0, max(1 - size[0], 0))
         top = np.clip(at[1] + self.anchor[1] * size[1], min(size[1], 1), 1)
         x, y = canvas.to_pixels(np.array([[left], [top]]))[:, 0]
-        box = QRectF(x + 4, y + 4, words.width() + 1, words.height())
+        box = self.box = QRectF(x + 4, y + 4, words.width() + 1, words.height())
 
         def draw(painter: QPainter) -> None:
             if self.boxed:

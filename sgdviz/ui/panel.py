@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from sgdviz.ui.hints import without_hints
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import column
 
@@ -14,7 +15,8 @@ from sgdviz.ui.widgets import column
 class Key(Protocol):
     """An entry in a legend."""
 
-    label: str
+    @property
+    def label(self) -> str: ...
 
     def swatch(self, painter: QPainter, box: QRectF) -> None: ...
 
@@ -31,6 +33,7 @@ class Header(QWidget):
         self.theme, self.title = theme, title
         self.keys: list[tuple[Key, str]] = []
         self._coming: Sequence[str] = ()
+        self.clean = self.is_small = False
         self._looks: Sequence[object] = ()
         self._places: list[QPointF] = []
         self._title_font, self._key_font = theme.font(1.04, bold=True), theme.font(0.9)
@@ -48,14 +51,24 @@ class Header(QWidget):
             self._arrange()
             self.update()
 
+    def set_clean(self, clean: bool) -> None:
+        self.clean = clean
+        self._arrange()
+        self.update()
+
+    def _shown_title(self) -> str:
+        return without_hints(self.title) if self.clean else self.title
+
     def set_small(self) -> None:
         """For a plot inside another: a quiet title."""
+        self.is_small = True
         self._title_font, self._title_role = self._key_font, "muted"
         self._arrange()
 
     def _arrange(self) -> None:
         width, bold = max(self.width(), self.theme.px(8)), QFontMetricsF(self._title_font)
-        title = bold.boundingRect(QRectF(0, 0, width, 1e4), Qt.TextFlag.TextWordWrap, self.title)
+        words = self._shown_title()
+        title = bold.boundingRect(QRectF(0, 0, width, 1e4), Qt.TextFlag.TextWordWrap, words)
         self._title_height = self._line * max(round(title.height() / bold.lineSpacing()), 1)
         coming = self._flow(self._coming, width, width - title.width())
         room = 0 if coming and coming[0].y() else width - title.width()
@@ -93,7 +106,7 @@ class Header(QWidget):
             painter.setFont(self._title_font)
             painter.setPen(self.theme.colour(self._title_role))
             box = QRectF(0, 0, self.width(), self._title_height)
-            painter.drawText(box, middle | Qt.TextFlag.TextWordWrap, self.title)
+            painter.drawText(box, middle | Qt.TextFlag.TextWordWrap, self._shown_title())
             painter.setFont(self._key_font)
             for (key, text), at in zip(self.keys, self._places, strict=True):
                 painter.setOpacity(0.35 if _is_off(key) else 1)
@@ -108,6 +121,7 @@ class Panel(QWidget):
     """A title over any widget. A double click enlarges it."""
 
     enlarged = Signal()
+    gesture_hint = ""  # what the mouse can do here, shown while it points at the panel
     is_wide = False  # if so, a panel shown with it goes above or below it, not beside it
 
     def __init__(self, theme: Theme, title: str, body: QWidget) -> None:
@@ -128,6 +142,10 @@ class Panel(QWidget):
     def set_title(self, title: str) -> None:
         self.header.set(title, [key for key, _ in self.header.keys])
         self.setAccessibleName(title)
+
+    def set_manner(self, teaching: bool, clean: bool) -> None:
+        """See `View.set_teaching` and `View.set_clean`."""
+        self.header.set_clean(clean)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.enlarged.emit()

@@ -57,7 +57,12 @@ class WeightPlot(Plot):
 
 
 class Inset(QFrame):
-    """A small square plot that sits in whichever corner of its host hides the least."""
+    """A small square plot that sits in whichever corner of its host hides the least.
+
+    It gives way while the host is zoomed, and when the host's options hide `inset`.
+    """
+
+    _wanted = True
 
     def __init__(self, theme: Theme, host: Plot, title: str) -> None:
         super().__init__(host)
@@ -84,8 +89,23 @@ class Inset(QFrame):
         """Keep clear of these points (2, n) of the host's data."""
         self._avoid = points
 
+    def setVisible(self, visible: bool) -> None:
+        if not self.host.canvas.axes_held:
+            self._wanted = visible
+            self._show_if_wanted()
+
+    def isHidden(self) -> bool:
+        """Whether the tab need not draw it. Pins always do, as the live run may show it."""
+        return not (self._wanted or self.host.canvas.axes_held)
+
+    def _show_if_wanted(self) -> None:
+        options = self.host.canvas.options
+        zoomed = bool(options.x or options.y) and "inset" not in (options.only or ())
+        super().setVisible(self._wanted and not zoomed and "inset" not in options.hide)
+
     def _place(self) -> None:
         canvas = self.host.canvas
+        self._show_if_wanted()
         box = canvas.box.sceneBoundingRect().toRect().translated(canvas.pos())
         side = round(0.45 * min(box.width(), box.height()))
         points = np.nan_to_num(canvas.to_unit(*self._avoid), nan=-9) * canvas.pixels()

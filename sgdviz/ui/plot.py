@@ -4,20 +4,23 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.engine.report import number
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
+from sgdviz.ui import legend
 from sgdviz.ui.canvas import Aspect, Canvas, Range
 from sgdviz.ui.colour_bar import ColourBar
 from sgdviz.ui.hiding import hidden_series
 from sgdviz.ui.names import named_parts
 from sgdviz.ui.overlays import Handle, Image, Text
 from sgdviz.ui.panel import Panel
+from sgdviz.ui.pins import Pins, take_pin
+from sgdviz.ui.redraw import RedrawCache
 from sgdviz.ui.series import Band, Curve, Dash, Points, Series, Spans, Weight
-from sgdviz.ui.theme import SERIES, Theme
+from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import label as make_label
 from sgdviz.ui.widgets import restyle
 
@@ -34,6 +37,9 @@ class Plot(Panel):
     dragged = Signal(float, float, object)  # the event also has isStart and isFinish
     hovered = Signal(object)  # (x, y), or None on leaving
     range_changed = Signal()  # what `visible_range` last gave is no longer true
+
+    takes_drags = True  # if not, a left drag pans even though `dragged` has a listener
+    takes_right_button = False  # if so, it opens no menu here
 
     def __init__(
         self,
@@ -58,7 +64,9 @@ class Plot(Panel):
         self._any_switched_off = False
         self._marks: Spans | None = None
         self._marked: tuple[tuple[int, ...], int] | None = None
-        self._ghosts: dict[Curve, Curve] = {}
+        self.pinned = Pins(self.canvas)
+        self._names_cache = RedrawCache()
+        self._unplaced: list[legend.Entry] = []
         self._tip = make_label(theme)
         card = f"background: {theme.hex('paper')}; border: 1px solid {theme.hex('guide')};"
         restyle(self._tip, theme, "ink", 0.9, False, card + "padding: 3px; border-radius: 4px;")
@@ -169,6 +177,10 @@ class Plot(Panel):
         self._range_given = self.canvas.visible_range()
         return self._range_given
 
+    def followed_range(self) -> tuple[Range, Range] | None:
+        """The visible range, if the drawing depends on it."""
+        return self.canvas.visible_range() if self._range_given else None
+
     def _check_range(self) -> None:
         if self._range_given and self._range_given != self.canvas.visible_range():
             self._range_given = self.canvas.visible_range()
@@ -214,44 +226,62 @@ class Plot(Panel):
         self._marks.set(steps[alone], -np.inf, 1e300)
 
     def pin(self, pinned: bool) -> None:
-        """Keep the chief measured curves as they are now, in grey, or let them go."""
-        named = [
-            series
-            for series in self.series()
-            if type(series) is Curve
-            and series.role in (*SERIES, "fifth", "sixth")
-            and series.label
-            and not series.theory
-        ]
-        chief = [curve for curve in named if curve.weight != "thin"] or named
-        for ghost in self._ghosts.values():
-            ghost.clear()
-        for curve in chief if pinned else ():
-            if curve not in self._ghosts:
-                self._ghosts[curve] = self.curve("ghost", "pinned", curve.weight, curve.dash)
-                self._ghosts[curve].depth = curve.depth - 0.5
-            self._ghosts[curve].set(*curve.data)
+        """Keep what the plot shows now, in grey, or let it go. `View.set_pins` does much more."""
+        self.pinned.taken = [take_pin(self.canvas, 0)] if pinned else []
+        self.pinned.names = [""]
+        self.pinned.update()
 
     def name_ghost(self, label: str) -> None:
-        for ghost in self._ghosts.values():
-            ghost.label = label
+        self.pinned.names = [label]
+        self.canvas.touch()
 
     def conceal(self, concealed: bool) -> None:
         self.canvas.concealed = concealed
         for series in self.canvas.series:
             if series.theory:
                 series.touch()
+        self.pinned.update()
+
+    def set_manner(self, teaching: bool, clean: bool) -> None:
+        super().set_manner(teaching, clean)
+        self.canvas.set_manner(teaching, clean)
 
     def series(self) -> list[Series]:
-        """Those that show something now."""
-        return [series for series in self.canvas.series if series.present()]
+        """Those that show something now, and then the pins' copies."""
+        return [each for each in (*self.canvas.series, *self.pinned.copies()) if each.present()]
 
     def _list_keys(self) -> None:
-        labelled = [series for series in self.canvas.series if series.label]
-        keys = {series.label: series for series in labelled if series.present()}
+        canvas = self.canvas
+        entries = legend.entries(canvas, self.pinned)
+        for entry in entries:
+            if entry.pin is not None:
+                entry.series.label = entry.label
+        coming = []
+        if self.header.is_small:  # a close-up shares its host's legend
+            entries = [entry for entry in entries if entry.pin is None and not entry.bold]
+        elif canvas.teaching:
+            entries = self._name_in_place(entries)
+        if canvas.concealed:
+            hidden = [s for s in canvas.series if s.label and s.filled and not s.switched_off]
+            if canvas.teaching:
+                hidden = [series for series in hidden if not isinstance(series, Curve)]
+            coming = [canvas.worded(series.label) for series in hidden]
+            coming += [entry.label for entry in entries]
         bars = [bar for bar in self._colour_bars if bar.ends]
-        coming = (s.label for s in labelled if self.canvas.concealed and (s.filled or s.present()))
-        self.header.set(self.title, [*keys.values(), *bars], tuple(dict.fromkeys(coming)))
+        self.header.set(self.title, [*entries, *bars], tuple(dict.fromkeys(coming)))
+
+    def _name_in_place(self, entries: list[legend.Entry]) -> list[legend.Entry]:
+        covered = [
+            QRectF(self.canvas.mapFrom(self, plot.mapTo(self, QPointF())), plot.size()).adjusted(
+                *np.array([-1, -1, 1, 1]) * self.theme.em
+            )
+            for plot in self._close_ups
+            if plot.isVisibleTo(self)
+        ]
+        if self._names_cache.changed(self.canvas.revision, entries, covered):
+            with np.errstate(all="ignore"):
+                self._unplaced = legend.name_in_place(self.canvas, self.pinned, entries, covered)
+        return self._unplaced
 
     def _click(self, event: Any) -> None:
         if event.double() and not self.takes_clicks:

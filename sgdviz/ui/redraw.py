@@ -37,9 +37,13 @@ class RedrawCache:
 
     def changed(self, *inputs: object) -> bool:
         """Whether these differ from the last call's. They are kept, so do not alter them later."""
-        same = same_value(inputs, self._inputs)
+        same = self.holds(*inputs)
         self._inputs = inputs
         return not same
+
+    def holds(self, *inputs: object) -> bool:
+        """The same question, without keeping them."""
+        return same_value(inputs, self._inputs)
 
     def forget(self) -> None:
         self._inputs = None

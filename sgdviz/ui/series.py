@@ -13,6 +13,7 @@ from sgdviz.maths.arrays import Array
 from sgdviz.ui import geometry, strokes
 from sgdviz.ui.canvas import Canvas
 from sgdviz.ui.strokes import Drawing
+from sgdviz.ui.theme import Theme
 
 Weight = Literal["thin", "medium", "bold"]
 Dash = Literal["solid", "dash", "dot"]
@@ -31,6 +32,7 @@ class Series:
 
     name = ""  # for scenes and lessons, in place of the attribute that holds it
     follows: "Series | None" = None  # is hidden whenever that one is
+    pinnable: bool | None = None  # whether a pin keeps it; None leaves that to its kind
     switched_off = False  # by the plot's options
 
     def __init__(self, canvas: Canvas, role: str, label: str, theory: bool | None) -> None:
@@ -95,20 +97,25 @@ class Curve(Series):
         super().__init__(canvas, role, label, theory)
         theme, thin = canvas.theme, weight == "thin"
         self.weight, self.dash = weight, dash or ("dash" if self.theory else "solid")
-        self.pen = QPen(theme.colour(role, opacity), theme.stroke(_WIDTHS[weight]))
-        self.pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        self.pen = self.pen_for(theme, role, weight, opacity)
         if self.dash != "solid":
             self.pen.setDashPattern([length * (2 if thin else 1) for length in _DASHES[self.dash]])
         if self.dash != "solid" or opacity < 1:
             self.pen.setCapStyle(Qt.PenCapStyle.FlatCap)
 
-    def _points(self) -> tuple[Array, Array]:
+    @staticmethod
+    def pen_for(theme: Theme, role: str, weight: Weight, opacity: float = 1.0) -> QPen:
+        pen = QPen(theme.colour(role, opacity), theme.stroke(_WIDTHS[weight]))
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        return pen
+
+    def polyline(self) -> tuple[Array, Array]:
         return self.data[0], self.data[1]
 
     def render(self) -> Drawing:
         canvas, pen = self.canvas, self.pen
         cheap = self.weight == "thin" and self.dash == "solid"
-        xy = geometry.clipped(canvas.to_unit(*self._points()), slack=3 if cheap else 0.3)
+        xy = geometry.clipped(canvas.to_unit(*self.polyline()), slack=3 if cheap else 0.3)
         if xy.shape[1] < 2:
             return strokes.nothing
         if canvas.vectors:
@@ -132,7 +139,7 @@ class Curve(Series):
 class Spans(Curve):
     """`set(x, low, high)`: a vertical line at each x, as for error bars or marked steps."""
 
-    def _points(self) -> tuple[Array, Array]:
+    def polyline(self) -> tuple[Array, Array]:
         x, low, high = self.data
         return np.repeat(x, 3), np.column_stack([low, high, np.full(len(x), np.nan)]).ravel()
 
@@ -206,7 +213,8 @@ class Points(Series):
     ) -> None:
         super().__init__(canvas, role, label, theory)
         theme = canvas.theme
-        self.symbol, self.diameter = symbol, size * theme.em
+        self.symbol, self.hollow = symbol, hollow
+        self.diameter = size * theme.em
         self.brush = QBrush(theme.colour("paper" if hollow else role, opacity))
         self.pen = QPen(
             theme.colour(role if hollow else "paper"), theme.stroke(1.4 if hollow else 0.7)

@@ -25,6 +25,9 @@ _COLOURS = {
     "fifth": ("#0a93a8", "#7fe3ee"),
     "sixth": ("#5b43b8", "#a99bff"),
     "ghost": ("#8791a1", "#8791a1"),
+    "dark_ghost": ("#555d6b", "#c9cfd9"),
+    "pale_ghost": ("#bcc2cc", "#596273"),
+    "warm_ghost": ("#94887a", "#a39684"),
     "rich": ("#d55e00", "#ff9a57"),
     "poor": ("#0072b2", "#6cc0f0"),
     "rich_area": ("#f2bd8e", "#74401a"),
@@ -36,6 +39,8 @@ _COLOURS = {
 }
 ROLES = tuple(_COLOURS)
 SERIES = ("measured", "second", "third", "fourth")  # for measurements that are compared
+MEASURED = (*SERIES, "fifth", "sixth")
+PINS = ("ghost", "dark_ghost", "pale_ghost", "warm_ghost")  # for pinned runs, the oldest first
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,12 @@ class Theme:
     presenting: bool = False
 
     @staticmethod
-    def fitting(width: int, height: int, dark: bool, presenting: bool) -> "Theme":
+    def fitting(
+        width: int, height: int, dark: bool, presenting: bool, large: bool = False
+    ) -> "Theme":
+        """`large` is for a lesson's stages, which show little and must reach the back row."""
+        if presenting and large:
+            return Theme(dark, max(14, int(min(width / 62, height / 35))), True)
         if presenting:
             return Theme(dark, max(14, int(min(width / 80, height / 45))), True)
         return Theme(dark, int(np.clip(min(width / 91, height / 50), 13, 18)))

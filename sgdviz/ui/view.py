@@ -1,5 +1,6 @@
 """The base of every tab's pictures."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,12 +15,17 @@ from sgdviz.engine.arrangement import Arrangement, PlotOptions
 from sgdviz.engine.run import Frame
 from sgdviz.ui.names import name_of, named_parts
 from sgdviz.ui.panel import Panel
+from sgdviz.ui.pin_names import run_names
+from sgdviz.ui.pins import take_pin
 from sgdviz.ui.plot import Plot
-from sgdviz.ui.theme import Theme
+from sgdviz.ui.redraw import RedrawCache
+from sgdviz.ui.strips import Remark, Switch
+from sgdviz.ui.theme import PINS, Theme
 from sgdviz.ui.widgets import column, row
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
 
+_LOG = logging.getLogger("sgdviz")
 _NOT_NAMES = ("panels", "shown_panels", "enlarged")
 
 Column = Panel | Sequence[Panel]
@@ -38,6 +44,11 @@ class Action:
     help: str = ""
     group: str | None = None
     when: Callable[[Any], bool] | None = None
+
+
+def _display_settings(frame: Frame[Any, Any]) -> dict[str, object]:
+    specs = frame.settings.specs()
+    return {name: value for name, value in frame.settings if specs[name].effect == "display"}
 
 
 @dataclass(frozen=True)
@@ -71,6 +82,12 @@ class View(QWidget):
         self._plan = self._plan_in_use = _Plan()
         self._presented: Frame[Any, Any] | None = None
         self._is_drawing = self._range_moved = False
+        self.pin_frames: tuple[Frame[Any, Any], ...] = ()
+        self.pin_names: list[str] = []
+        self.teaching = self.clean = False
+        self._is_drawing_pin = False
+        self._pins_cache, self._pin_names_cache = RedrawCache(), RedrawCache()
+        self._live_name = ""
         self._watched: set[Plot] = set()
         self._columns = [QWidget() for _ in range(3)]
         self._stacks = [column() for _ in self._columns]
@@ -117,7 +134,8 @@ class View(QWidget):
         if plan != self._plan:
             self._plan = plan
             self.panels = [panel for stack in stacks for panel in stack]
-            self._place_panels()
+            if not self._is_drawing_pin:
+                self._place_panels()
 
     def named_panels(self) -> dict[str, list[Panel]]:
         """Every panel, laid out or not, by the attribute that holds it."""
@@ -221,16 +239,22 @@ class View(QWidget):
         self.adopt()
         return list(self.findChildren(Plot))
 
-    def present(self, frame: Frame[Any, Any]) -> None:
-        """Draw the frame, as arranged."""
+    def present(
+        self, frame: Frame[Any, Any], pins: Sequence[Frame[Any, Any]] | None = None
+    ) -> None:
+        """Draw the frame, as arranged. `pins` replace the present ones."""
+        if pins is not None:
+            self._keep_pins(pins)
         self._presented = frame
         self._is_drawing = True
         try:
             for _ in range(3):  # drawing can move a range that the drawing depends on
                 self._range_moved = False
+                if self._pins_are_stale(frame):
+                    self._draw_pins(frame)
                 self.draw(frame)
-                self._finish_plots()
-                if not self._range_moved:
+                self._finish_plots(frame)
+                if not self._range_moved and self._pins_cache.holds(*self._pin_inputs(frame)):
                     break
         finally:
             self._is_drawing = False
@@ -240,13 +264,98 @@ class View(QWidget):
         if self._presented and not self._is_drawing:
             self.present(self._presented)
 
-    def _finish_plots(self) -> None:
+    def set_pins(self, frames: Sequence[Frame[Any, Any]]) -> None:
+        """Keep up to four earlier runs in grey, the oldest first. The axes cover them all."""
+        self._keep_pins(frames)
+        self.redraw()
+
+    def _keep_pins(self, frames: Sequence[Frame[Any, Any]]) -> None:
+        frames = tuple(frames)[-len(PINS) :]
+        if list(map(id, frames)) != list(map(id, self.pin_frames)):
+            self.pin_frames = frames
+            self._pins_cache.forget()
+
+    def set_teaching(self, teaching: bool) -> None:
+        """Draw for the back row: curves are named where they lie, and not in a legend."""
+        if teaching != self.teaching:
+            self.teaching = teaching
+            self._pass_on_manner()
+
+    def set_clean(self, clean: bool) -> None:
+        """Leave out the switches and all advice about the mouse."""
+        if clean != self.clean:
+            self.clean = clean
+            self._pass_on_manner()
+
+    def _pass_on_manner(self) -> None:
+        self.adopt()
+        for panel in self.findChildren(Panel):
+            panel.set_manner(self.teaching, self.clean)
+        for switch in self.findChildren(Switch):
+            switch.set_clean(self.clean)
+        for remark in self.findChildren(Remark):
+            remark.set_clean(self.clean)
+        self.redraw()
+
+    def _pin_inputs(self, live: Frame[Any, Any]) -> tuple[object, ...]:
+        """What the pins' drawings depend on, besides their own frames."""
+        if not self.pin_frames:
+            return ()
+        ranges = [plot.followed_range() for plot in self._laid_out_plots()]
+        return _display_settings(live), ranges, self.teaching, self.clean
+
+    def _pins_are_stale(self, live: Frame[Any, Any]) -> bool:
+        return self._pins_cache.changed(*self._pin_inputs(live))
+
+    def _laid_out_plots(self) -> list[Plot]:
+        plots = [panel for panel in self.panels if isinstance(panel, Plot)]
+        for panel in self.panels:
+            plots += panel.findChildren(Plot)
+        return plots
+
+    def _draw_pins(self, live: Frame[Any, Any]) -> None:
+        """Draw each earlier frame as the live one is looked at, and copy what the plots hold."""
+        plots, plan, panels = self.plots(), self._plan, self.panels
+        for plot in plots:
+            plot.pinned.taken = []
+            plot.canvas.axes_held = True
+        self._is_drawing_pin = True
+        for index, pin in enumerate(self.pin_frames):
+            settings = pin.settings.model_copy(update=_display_settings(live))
+            try:
+                self.draw(replace(pin, settings=settings, stepping=live.stepping))
+            except Exception:  # such as a unit chosen now, which the earlier network lacks
+                _LOG.info("A pin cannot be shown with the present switches", exc_info=True)
+                continue
+            for plot in self._laid_out_plots():
+                plot.pinned.taken.append(take_pin(plot.canvas, index))
+        self._is_drawing_pin = False
+        self._plan, self.panels = plan, panels
+        for plot in plots:
+            plot.canvas.axes_held = False
+
+    def _name_pins(self, live: Frame[Any, Any]) -> None:
+        runs = [frame.settings for frame in (*self.pin_frames, live)]
+        steps = [frame.step for frame in self.pin_frames]
+        if not self._pin_names_cache.changed(runs, steps):
+            return
+        *names, self._live_name = run_names(runs)
+        self.pin_names = [
+            name if names.count(name) == 1 else f"{name}, step {step:,}".removeprefix(", ")
+            for name, step in zip(names, steps, strict=True)
+        ]
+
+    def _finish_plots(self, live: Frame[Any, Any]) -> None:
+        self._name_pins(live)
         for plot in self.findChildren(Plot):
             if plot not in self._watched:
                 self._watched.add(plot)
                 plot.range_changed.connect(self._follow_range)
             if plot.isVisibleTo(self):
                 plot.apply_hiding()
+                if self.pin_frames:
+                    plot.pinned.names, plot.pinned.live_name = self.pin_names, self._live_name
+                plot.pinned.update()
                 plot.canvas.flush()
 
     def _follow_range(self) -> None:

@@ -66,10 +66,10 @@ def test_a_ghost_keeps_the_old_curve_under_what_differs(open_tab):
     tab.type("step_size", "0.05")
     tab.key(Key.Key_D, CTRL)
     (ghost,) = (series for series in tab.view.excess.series() if series.role == "ghost")
-    assert ghost.label == "pinned: Step size η 0.02"
+    assert ghost.label == "η = 0.02"
     np.testing.assert_equal(ghost.data, old)
     assert tab.window.theme.dark
-    tab.key(Key.Key_P)
+    tab.key(Key.Key_P, Qt.KeyboardModifier.ShiftModifier)
     assert all(series.role != "ghost" for series in tab.view.excess.series())
 
 
