@@ -91,7 +91,8 @@ def name_curves(
     for series, xy in pixels.items():
         ink.add_points(xy, _weight(series))
         if not isinstance(series, Curve) and xy.shape[1] == 1:
-            ink.add_box(QRectF(*(xy[:, 0] - theme.em / 2), theme.em, theme.em))
+            left, top = xy[:, 0] - theme.em / 2
+            ink.add_box(QRectF(left, top, theme.em, theme.em))
     for box in [*covered, *(s.box for s in drawn if isinstance(s, Text) and s.box)]:
         ink.add_box(box)
     placed: list[tuple[CurveName, QRectF, QFont]] = []
