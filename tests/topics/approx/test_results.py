@@ -284,7 +284,11 @@ def test_a_large_constant_changes_neither_the_error_nor_the_verdict(offset):
     ("function", "settings", "verdict"),
     [
         ("1e13 + sin(2*pi*x)", {"activation": "relu"}, "Rounding hides the error"),
-        ("1e12 + sin(2*pi*x)", {"activation": "relu"}, "No theory at this size"),
+        (
+            "1e12 + sin(2*pi*x)",
+            {"activation": "relu", "method": "optimal"},
+            "No theory at this size",
+        ),
         ("1e17 + sin(2*pi*x)", {}, "The target looks constant"),
         ("1e17 + sin(2*pi*x)", {"method": "manual"}, "The target looks constant"),
         ("exp(-1e14*(x - 0.312345)^2)", {"tolerance": 0.1}, "The target looks constant"),
