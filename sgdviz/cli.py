@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from sgdviz import __version__, api, catalog
+from sgdviz.data.files import check_destination
 from sgdviz.engine.reference import default_text, describe, limits_text
 from sgdviz.engine.result import plain
-from sgdviz.engine.scene import Scene, read_step, save_scene
+from sgdviz.engine.scene import Scene, check_not_a_lesson, read_step, save_scene
 from sgdviz.engine.threads import Blas
 from sgdviz.errors import InputError
 from sgdviz.lessons.check import check
@@ -95,6 +96,15 @@ def _scene(arguments: argparse.Namespace) -> Scene:
     return replace(scene, step=read_step(arguments.steps, "--steps"))
 
 
+def _inputs(arguments: argparse.Namespace, scene: Scene) -> list[str | Path]:
+    """Whatever may name a file that the run reads, here or beside the scene's file."""
+    values = [*_settings(arguments.what, arguments.set).values(), *scene.settings.values().values()]
+    names = [value for value in values if isinstance(value, str) and 0 < len(value) < 4096]
+    path = catalog.file_named(arguments.what)
+    beside = [path.parent / name for name in names] if path else []
+    return [*names, *beside]
+
+
 @contextmanager
 def _progress() -> Iterator[Callable[[int, int], None] | None]:
     if not sys.stderr.isatty():
@@ -134,8 +144,12 @@ def _show(arguments: argparse.Namespace) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     """Run with no window, and print the summary."""
+    scene = _scene(arguments)
+    if arguments.save:
+        check_destination(arguments.save, _inputs(arguments, scene))
+        check_not_a_lesson(arguments.save)
     with _progress() as progress:
-        result = api.run_scene(_scene(arguments), None, progress)
+        result = api.run_scene(scene, None, progress)
     if arguments.save:
         save_scene(result.scene, arguments.save)
     if arguments.json:
@@ -159,6 +173,8 @@ def _export(arguments: argparse.Namespace) -> int:
     if lesson and (arguments.set or arguments.steps is not None):
         raise InputError("A lesson's pages have their own settings and steps.")
     subject = read_lesson(_lesson_path(arguments.what)) if lesson else _scene(arguments)
+    inputs = _inputs(arguments, subject) if isinstance(subject, Scene) else []
+    check_destination(arguments.output, [path, *inputs])
 
     from sgdviz.app.headless import export
 

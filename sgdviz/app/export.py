@@ -4,20 +4,21 @@ A task runs on the GUI thread. It yields its progress from 0 to 1, with any comp
 done before it goes on; the window gives that to the worker.
 """
 
-from collections.abc import Callable, Generator
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QBuffer, QIODevice
 from PySide6.QtGui import QImage, QPainter
 
 from sgdviz import catalog
 from sgdviz.app.card import Card
 from sgdviz.app.slide import SLIDE, Size, Slide
-from sgdviz.data.files import replacing
+from sgdviz.data.files import replacing, write_bytes
 from sgdviz.engine.run import Frame, Run
 from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
@@ -68,6 +69,15 @@ def reach(
     return frames[0]
 
 
+@contextmanager
+def saving(path: Path) -> Iterator[QIODevice]:
+    """Memory for Qt to write to, which goes to the file if all goes well."""
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    yield buffer
+    write_bytes(path, bytes(buffer.data().data()))
+
+
 def picture(scene: Scene, frame: Frame[Any, Any], look: Look) -> QImage:
     with look.slide(scene) as slide:
         slide.draw(frame)
@@ -79,17 +89,16 @@ def png(scene: Scene, frame: Frame[Any, Any], look: Look, path: Path) -> Task:
 
     def save() -> None:
         with replacing(path) as draft:
-            if not image.save(str(draft)):
-                raise InputError(f"Cannot write {path}.")
+            _pixels(image).save(draft, "PNG")
 
     yield 0.5, save
 
 
 def pdf(scene: Scene, frame: Frame[Any, Any], look: Look, path: Path) -> Task:
     yield 0.0, None
-    with look.slide(scene) as slide, replacing(path) as draft:
+    with look.slide(scene) as slide, saving(path) as device:
         slide.draw(frame)
-        writer = slide.pdf(str(draft))
+        writer = slide.pdf(device)
         with QPainter(writer) as painter:
             slide.paint(painter)
 
@@ -156,7 +165,7 @@ def gif(scene: Scene, frame: Frame[Any, Any], look: Look, path: Path) -> Task:
 
 def slides(lesson: Lesson, look: Look, path: Path) -> Task:
     """Two slides for a page with a question: as it opens, and revealed at the end of its run."""
-    with replacing(path) as draft, ExitStack() as stack:
+    with saving(path) as device, ExitStack() as stack:
         writer = painter = None
         for index, page in enumerate(lesson.pages):
             run, progress = catalog.start(page.scene), index / len(lesson.pages)
@@ -173,7 +182,7 @@ def slides(lesson: Lesson, look: Look, path: Path) -> Task:
                     slide.page.conceal(not revealed)
                     slide.draw(frame)
                     if writer is None or painter is None:
-                        writer = slide.pdf(str(draft))
+                        writer = slide.pdf(device)
                         writer.setTitle(lesson.title)
                         painter = stack.enter_context(QPainter(writer))
                     else:

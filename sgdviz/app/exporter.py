@@ -13,7 +13,7 @@ from sgdviz import catalog
 from sgdviz.app import export
 from sgdviz.app.teacher import Teacher
 from sgdviz.app.window import Window
-from sgdviz.data.files import write_text
+from sgdviz.data.files import check_destination, write_text
 from sgdviz.engine.result import Result
 from sgdviz.engine.run import Run
 from sgdviz.engine.script import as_python, curves_csv
@@ -97,8 +97,14 @@ class Exporter(QObject):
         return export.Look(dark=self.window.dark, plot=plot, ghost=self.window.page.ghost)
 
     def _save(self, name: str, task: Callable[[Path], export.Task]) -> None:
-        def chosen(path: Path) -> None:
+        inputs = self.window.player.scene.settings.values().values()
+
+        def start(path: Path) -> None:
+            check_destination(path, inputs)
             Progress(self.window, task(path), path)
+
+        def chosen(path: Path) -> None:
+            self.window.attempt(partial(start, path))
 
         ask_path(self.window, "Export", f"*{Path(name).suffix}", chosen, name)
 

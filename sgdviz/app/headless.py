@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sgdviz import catalog
 from sgdviz.app.system import application
-from sgdviz.data.files import write_text
+from sgdviz.data.files import check_destination, write_text
 from sgdviz.engine.result import Result
 from sgdviz.engine.scene import Scene
 from sgdviz.engine.script import curves_csv
@@ -39,8 +39,9 @@ def export(
             own = f" This topic also has --part {', '.join(files)}." if files else ""
             raise InputError(f"Cannot export {part or path.name}: use {', '.join(KINDS)}.{own}")
         part = fitting[0]
-    if path.is_dir() or not path.resolve().parent.is_dir():
-        raise InputError(f"Cannot write {path}: it must be a file in a folder that exists.")
+    check_destination(
+        path, subject.settings.values().values() if isinstance(subject, Scene) else ()
+    )
     if isinstance(subject, Scene) and (part or kind == ".csv"):
         run = catalog.start(subject)
         run.run_to(subject.step, progress)

@@ -1,22 +1,52 @@
 """What the app remembers between launches: each tab's scene, the theme and the recent files."""
 
+import hashlib
 import json
 import os
-from contextlib import suppress
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
+from threading import RLock
+from typing import Any
 
 from platformdirs import user_state_path
 
 from sgdviz import catalog
-from sgdviz.data.files import write_text
-from sgdviz.engine.scene import Scene, save_scene
+from sgdviz.data.files import read_bytes, write_bytes, write_text
+from sgdviz.engine.scene import MOST_MEGABYTES, Scene, scene_text
+from sgdviz.engine.settings import Settings
 from sgdviz.errors import InputError
 
 MOST_RECENT = 8
+MOST_REPLACED = 10  # for each tab: so many scenes with the user's own data, and so many without
+
+_REPLACED_NAME = re.compile(r"(\w+)-(data|settings)-[0-9a-f]+\.toml")
+
+
+def made_by_hand(settings: Settings) -> dict[str, Any]:
+    """What was drawn, dragged or imported, and so cannot simply be typed in again."""
+    made = {}
+    for name, spec in settings.specs().items():
+        value = getattr(settings, name)
+        by_gesture = spec.control == "none" and isinstance(value, tuple)
+        if (spec.bulk or by_gesture) and value != type(settings).model_fields[name].default:
+            made[name] = value
+    return made
+
+
+@dataclass(frozen=True)
+class ReplacedScene:
+    path: Path
+    topic: str
+    when: datetime
+    has_data: bool
 
 
 class Memory:
-    """Writing is best effort: a full or read-only disk must not stop a lecture."""
+    """A full or read-only disk must not stop a lecture, so a failure only sets `problem`."""
 
     def __init__(self) -> None:
         self.folder = Path(
@@ -24,29 +54,93 @@ class Memory:
         )
         self.dark = False
         self.recent: list[Path] = []
+        self.problem: str | None = None
         self._unreadable: set[str] = set()
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            saved = json.loads((self.folder / "window.json").read_bytes())
-            self.dark, self.recent = saved["dark"] is True, [Path(name) for name in saved["recent"]]
+        self._seen: dict[str, bytes] = {}  # each tab's file, as this window last read or wrote it
+        self._lock = RLock()  # the worker writes, and so does a window as it closes
+        with suppress(ValueError, KeyError, TypeError, RecursionError):
+            saved = json.loads(read_bytes(self.folder / "window.json", 1))
+            self.dark = saved["dark"] is True
+            self.recent = [Path(name) for name in saved["recent"][:MOST_RECENT]]
+
+    def _path(self, topic: str) -> Path:
+        return self.folder / f"{topic}.toml"
+
+    def _stored(self, topic: str) -> bytes | None:
+        path = self._path(topic)
+        return read_bytes(path, MOST_MEGABYTES) if os.path.lexists(path) else None
 
     def recall(self, topic: str) -> Scene | None:
         """The tab's last scene. A file that cannot be read is reported, and never overwritten."""
-        path = self.folder / f"{topic}.toml"
-        if not path.exists():
-            return None
+        path = self._path(topic)
         try:
+            content = self._stored(topic)
+            if content is None:
+                return None
             scene = catalog.find_scene(path)
         except InputError as error:
             self._unreadable.add(topic)
             advice = f"To have this tab remembered again, move or delete {path}."
             raise InputError(f"This tab's last state was not restored. {error} {advice}") from None
-        return scene if scene.topic == topic else None
+        if scene.topic != topic:
+            return None
+        self._seen[topic] = content
+        return scene
 
-    def keep(self, scene: Scene) -> None:
-        with suppress(OSError, InputError):
-            if scene.topic not in self._unreadable:
-                self.folder.mkdir(parents=True, exist_ok=True)
-                save_scene(scene, self.folder / f"{scene.topic}.toml")
+    def keep(self, scene: Scene, edited: bool = True) -> None:
+        """Remember a tab's scene.
+
+        A stored scene that this window has not shown, such as another window's, gives way only
+        to one that the user has `edited`, and is then set aside.
+        """
+        topic = scene.topic
+        if topic in self._unreadable:
+            return
+        with self._writing():
+            stored = self._stored(topic)
+            if stored is not None and stored != self._seen.get(topic):
+                if not edited:
+                    return
+                try:
+                    other = catalog.find_scene(self._path(topic))
+                except InputError:
+                    return
+                self._set_aside(other)
+            content = scene_text(scene).encode(errors="replace")
+            write_bytes(self._path(topic), content)
+            self._seen[topic] = content
+
+    def set_aside(self, scene: Scene) -> None:
+        """Keep a scene that is being replaced, unless it is only a preset."""
+        with self._writing():
+            self._set_aside(scene)
+
+    def _set_aside(self, scene: Scene) -> None:
+        entry = catalog.ENTRIES[scene.topic]
+        if entry.presets_like(scene) and not scene.pins:
+            return
+        has_data = bool(made_by_hand(scene.settings))
+        # The name leaves out the step, so that one piece of work takes one place in the list.
+        work = repr((scene.settings, scene.changes, scene.pins)).encode(errors="replace")
+        digest = hashlib.sha256(work).hexdigest()[:12]
+        folder = self.folder / "replaced"
+        folder.mkdir(exist_ok=True)
+        kind = "data" if has_data else "settings"
+        write_text(folder / f"{scene.topic}-{kind}-{digest}.toml", scene_text(scene))
+        alike = [s for s in self.replaced() if s.topic == scene.topic and s.has_data == has_data]
+        for old in alike[MOST_REPLACED:]:
+            old.path.unlink(missing_ok=True)
+
+    def replaced(self) -> list[ReplacedScene]:
+        """The scenes that were set aside, the newest first."""
+        found = []
+        with suppress(OSError):
+            for path in (self.folder / "replaced").iterdir():
+                name = _REPLACED_NAME.fullmatch(path.name)
+                if name and name[1] in catalog.ENTRIES:
+                    when = datetime.fromtimestamp(path.stat().st_mtime)
+                    found.append(ReplacedScene(path, name[1], when, name[2] == "data"))
+        return sorted(found, key=lambda scene: scene.when, reverse=True)
 
     def note(self, path: Path) -> None:
         path = path.resolve()
@@ -54,7 +148,17 @@ class Memory:
         self.keep_preferences()
 
     def keep_preferences(self) -> None:
-        with suppress(OSError, InputError):
-            self.folder.mkdir(parents=True, exist_ok=True)
+        with self._writing():
             saved = {"dark": self.dark, "recent": list(map(str, self.recent))}
             write_text(self.folder / "window.json", json.dumps(saved, indent=1))
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                yield
+        except OSError as error:
+            self.problem = f"Cannot write to {self.folder}: {error.strerror}."
+        except InputError as error:
+            self.problem = str(error)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, Self
 
-from PySide6.QtCore import QEvent, QMarginsF, QPoint, QSizeF, Qt
+from PySide6.QtCore import QEvent, QIODevice, QMarginsF, QPoint, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -100,8 +100,11 @@ class Slide:
         )
         return image.scaled(*self.size, stretch, smooth)
 
-    def pdf(self, name: str) -> QPdfWriter:
-        """A writer for pages of this shape, 13⅓ inches wide, with a unit to each pixel."""
+    def pdf(self, name: str | QIODevice) -> QPdfWriter:
+        """A writer for pages of this shape, 13⅓ inches wide, with a unit to each pixel.
+
+        Give it the device from `export.saving`, since Qt does not report a failure to write.
+        """
         writer = QPdfWriter(name)
         writer.setCreator("sgdviz")
         writer.setResolution(max(round(self._holder.width() * 0.075), 1))

@@ -1,11 +1,14 @@
 """Play, step, scrub and speed."""
 
+import re
 from math import inf
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from sgdviz.app.player import Player
+from sgdviz.data.typed import one_number
 from sgdviz.engine.scene import read_step
 from sgdviz.errors import InputError
 from sgdviz.ui.slider import Slider
@@ -16,13 +19,17 @@ SPEEDS = (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000, inf)
 
 
 def speed_name(speed: float) -> str:
-    return "Flat out" if speed == inf else f"{speed:,g} step{'s' * (speed != 1)}/s"
+    if speed == inf:
+        return "Flat out"
+    return "1 step/s" if speed == 1 else f"{speed:,g} steps/s"
 
 
 class Transport(QFrame):
     def __init__(self, theme: Theme, player: Player) -> None:
         super().__init__()
         self.player = player
+        self._theme = theme
+        self._metrics = QFontMetrics(theme.font())
         self.setObjectName("bar")
         self.reset = GlyphButton(theme, "reset", "Reset", "Back to step 0 of the same run (R)")
         self.back = GlyphButton(theme, "back", "Step back", "One step back (←)")
@@ -31,9 +38,9 @@ class Transport(QFrame):
         self.timeline = Slider(theme)
         describe(self.timeline, "Timeline", "Drag to go through the run. Ticks mark live changes.")
         self.step = QLineEdit()
-        self.step.setFixedWidth(theme.px(6.6))
         self.step.setAlignment(Qt.AlignmentFlag.AlignRight)
         describe(self.step, "Run to step", "Type a step and press Enter to run to it (G)")
+        self._fit_step_box(0)
         self.speed = Combo(theme)
         self.speed.addItems([speed_name(speed) for speed in SPEEDS])
         self.speed.setFixedWidth(theme.px(9.8))
@@ -63,8 +70,11 @@ class Transport(QFrame):
 
     def change_speed(self, direction: int) -> None:
         now = self.player.speed
-        beyond = (speed for speed in SPEEDS[::direction] if (speed - now) * direction > 0)
-        self.player.set_speed(next(beyond, now))
+        if direction > 0:
+            speed = min((speed for speed in SPEEDS if speed > now), default=now)
+        else:
+            speed = max((speed for speed in SPEEDS if speed < now), default=now)
+        self.player.set_speed(speed)
 
     def for_print(self) -> None:
         for widget in (self.reset, self.back, self.play, self.forward, self.speed, self.seed):
@@ -75,16 +85,24 @@ class Transport(QFrame):
             self.player.go_to(round(position * self.player.frame.span))
 
     def _run_to(self) -> None:
-        text = self.step.text().replace(",", "").replace(" ", "")
+        text = self.step.text().strip()
         self.step.deselect()
         self.setFocus()
         try:
-            self.player.go_to(read_step(float(text), "The step"))
+            # The box itself writes thousands with commas, so here they have one reading.
+            grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text)
+            plain = text.replace(",", "") if grouped else one_number(text, whole=True)
+            self.player.go_to(read_step(float(plain), "The step"))
         except ValueError as error:
-            message = (
-                str(error) if isinstance(error, InputError) else f"'{text}' is not a step number."
-            )
-            self.player.refused.emit(InputError(message), ())
+            if not isinstance(error, InputError):
+                error = InputError(f"'{text:.40}' is not a step number.")
+            self.player.refused.emit(error, ())
+
+    def _fit_step_box(self, largest: int) -> None:
+        """Wide enough for any step with as many digits, so that it seldom changes."""
+        widest = re.sub(r"\d", "0", f"{largest:,}")
+        needed = self._metrics.horizontalAdvance(widest) + self._theme.px(1) + 10
+        self.step.setFixedWidth(max(needed, self._theme.px(6.6)))
 
     def _stop_typing(self) -> None:
         self.step.setModified(False)
@@ -101,6 +119,7 @@ class Transport(QFrame):
         self.speed.setCurrentIndex(SPEEDS.index(player.speed) if player.speed in SPEEDS else -1)
         if frame is None:
             return
+        self._fit_step_box(max(frame.step, frame.span))
         self.timeline.place(frame.step / frame.span)
         marks = sorted({round(mark / frame.span, 3) for mark in frame.marks})
         self.timeline.decorate(reached=frame.reached / frame.span, marks=marks)

@@ -9,9 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
+from xml.etree.ElementTree import ParseError
 
 from sgdviz.data.cells import Cell, fold, number
 from sgdviz.data.files import read_bytes
+from sgdviz.data.workbooks import far_cell
 from sgdviz.errors import InputError, unknown
 
 MOST_MEGABYTES = 50
@@ -29,6 +31,7 @@ SPACE = " "
 SEPARATORS = ("\t", ";", "|", ",", SPACE)
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _WORD = re.compile(r'"([^"]*)"|([<>] ?[^ \t]+|[^ \t]+)')
 _RUN_OF_NUMBERS = re.compile(r"[-+<\d.,eE]*\d[.,]?[ \t;|,]+[-+<.]?\d[-+<\d.,eE \t;|]*")
 
@@ -88,36 +91,42 @@ def _workbook(content: bytes, source: str, wanted: str) -> Iterator[Worksheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        if content.startswith(_ZIP):
-            _check_archive(zipfile.ZipFile(io.BytesIO(content)), source)
+        archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(_ZIP) else None
+        if archive:
+            _check_archive(archive, source)
+            _check_reach(archive, None, source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = tuple(book.sheet_names)
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         for name in [_sheet_named(wanted, names)] if wanted else shown:
+            label = f"{source}, sheet '{name}'," if len(names) > 1 else source
+            if archive:
+                _check_reach(archive, name, label)
             sheet = book.get_sheet_by_name(name)
             _check_size(source, sheet.height, sheet.width, sheet.height * sheet.width)
-            lines = enumerate(sheet.iter_rows() if sheet.height else (), start=1)
-            rows = [Row(line, [_cell(value) for value in values]) for line, values in lines]
-            label = f"{source}, sheet '{name}'," if len(names) > 1 else source
+            rows = []
+            for line, values in enumerate(sheet.iter_rows() if sheet.height else (), start=1):
+                if values.count("") < len(values):
+                    rows.append(Row(line, [_cell(value) for value in values]))
             yield Worksheet(label, [row for row in rows if _filled(row)], name=name, siblings=names)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, ParseError) as error:
         raise InputError(f"{source} is not a workbook that can be read: {error}.") from None
 
 
 def _check_archive(archive: zipfile.ZipFile, source: str) -> None:
-    """Refuse by the declared sizes, since a sheet is loaded as one full rectangle."""
     if sum(item.file_size for item in archive.infolist()) > MOST_UNPACKED_MEGABYTES * 10**6:
         raise InputError(f"{source} unpacks to over the limit of {MOST_UNPACKED_MEGABYTES} MB.")
     for item in archive.infolist():
-        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", item.filename) and not item.flag_bits & 1:
-            with archive.open(item) as part:
-                corner = re.search(rb'dimension ref="\w+:([A-Z]{3})(\d{5,7})"', part.read(4096))
-            if corner:
-                place = (corner[1] + corner[2]).decode()
-                raise InputError(
-                    f"{source} has a sheet that reaches cell {place}, past the limit of "
-                    f"{MOST_CELLS:,} cells. Copy the table into a new workbook."
-                )
+        if item.flag_bits & 1 or item.compress_type not in _COMPRESSIONS:
+            raise InputError(f"{source} is encrypted, or is not a workbook. Save it again as xlsx.")
+
+
+def _check_reach(archive: zipfile.ZipFile, sheet: str | None, source: str) -> None:
+    if place := far_cell(archive, sheet, MOST_CELLS):
+        raise InputError(
+            f"{source} reaches cell {place}, past the limit of {MOST_CELLS:,} cells. "
+            "Delete that cell, or copy the table into a new workbook."
+        )
 
 
 def _sheet_named(wanted: str, names: tuple[str, ...]) -> str:

@@ -1,8 +1,9 @@
 """A scene: all that is needed to replay a run, and its TOML file."""
 
+import codecs
 import io
 import json
-import tomllib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 import tomli_w
 
 from sgdviz.data.files import read_bytes, write_text
+from sgdviz.data.toml_text import check_value, read_toml
 from sgdviz.engine.arrangement import Arrangement, PlotOptions
 from sgdviz.engine.settings import Settings
 from sgdviz.errors import InputError, unknown
@@ -19,6 +21,8 @@ FORMAT = 2  # format 2 only adds entries, so a file of format 1 is read as it is
 MOST_PINS = 4
 MOST_STEPS = 10**9
 MOST_MEGABYTES = 100
+
+_PAGES = re.compile(rb"""(?im)^[ \t]*+(\[\[[ \t]*+["']?page\b|page[ \t]*+=)""")
 
 Log = Mapping[int, Mapping[str, Any]]
 
@@ -44,6 +48,7 @@ class Scene:
 
 
 def read_step(value: Any, what: str = "step") -> int:
+    check_value(value)
     whole = hasattr(value, "__index__") or (isinstance(value, float) and value.is_integer())
     if not whole or isinstance(value, bool) or not 0 <= value <= MOST_STEPS:
         raise InputError(
@@ -78,16 +83,16 @@ def read_log(settings: Settings, entries: Any) -> Log:
 
 def read_document(path: Path) -> dict[str, Any]:
     """A scene or lesson file's contents, once its format is known to be readable."""
+    content = read_bytes(path, MOST_MEGABYTES)
     try:
-        text = io.TextIOWrapper(io.BytesIO(read_bytes(path, MOST_MEGABYTES)), "utf-8-sig").read()
-        document = lower_keys(tomllib.loads(text))
+        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+        document = lower_keys(read_toml(text))
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text, as a scene or lesson must be.") from None
-    except InputError:
-        raise
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
+        cause = str(error).removesuffix(".")
         raise InputError(
-            f"{path.name} is not a scene or lesson that can be read: {error}."
+            f"{path.name} is not a scene or lesson that can be read: {cause:.300}."
         ) from None
     version = document.pop("format", FORMAT)
     if type(version) is not int or version < 1:
@@ -152,5 +157,20 @@ def scene_lines(scene: Scene, prefix: str = "") -> list[str]:
     return lines
 
 
+def scene_text(scene: Scene) -> str:
+    return "\n".join([f"format = {FORMAT}", *scene_lines(scene), ""])
+
+
+def check_not_a_lesson(path: Path) -> None:
+    """Lessons end in .toml as scenes do. One with a slip in it counts too, so this parses none."""
+    try:
+        content = read_bytes(path, MOST_MEGABYTES)
+    except InputError:
+        return
+    if _PAGES.search(content.removeprefix(codecs.BOM_UTF8)):
+        raise InputError(f"{path.name} is a lesson, so it is not replaced by a scene.")
+
+
 def save_scene(scene: Scene, path: Path) -> None:
-    write_text(path, "\n".join([f"format = {FORMAT}", *scene_lines(scene), ""]))
+    check_not_a_lesson(path)
+    write_text(path, scene_text(scene))

@@ -1,6 +1,6 @@
 """Settings: declared once, and read by the controls, the command line, scenes and the docs."""
 
-import tomllib
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,6 +10,8 @@ from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from sgdviz.data.toml_text import check_value, read_toml
+from sgdviz.data.typed import one_number, read_list, with_decimal_commas
 from sgdviz.engine.shared import Shared
 from sgdviz.errors import InputError, unknown
 
@@ -137,19 +139,61 @@ class Settings(Shared, BaseModel):
 
     @classmethod
     def read(cls, name: str, text: str) -> Any:
-        """A typed value: TOML, or else a bare string. A list may leave out its brackets."""
-        kinds = _kinds(cls.model_fields[cls.known_name(name)].annotation)
+        """A typed value: TOML, or else a bare string.
+
+        A list may leave out its brackets, and a matrix may be written as in MATLAB.
+        """
+        name = cls.known_name(name)
+        annotation = cls.model_fields[name].annotation
+        kinds = _kinds(annotation)
+        only_text = kinds <= {str, type(None)}
         text = text.strip()
-        for spelling in (text, f"[{text}]") if tuple in kinds else (text,):
-            try:
-                value = tomllib.loads(f"value = {spelling.replace('−', '-')}")["value"]
-            except (ValueError, RecursionError):
-                continue
-            return value if isinstance(value, str) or kinds - {str, type(None)} else text
-        if tuple in kinds:
-            words = text.strip("[]").replace(",", " ").replace("−", "-").split()
-            return words if len(words) != 1 else words[0]
-        return text
+        spellings = [text, f"[{text}]"] if tuple in kinds else [text]
+        try:
+            for spelling in spellings:
+                try:
+                    value = read_toml(f"value = {spelling.replace('−', '-')}")["value"]
+                except InputError:
+                    if not only_text:
+                        raise
+                except ValueError:
+                    continue
+                else:
+                    return text if only_text and not isinstance(value, str) else value
+            return read_list(text, _depth(annotation)) if tuple in kinds else text
+        except InputError as error:
+            raise InputError(f"{name}: {error}", name) from None
+
+    @classmethod
+    def read_typed(cls, name: str, text: str) -> Any:
+        """Like `read`, for a box in the window, where a comma may be meant as a decimal mark."""
+        annotation = cls.model_fields[name].annotation
+        kinds = _kinds(annotation)
+        numbers = _leaf_kinds(annotation) & {int, float}
+        if not numbers:
+            return cls.read(name, text)
+        if tuple not in kinds:
+            return cls.read(name, one_number(text, whole=float not in numbers))
+        if float not in numbers:
+            for word in re.findall(r"[\d.]+", text):
+                one_number(word, whole=True)
+        elif (decimals := with_decimal_commas(text)) and cls._could_be(name, decimals):
+            apart = re.sub(r",?\s+|,", ", ", text.strip())
+            raise InputError(
+                f"The commas could be decimal marks. Type {decimals:.40} or {apart:.40}", name
+            )
+        return cls.read(name, text)
+
+    @classmethod
+    def _could_be(cls, name: str, text: str) -> bool:
+        """Only a lone number is ruled out, as where 0,1 is typed for the two ends of a range."""
+        if len(re.findall(r"\d\.\d", text)) > 1:
+            return True
+        try:
+            cls().changed({name: cls.read(name, text)})
+        except InputError:
+            return False
+        return True
 
     def step_size_name(self) -> str | None:
         """The setting to halve after a divergence, if one is marked and applies now."""
@@ -192,6 +236,10 @@ class Settings(Shared, BaseModel):
 
     def _tidy(self, name: str, value: Any) -> Any:
         kinds = _kinds(type(self).model_fields[name].annotation)
+        try:
+            check_value(value)
+        except InputError as error:
+            raise InputError(f"{name}: {error}", name) from None
         value = _plain(value)
         if bool not in kinds and any(isinstance(leaf, bool) for leaf in _leaves(value)):
             raise InputError(f"{name} cannot be true or false.", name)
@@ -225,6 +273,19 @@ def _kinds(annotation: Any) -> set[Any]:
     if origin in (None, tuple):
         return {origin or annotation}
     return set().union(*map(_kinds, get_args(annotation)))
+
+
+def _leaf_kinds(annotation: Any) -> set[Any]:
+    """The innermost types that an annotation allows."""
+    if get_origin(annotation) in (None, Literal):
+        return _kinds(annotation)
+    return set().union(*map(_leaf_kinds, get_args(annotation)))
+
+
+def _depth(annotation: Any) -> int:
+    """How many lists deep a value can be."""
+    inside = max(map(_depth, get_args(annotation)), default=0)
+    return inside + 1 if get_origin(annotation) is tuple else inside
 
 
 def _plain(value: Any) -> Any:

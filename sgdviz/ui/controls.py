@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QVBoxLayout, QW
 
 from sgdviz.engine.report import Limit
 from sgdviz.engine.settings import Settings
+from sgdviz.errors import InputError
 from sgdviz.ui.slider import Slider
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Check, Combo, column, describe, label, row
@@ -62,12 +63,18 @@ class Control(QWidget):
 
     def _line(self, box: QLineEdit) -> QLineEdit:
         def commit() -> None:
-            if box.isModified():
-                box.setModified(False)
-                empty = (
-                    not box.text().strip() and self.model.model_fields[self.name].default is None
-                )
-                self.edited.emit(None if empty else self.model.read(self.name, box.text()))
+            if not box.isModified():
+                return
+            box.setModified(False)
+            if not box.text().strip() and self.model.model_fields[self.name].default is None:
+                self.edited.emit(None)
+                return
+            try:
+                value = self.model.read_typed(self.name, box.text())
+            except InputError as error:
+                self.refuse(str(error))
+            else:
+                self.edited.emit(value)
 
         box.editingFinished.connect(commit)
         box.returnPressed.connect(self.setFocus)  # so that Space plays again

@@ -5,13 +5,15 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sgdviz.data.formula import parse
+from sgdviz.data.typed import one_number
 from sgdviz.errors import InputError
 from sgdviz.ui.widgets import describe
 
 
 def read_number(text: str) -> float:
+    plain = one_number(text)
     try:
-        return float(parse(text, ())())
+        return float(parse(plain, ())())
     except InputError:
         raise InputError(f"Type a number such as -0.5 or 1/3, not '{text:.30}'.") from None
 
