@@ -66,7 +66,8 @@ class Problem(ABC):
     ) -> tuple[Array, Array]:
         """The next θ and (A, B). Where `lagged`, θ uses A and B from before they saw this x."""
         updated = (1 - gamma) * tracked + gamma * self.h(theta, x)
-        return theta - eta * self.direction(theta, x, np.where(lagged, tracked, updated)), updated
+        used = np.where(lagged, tracked, updated)
+        return theta - eta * self.direction(theta, x, used), updated
 
 
 class Portfolio(Problem):
@@ -75,8 +76,10 @@ class Portfolio(Problem):
     So h₁ = r, h₂ = r² and R = u₂ − u₁² − u₁.
     """
 
-    MEAN, VARIANCE = np.array([1.0, 0.5]), np.array([1.0, 0.25])
-    optimum, naive_limit = MEAN / (2 * VARIANCE), None
+    MEAN = np.array([1.0, 0.5])
+    VARIANCE = np.array([1.0, 0.25])
+    optimum = MEAN / (2 * VARIANCE)
+    naive_limit = None
 
     def draw(self, rng: Generator, shape: tuple[int, ...]) -> Array:
         return self.MEAN[:, None] + np.sqrt(self.VARIANCE)[:, None] * rng.standard_normal(shape)
@@ -134,7 +137,8 @@ class ScalarProblem(Problem):
 
     def mean_direction(self, theta: Array, gamma: float, lagged: bool) -> Array:
         nodes, probabilities = self._quadrature
-        at, x = theta[:, None, None], nodes[None, None]
+        at = theta[:, None, None]
+        x = nodes[None, None]
         tracked = self._settled_trackers(theta, gamma)[..., None]
         if not lagged:
             tracked = (1 - gamma) * tracked + gamma * self.h(at, x)
@@ -149,7 +153,8 @@ class ScalarProblem(Problem):
 class Rms(ScalarProblem):
     """√E(θ − x)² for x ~ Exp(1) is least at the mean. The naive E|θ − x| is least at the median."""
 
-    optimum, naive_limit = np.array([1.0]), np.array([np.log(2)])
+    optimum = np.array([1.0])
+    naive_limit = np.array([np.log(2)])
 
     def quantile(self, p: Array) -> Array:
         return -np.log1p(-p)
@@ -180,7 +185,9 @@ class Ratio(ScalarProblem):
     LOW, HIGH = 0.2, 1.8
     SQUARE = (HIGH**3 - LOW**3) / (3 * (HIGH - LOW))  # E x²
     INVERSE = np.log(HIGH / LOW) / (HIGH - LOW)  # E[1/x]
-    optimum, naive_limit, least = np.array([SQUARE**-0.5]), np.array([INVERSE**0.5]), 0.0
+    optimum = np.array([SQUARE**-0.5])
+    naive_limit = np.array([INVERSE**0.5])
+    least = 0.0
 
     def quantile(self, p: Array) -> Array:
         return self.LOW + (self.HIGH - self.LOW) * p

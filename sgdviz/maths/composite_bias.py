@@ -42,7 +42,8 @@ def _slopes(problem: Problem, theta: Array, gamma: float, lagged: bool) -> tuple
 @lru_cache(maxsize=512)
 def resting_point(problem: Problem, gamma: float, lagged: bool) -> Rest:
     """The root of the mean direction, by Newton's method."""
-    theta, naive = problem.optimum, gamma == 1 and not lagged
+    theta = problem.optimum
+    naive = gamma == 1 and not lagged
     if gamma == 1 and lagged and isinstance(problem, Rms):
         return Rest(None, reason="The step divides by one past |θ − x|, and so has no mean.")
     if naive:
@@ -65,7 +66,8 @@ def settling_time(
     rest = resting_point(problem, gamma, lagged)
     if rest.theta is None or not rest.rate > 0:
         return None
-    gap, near = start - rest.theta, SETTLED * np.linalg.norm(problem.optimum)
+    gap = start - rest.theta
+    near = SETTLED * np.linalg.norm(problem.optimum)
     time = np.log(max(np.linalg.norm(gap) / near, 20)) / rest.rate
     if np.linalg.norm(gap) > 100 * near:  # far away, the pull may be weaker than in proportion
         rate_there = problem.mean_direction(start, gamma, lagged) @ gap / (gap @ gap)

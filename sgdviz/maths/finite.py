@@ -1,7 +1,8 @@
 """Least squares on a finite training set, and what it costs to reuse one.
 
-As in `linear`, everything is written along R's eigenvectors, with u = θ − θ*. A training set of n
-samples has its own cost, which is a different bowl with a different bottom:
+As in `linear`, everything is written along the eigenvectors of the inputs' covariance R (Σ_z on the
+blackboard), with u = θ − θ*. A training set of n samples has its own cost, which is a different
+bowl with a different bottom:
 
     ĝ(θ) = (1/n) Σ (yᵢ − θᵀzᵢ)² = ĝ(θ̂) + (θ − θ̂)ᵀ R̂ (θ − θ̂),      R̂ = (1/n) Σ zᵢzᵢᵀ
 
@@ -10,6 +11,7 @@ the set follows gradient descent on average, and hovers round θ̂. Its excess h
 θ̂, which only more data remove, and that of the hovering, which only a smaller step removes.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +22,16 @@ from sgdviz.maths.linear import Model, Prediction, lms_floor
 from sgdviz.maths.noise import LAWS
 
 SETTLED = 5e-3  # the share of the floor that may be left of descent's transient
+
+
+def descent_step(theta: Array, z: Array, y: Array, eta: float) -> Array:
+    """One step of gradient descent on the samples z (n, weights) and y (n).
+
+    `SampleCosts.gradient` gives the same gradient for many training sets at once.
+    """
+    e = y - z @ theta
+    H = -2 * e[:, None] * z  # the gradient of each sample's squared error
+    return theta - eta * H.mean(axis=0)
 
 
 def _times(matrices: Array, vectors: Array) -> Array:
@@ -48,8 +60,19 @@ class SampleCosts:
         curved = (np.arange(weights) >= weights - n) & (values > 1e-14 * values[:, -1:])
         pull = ((w[:, None] @ z / n) @ vectors)[:, 0]
         along = np.where(curved, pull / np.where(curved, values, 1), start @ vectors)
-        parts = curvature, values * curved, vectors, (vectors @ along[..., None])[..., 0]
+        minimiser = (vectors @ along[..., None])[..., 0]
+        parts = curvature, values * curved, vectors, minimiser
         return SampleCosts(*(np.moveaxis(part, 0, -1).copy() for part in parts))
+
+    @staticmethod
+    def joined(pieces: Sequence["SampleCosts"]) -> "SampleCosts":
+        """The sets of all the pieces, in order."""
+        return SampleCosts(
+            np.concatenate([piece.curvature for piece in pieces], axis=-1),
+            np.concatenate([piece.eigenvalues for piece in pieces], axis=-1),
+            np.concatenate([piece.eigenvectors for piece in pieces], axis=-1),
+            np.concatenate([piece.minimiser for piece in pieces], axis=-1),
+        )
 
     def gradient(self, u: Array) -> Array:
         """∇ĝ = 2R̂(θ − θ̂). Taken sample by sample, it costs n gradient evaluations."""
@@ -64,7 +87,8 @@ class SampleCosts:
         if eta >= self.step_limit():
             return None
         gap = _times(self.eigenvectors.swapaxes(0, 1), u - self.minimiser)
-        shrink, floor = 1 - 2 * eta * self.eigenvalues, (lam @ self.minimiser**2).mean()
+        shrink = 1 - 2 * eta * self.eigenvalues
+        floor = (lam @ self.minimiser**2).mean()
 
         def settled(steps: int) -> bool:
             left = _times(self.eigenvectors, gap * shrink**steps)
@@ -74,9 +98,12 @@ class SampleCosts:
         low, high = 1.0, float(HORIZON)
         if not (floor > 0 and settled(HORIZON)):
             return None
-        for _ in range(10):
+        for _ in range(10):  # halving the range of the logarithm ten times leaves 2 %
             middle = (low * high) ** 0.5
-            low, high = (low, middle) if settled(round(middle)) else (middle, high)
+            if settled(round(middle)):
+                high = middle
+            else:
+                low = middle
         return round(high)
 
 
@@ -141,10 +168,11 @@ def hovering(z: Array, w: Array, costs: SampleCosts) -> Array:
 
     It solves R̂C + CR̂ = 2 · mean(eᵢ²zᵢzᵢᵀ), with eᵢ the errors that θ̂ leaves.
     """
-    values, vectors = costs.eigenvalues[:, 0], costs.eigenvectors[..., 0]
-    kicks = (w[0] - z[0] @ costs.minimiser[:, 0])[:, None] * (z[0] @ vectors)
+    values = costs.eigenvalues[:, 0]
+    vectors = costs.eigenvectors[..., 0]
+    gradients = (w[0] - z[0] @ costs.minimiser[:, 0])[:, None] * (z[0] @ vectors)
     pull = np.add.outer(values, values)
-    solved = 2 * (kicks.T @ kicks) / len(kicks) / np.where(pull > 0, pull, np.inf)
+    solved = 2 * (gradients.T @ gradients) / len(gradients) / np.where(pull > 0, pull, np.inf)
     return vectors @ solved @ vectors.T
 
 
@@ -152,6 +180,25 @@ def stream_square(square: Array, lam: Array, noise_std: float, eta: float) -> Ar
     """One exact step of E[uᵢ²] on a fresh stream. Unlike `forecast`, it lets η vary."""
     g = 2 * eta * lam
     return square * (1 - 2 * g * (1 - g)) + g * (2 * eta * (lam @ square + noise_std**2))
+
+
+def stream_spread(model: Model, eta: float, steps: int) -> float:
+    """How much one run's excess on a fresh stream, averaged over so many steps, varies from run to
+    run: about its standard deviation, as a share of the floor.
+
+    Each uᵢ² forgets its past at its own rate. A Gaussian uᵢ would give it the variance 2E[uᵢ²]².
+    Large values of the noise w add to that, and they strike all the weights at once.
+    """
+    g = 2 * eta * model.lam
+    feedback = float((g / (2 - 2 * g)).sum())  # the excess is itself noise to the next step
+    shares = g / (2 - 2 * g) / feedback  # of the floor
+    forgotten = 2 * g * (1 - g)  # in one step
+    memory = np.maximum(steps * forgotten, 1e-4)
+    left_by_averaging = 2 * (memory + np.expm1(-memory)) / memory**2
+    gaussian = 2 * (shares**2 * left_by_averaging).sum()
+    jumps = shares * np.sqrt(left_by_averaging * forgotten / 2)
+    tails = (LAWS[model.noise].kurtosis - 1) * (jumps.sum() ** 2 + 2 * (jumps**2).sum())
+    return float(np.sqrt(gaussian + tails) / (1 - feedback))
 
 
 def decayed(eta: float, halving: float, steps: float) -> float:

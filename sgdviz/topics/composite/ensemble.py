@@ -17,11 +17,14 @@ class Ensemble:
     def __init__(
         self, name: str, start: Sequence[float], variants: int, runs: int, seed: int, purpose: str
     ) -> None:
-        self.name, problem, theta = name, PROBLEMS[name], np.array(start)[:, None, None]
+        self.name = name
+        problem = PROBLEMS[name]
+        theta = np.array(start)[:, None, None]
         self.samples = Stream(seed, purpose, (len(start), runs), problem.draw)
         first = problem.draw(generator(seed, f"first {purpose}"), (FIRST_SAMPLES, len(start), runs))
         means = problem.h(theta, first.swapaxes(0, 1)).mean(axis=1, keepdims=True)
-        self.theta, self.tracked = np.tile(theta, (variants, runs)), np.tile(means, (variants, 1))
+        self.theta = np.tile(theta, (variants, runs))
+        self.tracked = np.tile(means, (variants, 1))
 
     def next(self, t: int, eta: float, gamma: Array, lagged: Array) -> tuple[Array, Array]:
         """θ and (A, B) after step t. γ and `lagged` are columns, with a row for each variant."""

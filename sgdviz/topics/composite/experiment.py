@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from sgdviz.engine.averaging import SteadyAverage
 from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import History, Table, flatten
 from sgdviz.engine.report import Report, Verdict
 from sgdviz.engine.study import Study, study
@@ -18,9 +20,11 @@ from sgdviz.maths.composite_bias import relative
 from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.composite import sweep
 from sgdviz.topics.composite.ensemble import Ensemble
-from sgdviz.topics.composite.outlook import NAIVE, TRACKED, Outlook
+from sgdviz.topics.composite.report import equation, readouts
+from sgdviz.topics.composite.report.explanations import explanations
+from sgdviz.topics.composite.report.verdict import give_verdict
 from sgdviz.topics.composite.settings import CompositeSettings
-from sgdviz.topics.composite.wording import equation, readouts
+from sgdviz.topics.composite.theory import NAIVE, TRACKED, Theory
 
 METHODS = ("tracked", "naive")
 LONGEST_WAIT, BLOWN_UP = 100_000, 1e9
@@ -63,27 +67,43 @@ class Composite(Experiment[CompositeSettings, Picture]):
 
     def apply(self, settings: CompositeSettings) -> None:
         self.settings = settings
-        self.outlook = Outlook(settings, self.step, self.runs.theta)
-        self.totals = np.zeros_like(self.runs.theta)  # θ, summed since the transient died
+        self.theory = Theory(settings, self.step, self.runs.theta)
+        shape = (len(settings.start), settings.runs)
+        self._averages = [SteadyAverage(settled, shape) for settled in self.theory.settled]
+
+    @property
+    def outlook(self) -> Theory:
+        """Another name for `theory`."""
+        return self.theory
+
+    @property
+    def totals(self) -> Array:
+        """θ (weights, methods, runs), summed since the transient died."""
+        return np.stack([average.totals for average in self._averages], axis=1)
 
     def advance(self, steps: int) -> None:
-        s, runs, least = self.settings, self.runs, max(self.settings.model().least, -BLOWN_UP)
-        gamma, lagged = np.array([[s.averaging], [1.0]]), np.array([[s.lagged], [False]])
+        s = self.settings
+        runs = self.runs
+        least = max(s.model().least, -BLOWN_UP)
+        gamma = np.array([[s.averaging], [1.0]])  # a row for each method
+        lagged = np.array([[s.lagged], [False]])
         for t in range(self.step, self.step + steps):
             theta, tracked = runs.next(t, s.step_size, gamma, lagged)
             if not least < theta.min() <= theta.max() < BLOWN_UP:
-                method = int(((theta > least) & (theta < BLOWN_UP)).all(axis=(0, 2)).argmin())
-                raise Diverged(self.outlook.why_diverged(method, theta[:, method]))
-            runs.theta, runs.tracked, self.step = theta, tracked, t + 1
-            for method, settled in enumerate(self.outlook.settled):
-                if settled is not None and t >= settled:
-                    self.totals[:, method] += theta[:, method]
+                is_sound = (theta > least) & (theta < BLOWN_UP)
+                method = NAIVE if is_sound[:, TRACKED].all() else TRACKED
+                raise Diverged(self.theory.why_diverged(method, theta[:, method]))
+            runs.theta = theta
+            runs.tracked = tracked
+            self.step = t + 1
+            for method, average in enumerate(self._averages):
+                average.add(t, theta[:, method])
             if self.history.due(self.step):
                 self.history.record(self.step, self._row())
 
     def end(self) -> int:
-        since = self.outlook.since
-        wait = max(settled or since for settled in self.outlook.settled) - since
+        since = self.theory.since
+        wait = max(settled or since for settled in self.theory.settled) - since
         return since + max(2000, min(wait, LONGEST_WAIT) * 3 // 2)
 
     def _sweeps(self) -> tuple[Study[Table], ...]:
@@ -96,19 +116,25 @@ class Composite(Experiment[CompositeSettings, Picture]):
         return self._sweeps()
 
     def _sweep_tables(self) -> tuple[Table, Table]:
-        found = [part.latest for part in self._sweeps()] or [None, None]
+        predicted = swept = None
+        if self.settings.sweep:
+            predicting, measuring = self._sweeps()
+            predicted, swept = predicting.latest, measuring.latest
         nothing = {name: np.empty(0) for name in ("averaging", *sweep.ORDERS)}
-        return found[0] or nothing, found[1] or sweep.blank(self.settings.problem)
+        return predicted or nothing, swept or sweep.blank(self.settings.problem)
 
     def _excess(self, theta: Array) -> Array:
         problem = self.settings.model()
         return problem.cost(theta) - problem.lowest_cost
 
     def _row(self) -> dict[str, Any]:
-        theta, rest = self.runs.theta, self.outlook.rests[TRACKED].theta
-        means, problem = theta.mean(axis=2), self.settings.model()
-        trackers, expected = self.runs.tracked[:, TRACKED], problem.expected(theta[:, TRACKED])
-        ranked, outside = np.sort(trackers), int(self.settings.runs * (1 - HELD) / 2 + 1e-9)
+        theta = self.runs.theta
+        rest = self.theory.rests[TRACKED].theta
+        means = theta.mean(axis=2)
+        trackers = self.runs.tracked[:, TRACKED]
+        expected = self.settings.model().expected(theta[:, TRACKED])
+        ranked = np.sort(trackers)
+        outside = int(self.settings.runs * (1 - HELD) / 2 + 1e-9)  # runs on each side of the band
         return {
             **{f"{name}_theta": mean for name, mean in zip(METHODS, means.T, strict=True)},
             **{f"{name}_excess": e for name, e in zip(METHODS, self._excess(means), strict=True)},
@@ -122,33 +148,35 @@ class Composite(Experiment[CompositeSettings, Picture]):
             "expected_mean": expected.mean(axis=1),
         }
 
-    def _averaged(self, method: int) -> int:
-        """The number of steps in the average so far."""
-        settled = self.outlook.settled[method]
-        return 0 if settled is None else max(self.step - settled, 0)
-
     def _theta(self, method: int) -> Array:
         """Each run's average since it settled, or until then its present value."""
-        steps = self._averaged(method)
-        return self.totals[:, method] / steps if steps else self.runs.theta[:, method]
+        averages = self._averages[method].means()
+        return self.runs.theta[:, method] if averages is None else averages
 
     def _bias(self) -> Estimate:
         return Estimate.of(relative(self.settings.model(), self._theta(TRACKED)))
 
     def _settled_bias(self) -> float | None:
-        return self._bias().mean if self._averaged(TRACKED) else None
+        return self._bias().mean if self._averages[TRACKED].count else None
+
+    def _tracking_error(self) -> float:
+        """The root mean square, over the runs, of A − E h₁."""
+        expected = self.settings.model().expected(self.runs.theta[:, TRACKED])
+        return float(np.sqrt(((self.runs.tracked[0, TRACKED] - expected[0]) ** 2).mean()))
 
     def _verdict(self) -> Verdict:
-        return self.outlook.verdict(self.step, self._theta(TRACKED))
+        return give_verdict(self.theory, self.step, self._theta(TRACKED))
 
     def snapshot(self, span: int) -> Picture:
-        s, problem, rest = self.settings, self.settings.model(), self.outlook.rests[TRACKED].theta
+        s = self.settings
+        problem = s.model()
+        rest = self.theory.rests[TRACKED].theta
         heading = problem.optimum * (1 + s.step_size * span / 2) if rest is None else rest
         return Picture(
             self.history.table(self.step, self._row()),
             problem.optimum,
             self.runs.theta.copy(),
-            tuple(rest.theta for rest in self.outlook.rests),
+            tuple(rest.theta for rest in self.theory.rests),
             _landscape(s.problem),
             np.diag(problem.VARIANCE) if isinstance(problem, Portfolio) else None,
             problem.expected(np.column_stack([s.start, problem.optimum, heading])),
@@ -158,12 +186,18 @@ class Composite(Experiment[CompositeSettings, Picture]):
 
     def report(self) -> Report:
         means = [self._theta(method).mean(axis=1) for method in (TRACKED, NAIVE)]
-        shown = readouts(self.outlook, means[TRACKED], means[NAIVE], self._settled_bias())
+        shown = readouts(self.theory, means[TRACKED], means[NAIVE], self._settled_bias())
         return Report(equation(self.settings), shown, self._verdict())
 
+    def explanations(self) -> dict[str, Explanation]:
+        return explanations(self.theory, self.step, self._theta(TRACKED), self._verdict())
+
     def summary(self) -> dict[str, Any]:
-        theta, bias, rests = self._theta(TRACKED), self._bias(), self.outlook.rests
-        settled, now = self._averaged(TRACKED) > 0, self.runs.theta
+        theta = self._theta(TRACKED)
+        bias = self._bias()
+        rests = self.theory.rests
+        settled = self._averages[TRACKED].count > 0
+        now = self.runs.theta
         return {
             "theta_mean": theta.mean(axis=1),
             "theta_stderr": [Estimate.of(weight).stderr for weight in theta],
@@ -173,11 +207,13 @@ class Composite(Experiment[CompositeSettings, Picture]):
             "naive_theta_theory": rests[NAIVE].theta,
             "bias_measured": bias.mean if settled else None,
             "bias_stderr": bias.stderr if settled else None,
-            "bias_theory": self.outlook.bias,
+            "bias_theory": self.theory.bias,
             "excess_now": self._excess(now[:, TRACKED]).mean(),
             "naive_excess_now": self._excess(now[:, NAIVE]).mean(),
-            "averaging_from": self.outlook.settled[TRACKED],
+            "averaging_from": self.theory.settled[TRACKED],
             "verdict": self._verdict().text,
+            "scatter_now": np.sqrt(now[:, TRACKED].var(axis=1).sum()),
+            "tracking_error": self._tracking_error(),
         }
 
     def tables(self) -> dict[str, Table]:

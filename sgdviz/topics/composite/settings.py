@@ -71,12 +71,14 @@ class CompositeSettings(Settings):
     def follow(self, changes: dict[str, Any]) -> dict[str, Any]:
         """Each problem has its own start."""
         problem = changes.get("problem")
-        is_new = isinstance(problem, str) and problem in _STARTS and problem != self.problem
-        return {"start": _STARTS[changes["problem"]]} if is_new else {}
+        if isinstance(problem, str) and problem in _STARTS and problem != self.problem:
+            return {"start": _STARTS[problem]}
+        return {}
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        weights, least = len(self.model().optimum), self.model().least + NEAREST_START
+        weights = len(self.model().optimum)
+        least = self.model().least + NEAREST_START
         if len(self.start) != weights:
             wanted = "1 number" if weights == 1 else f"{weights} numbers"
             message = f"start needs {wanted} for the {self.problem} problem, not {len(self.start)}."

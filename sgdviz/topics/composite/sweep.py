@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from sgdviz.engine.averaging import SteadyAverage
 from sgdviz.engine.history import Table
 from sgdviz.maths.composite import PROBLEMS
 from sgdviz.maths.composite_bias import relative, resting_point, settling_time
@@ -20,7 +21,8 @@ _USUALLY_AT = (0.05, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
 
 
 def predict(name: str) -> Iterator[Table]:
-    problem, gammas = PROBLEMS[name], np.array([0.01, *np.arange(1, 21) / 20])
+    problem = PROBLEMS[name]
+    gammas = np.array([0.01, *np.arange(1, 21) / 20])
     table = {"averaging": gammas} | {order: np.full(len(gammas), np.nan) for order in ORDERS}
     for i, gamma in enumerate(gammas.tolist()):
         for order, lagged in ORDERS.items():
@@ -37,7 +39,9 @@ def blank(name: str) -> Table:
 
 def measure(name: str, seed: int) -> Iterator[Table | None]:
     """Every variant starts at θ*, and is averaged once it has had time to leave."""
-    problem, table, eta = PROBLEMS[name], blank(name), STEP_SIZES[name]
+    problem = PROBLEMS[name]
+    table = blank(name)
+    eta = STEP_SIZES[name]
     cells = [(order, i) for order in ORDERS for i in range(len(table["averaging"]))]
     gamma = np.array([[table["averaging"][i]] for _, i in cells])
     lagged = np.array([[ORDERS[order]] for order, _ in cells])
@@ -47,16 +51,19 @@ def measure(name: str, seed: int) -> Iterator[Table | None]:
         waits[k] = settling_time(problem, problem.optimum, eta, *variant) or 0
         yield None
     runs = Ensemble(name, problem.optimum.tolist(), len(cells), RUNS, seed, "sweep")
-    totals, counts = np.zeros_like(runs.theta), np.zeros(len(cells))
-    for t in range(waits.max() + AVERAGE):
+    averages = [SteadyAverage(int(wait), (len(problem.optimum), RUNS)) for wait in waits]
+    steps = waits.max() + AVERAGE
+    for t in range(steps):
         runs.theta, runs.tracked = runs.next(t, eta, gamma, lagged)
-        if t % 20 == 0:
-            totals += runs.theta * (t >= waits)[:, None]
-            counts += t >= waits
+        if t % 20 == 0:  # neighbouring steps say almost the same
+            for k, average in enumerate(averages):
+                average.add(t, runs.theta[:, k])
             yield None
-        if (waits.max() + AVERAGE - 1 - t) % 400 == 0:
-            for k in np.flatnonzero(counts).tolist():
-                order, i = cells[k]
-                bias = Estimate.of(relative(problem, totals[:, k] / counts[k]))
-                table[order][i], table[f"{order}_stderr"][i] = bias.mean, bias.stderr
+        steps_left = steps - 1 - t
+        if steps_left % 400 == 0:
+            for (order, i), average in zip(cells, averages, strict=True):
+                if (theta := average.means()) is not None:
+                    bias = Estimate.of(relative(problem, theta))
+                    table[order][i] = bias.mean
+                    table[f"{order}_stderr"][i] = bias.stderr
             yield {key: column.copy() for key, column in table.items()}

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from sgdviz.engine.averaging import SteadyAverage
 from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import History, Table, flatten
 from sgdviz.engine.report import Report, Verdict
 from sgdviz.engine.streams import Stream
@@ -20,14 +22,27 @@ from sgdviz.maths.rules import LMS
 from sgdviz.maths.statistics import Estimate
 from sgdviz.problems.linear import FAR, Samples, blown_up
 from sgdviz.topics.finite import sweep
-from sgdviz.topics.finite.outlook import NAMES, Outlook
-from sgdviz.topics.finite.readouts import JUDGED, equation, readouts
+from sgdviz.topics.finite.report import JUDGED, equation, readouts, work_readouts
+from sgdviz.topics.finite.report.explanations import explanations
+from sgdviz.topics.finite.report.verdict import give_verdict
 from sgdviz.topics.finite.sets import TrainingSets, draw_sets
 from sgdviz.topics.finite.settings import FiniteSettings
+from sgdviz.topics.finite.theory import NAMES, Theory
 
 METHODS = DESCENT, RECYCLED, STREAM = range(3)
 LONGEST_END, MOST_DOTS = 40_000, 500
 SMALL_STEP = 1.25  # small-step ellipses are drawn while the exact floor is within this factor
+
+
+@dataclass(frozen=True)
+class Fits:
+    """The training set on show, and the best fits of many. All the weights are here."""
+
+    z: Array  # (n, weights)
+    y: Array
+    best: Array  # (weights, sets): θ̂ of the set on show, and then of others
+    lowest_cost: float  # ĝ(θ̂) of the set on show
+    deviation: Array | None  # the predicted standard deviation of each weight of θ̂
 
 
 @dataclass(frozen=True)
@@ -45,13 +60,18 @@ class Picture:
     floor: float | None  # of reused SGD, as measured at this n
     sweeps: dict[str, Table]
     sweep_note: str
+    fits: Fits | None = None
+    work: dict[str, int | None] = field(default_factory=dict)  # gradients taken to reach the goal
 
 
 class Finite(Experiment[FiniteSettings, Picture]):
     def __init__(self, settings: FiniteSettings) -> None:
         super().__init__(settings)
-        s, model, error = settings, settings.model(), settings.start_error()
-        self.axes, self.lam = s.axes(), model.lam
+        s = settings
+        model = s.model()
+        error = s.start_error()
+        self.axes = s.axes()
+        self.lam = model.lam
         self.drawing: Study[TrainingSets] = Study(
             partial(draw_sets, model, s.samples, s.runs, error, s.seed, s.draw)
         )
@@ -62,53 +82,76 @@ class Finite(Experiment[FiniteSettings, Picture]):
         self.u = np.tile(error[:, None], (len(METHODS), 1, s.runs))  # θ − θ*, along R's axes
         self.square = error**2  # E[u²] on the fresh stream, exactly
         self.scale = max(1.0, float(self.lam @ error**2), s.noise_std**2)
+        self._descent_went_its_own_way = False
         self.apply(settings)
         self.history = History(512)
         self.history.record(0, self._row())
 
     def apply(self, settings: FiniteSettings) -> None:
+        if self.step and self.settings.descent_step:
+            self._descent_went_its_own_way = True
         self.settings = settings
         if not self.square.max() < 1e100:  # an overflowed forecast starts again from the runs
             self.square = (self.u[STREAM] ** 2).mean(axis=1)
-        self.outlook = Outlook(settings, self.drawing, self.step, self.u[DESCENT], self.square)
-        self.totals = np.zeros((len(METHODS), settings.runs))  # excess, summed once settled
+        # Descent is the mean path of reused SGD, for as long as the two have had the same step.
+        mean_path = self.u[RECYCLED if self._descent_went_its_own_way else DESCENT]
+        self.theory = Theory(settings, self.drawing, self.step, mean_path, self.square)
+        self._recycled_average = SteadyAverage(None, settings.runs)
+        self._stream_average = SteadyAverage(self.theory.stream_settled, settings.runs)
+
+    @property
+    def outlook(self) -> Theory:
+        """Another name for `theory`."""
+        return self.theory
+
+    @property
+    def totals(self) -> Array:
+        """Each method's excess in each run, summed since it settled. Descent's is not summed."""
+        nothing = np.zeros(self.settings.runs)
+        return np.array([nothing, self._recycled_average.totals, self._stream_average.totals])
 
     def ready(self) -> bool:
         return self.drawing.done
 
     def advance(self, steps: int) -> None:
-        s, outlook, sets = self.settings, self.outlook, self.drawing.finish()
+        s = self.settings
+        sets = self.drawing.finish()
         self.picks = self.picks or sets.picks(s.seed)
-        counted = {RECYCLED: outlook.settled, STREAM: outlook.stream_settled}
+        self._recycled_average.settled = self.theory.settled  # known once the sets are drawn
         for t in range(self.step, self.step + steps):
-            eta, (descent, recycled, stream) = outlook.step_size(t), self.u
+            eta = self.theory.step_size(t)
+            descent, recycled, stream = self.u
             u = np.empty_like(self.u)
-            u[DESCENT] = descent - eta * sets.costs.gradient(descent)
+            u[DESCENT] = descent - (s.descent_step or eta) * sets.costs.gradient(descent)
             u[RECYCLED] = lms_step(recycled, *sets.take(self.picks.at(t)), eta)
             u[STREAM] = lms_step(stream, self.fresh.inputs.at(t)[0], self.fresh.noise.at(t)[0], eta)
             excess = self.lam @ (u * u)
             if not excess.max() < FAR * self.scale:
                 for name, values in zip(NAMES, excess, strict=True):
                     if blown_up(values, self.scale):
-                        raise Diverged(outlook.why_diverged(name))
-            self.u, self.step = u, t + 1
+                        raise Diverged(self.theory.why_diverged(name))
+            self.u = u
+            self.step = t + 1
             self.square = stream_square(self.square, self.lam, s.noise_std, eta)
-            for method, settled in counted.items():
-                if settled is not None and t >= settled:
-                    self.totals[method] += excess[method]
+            self._recycled_average.add(t, excess[RECYCLED])
+            self._stream_average.add(t, excess[STREAM])
             if self.history.due(self.step):
                 self.history.record(self.step, self._row())
 
+    def step_size_matters(self) -> bool:
+        return self.settings.descent_step < self.theory.descent_limit()
+
     def end(self) -> int:
-        outlook = self.outlook
-        wait = outlook.stream_wait or 0
-        if outlook.settled is not None and outlook.settled - outlook.since < LONGEST_END:
-            wait = outlook.settled - outlook.since
+        theory = self.theory
+        wait = theory.stream_wait or 0
+        if theory.settled is not None and theory.settled - theory.since < LONGEST_END:
+            wait = theory.settled - theory.since
         least = 4000 if self.settings.decay else 1200
-        return outlook.since + min(max(least, wait * 3 // 2), LONGEST_END * 3 // 2)
+        return theory.since + min(max(least, wait * 3 // 2), LONGEST_END * 3 // 2)
 
     def _sweeps(self) -> dict[str, Study[sweep.Points]]:
-        s, model = self.settings, self.settings.model()
+        s = self.settings
+        model = s.model()
         if not (s.sweep and s.noise_std):
             return {}
         wanted = {"batch": study(sweep.batch_sweep, model, s.seed, s.draw)}
@@ -123,7 +166,7 @@ class Finite(Experiment[FiniteSettings, Picture]):
             return "no noise, so no floor"
         if s.decay:
             return "with decay, reuse\nends at the best fit"
-        if self.outlook.bursty():
+        if self.theory.bursty():
             return "η is too large\nto measure SGD"
         return "" if sweep.affordable(s.model(), s.step_size) else "SGD is too\nslow to sweep"
 
@@ -131,21 +174,19 @@ class Finite(Experiment[FiniteSettings, Picture]):
         return self.drawing, *self._sweeps().values()
 
     def _sweep_tables(self) -> dict[str, Table]:
-        s, sweeps = self.settings, self._sweeps()
+        s = self.settings
         eta = None if s.decay else s.step_size
-        return {
-            "laws": sweep.laws(s.model(), eta, max(sweep.LARGEST, s.samples)),
-            **{
-                f"{name}_sweep": sweep.as_table(sweeps[name].latest if name in sweeps else None)
-                for name in ("batch", "recycled")
-            },
-        }
+        tables = {"laws": sweep.laws(s.model(), eta, max(sweep.LARGEST, s.samples))}
+        sweeps = self._sweeps()
+        for name in ("batch", "recycled"):
+            points = sweeps[name].latest if name in sweeps else None
+            tables[f"{name}_sweep"] = sweep.as_table(points)
+        return tables
 
-    def _theory(self) -> dict[str, float | None]:
+    def _predicted(self) -> dict[str, float | None]:
         """A decaying step has no floor, so its prediction is for the present step."""
-        batch, stream = self.outlook.batch.value, self.outlook.step_floor
-        if self.settings.decay:
-            stream = float(self.lam @ self.square)
+        batch = self.theory.batch.value
+        stream = float(self.lam @ self.square) if self.settings.decay else self.theory.step_floor
         both = None if batch is None or stream is None else batch + stream
         return {"batch": batch, "recycled": both, "stream": stream}
 
@@ -153,39 +194,47 @@ class Finite(Experiment[FiniteSettings, Picture]):
         return Estimate.of(self.lam @ self.u[method] ** 2)
 
     def _measured(self) -> dict[str, Estimate | None]:
-        def average(method: int, settled: int | None) -> Estimate | None:
-            if self.settings.decay:
-                return self._now(method)
-            if settled is None or self.step <= settled:
-                return None
-            return Estimate.of(self.totals[method] / (self.step - settled))
+        batch = None
+        if self.ready():
+            batch = Estimate.of(self.lam @ self.drawing.finish().costs.minimiser ** 2)
+        if self.settings.decay:
+            return {"batch": batch, "recycled": self._now(RECYCLED), "stream": self._now(STREAM)}
+        recycled = self._recycled_average.estimate()
+        return {"batch": batch, "recycled": recycled, "stream": self._stream_average.estimate()}
 
-        fits = self.drawing.finish().costs.minimiser if self.ready() else None
-        return {
-            "batch": None if fits is None else Estimate.of(self.lam @ fits**2),
-            "recycled": average(RECYCLED, self.outlook.settled),
-            "stream": average(STREAM, self.outlook.stream_settled),
-        }
+    def _work(self) -> dict[str, int | None]:
+        """The gradients that each method took to bring the mean excess to the goal, if any."""
+        s = self.settings
+        if not s.goal:
+            return {}
+        history = self.history.table(self.step, self._row())
+        work: dict[str, int | None] = {}
+        for method, gradients_a_step in (("descent", s.samples), ("recycled", 1)):
+            steps = history["step"][history[f"{method}_excess"] <= s.goal]
+            work[method] = int(steps[0]) * gradients_a_step if len(steps) else None
+        return work
 
     def _weights(self, u: Array) -> Array:
         return np.array(self.settings.target)[:, None] + self.axes @ u
 
     def _row(self) -> dict[str, Any]:
-        excess, first = (self.lam @ self.u**2).mean(axis=1), self._weights(self.u[..., :1])[..., 0]
+        excess = (self.lam @ self.u**2).mean(axis=1)
+        first_run = self._weights(self.u[..., :1])[..., 0]
         return {
-            "step_size": self.outlook.step_size(self.step),
+            "step_size": self.theory.step_size(self.step),
             "descent_evaluations": self.step * self.settings.samples,
             **{f"{name}_excess": value for name, value in zip(NAMES, excess, strict=True)},
-            **{f"{name}_theory": value or np.nan for name, value in self._theory().items()},
-            **{f"{name}_theta": theta for name, theta in zip(NAMES, first, strict=True)},
+            **{f"{name}_theory": value or np.nan for name, value in self._predicted().items()},
+            **{f"{name}_theta": theta for name, theta in zip(NAMES, first_run, strict=True)},
         }
 
     def _in_plane(self, matrix: Array) -> Array:
         return self.axes[:2] @ matrix @ self.axes[:2].T
 
     def _hovering(self, sets: TrainingSets) -> dict[str, Array]:
-        s, floor = self.settings, self.outlook.step_floor
-        eta = self.outlook.step_size(self.step)
+        s = self.settings
+        floor = self.theory.step_floor
+        eta = self.theory.step_size(self.step)
         if s.decay:  # the runs may lag far behind a shrinking step
             floor = float(self.lam @ self.square)
         if not floor or floor > SMALL_STEP * eta * s.noise_std**2 * self.lam.sum():
@@ -195,67 +244,107 @@ class Finite(Experiment[FiniteSettings, Picture]):
             "stream": eta * self._in_plane(s.noise_std**2 * np.eye(len(self.lam))),
         }
 
+    def _sets_so_far(self) -> TrainingSets:
+        assert self.drawing.latest is not None
+        return self.drawing.latest
+
+    def _training_set(self) -> tuple[Array, Array]:
+        """z and y of the first run."""
+        sets = self._sets_so_far()
+        z = sets.z[0] @ self.axes.T
+        return z, z @ np.array(self.settings.target) + sets.w[0]
+
+    def _fit_variances(self) -> Array | None:
+        """Of θ̂ over training sets, along R's axes. Each adds the same to the data floor."""
+        batch = self.theory.batch.value
+        return batch / len(self.lam) / self.lam if batch else None
+
+    def _fits(self) -> Fits:
+        z, y = self._training_set()
+        best = self._weights(self._sets_so_far().costs.minimiser[:, :MOST_DOTS])
+        lowest_cost = float(((y - z @ best[:, 0]) ** 2).mean())
+        variances = self._fit_variances()
+        deviation = None if variances is None else np.sqrt(self.axes**2 @ variances)
+        return Fits(z, y, best, lowest_cost, deviation)
+
     def snapshot(self, span: int) -> Picture:
-        s, sets, batch = self.settings, self.drawing.latest, self.outlook.batch.value
-        floor = self._measured()["recycled"]
-        eta = self.outlook.step_size(self.outlook.since + span // 4)
-        assert sets is not None
+        s = self.settings
+        sets = self._sets_so_far()
+        floor = self._recycled_average.estimate()
+        has_floor = self.theory.batch.value and not s.decay
+        variances = self._fit_variances()
+        eta = self.theory.step_size(self.theory.since + span // 4)
         return Picture(
-            self.history.table(self.step, self._row()),
-            self._weights(sets.costs.minimiser[:, :1])[:2, 0],
-            self._in_plane(np.diag(self.lam)),
-            self._in_plane(sets.costs.curvature[..., 0]),
-            self._weights(self.u[..., :MOST_DOTS])[:, :2],
-            self._hovering(sets),
-            self._in_plane(np.diag(batch / len(self.lam) / self.lam)) if batch else None,
-            3.2 * s.noise_std * np.sqrt(min(eta, 1 / self.lam.sum())),
-            floor.mean if floor and batch and not s.decay else None,
-            self._sweep_tables() if s.sweep else {},
-            self._sweep_note(),
+            history=self.history.table(self.step, self._row()),
+            minimiser=self._weights(sets.costs.minimiser[:, :1])[:2, 0],
+            curvature=self._in_plane(np.diag(self.lam)),
+            sample_curvature=self._in_plane(sets.costs.curvature[..., 0]),
+            clouds=self._weights(self.u[..., :MOST_DOTS])[:, :2],
+            hovering=self._hovering(sets),
+            scatter=None if variances is None else self._in_plane(np.diag(variances)),
+            reach=3.2 * s.noise_std * np.sqrt(min(eta, 1 / self.lam.sum())),
+            floor=floor.mean if floor and has_floor else None,
+            sweeps=self._sweep_tables() if s.sweep else {},
+            sweep_note=self._sweep_note(),
+            fits=self._fits() if s.main_plot != "runs" or len(self.lam) == 1 else None,
+            work=self._work(),
         )
 
     def _verdict(self) -> Verdict:
         subject = self.settings.judge
-        measure, law, _ = JUDGED[subject]
-        measured, predicted = self._measured()[measure], self._theory()[law]
-        return self.outlook.verdict(subject, self.step, measured, predicted)
+        method, law, _ = JUDGED[subject]
+        measured = self._measured()[method]
+        return give_verdict(self.theory, subject, self.step, measured, self._predicted()[law])
 
     def report(self) -> Report:
-        s, measured = self.settings, self._measured()
+        s = self.settings
+        measured = self._measured()
         for name, method in (("recycled", RECYCLED), ("stream", STREAM)):
             if measured[name] is None or not self.step:  # no floor yet, so no error bar
                 measured[name] = replace(self._now(method), stderr=None)
         measured["descent"] = self._now(DESCENT)
-        shown = readouts(s, self.outlook, self.step, measured, self._theory())
-        return Report(equation(s), shown, self._verdict(), self.outlook.limits())
+        shown = readouts(s, self.theory, self.step, measured, self._predicted())
+        if s.goal:
+            shown = (*shown[:2], *work_readouts(self._work()))
+        return Report(equation(s), shown, self._verdict(), self.theory.limits())
+
+    def explanations(self) -> dict[str, Explanation]:
+        measured = self._measured()
+        return explanations(self.theory, self.step, measured, self._predicted(), self._verdict())
 
     def summary(self) -> dict[str, Any]:
-        s, theory, values = self.settings, self._theory(), dict[str, Any]()
+        s = self.settings
+        predicted = self._predicted()
+        values: dict[str, Any] = {}
         for name, found in self._measured().items():
-            values[f"{name}_excess_theory"] = theory[name]
+            values[f"{name}_excess_theory"] = predicted[name]
             values[f"{name}_excess_measured"] = found and found.mean
             values[f"{name}_excess_stderr"] = found and found.stderr
-        batch, eta = theory["batch"], self.outlook.step_size(self.step)
+        batch = predicted["batch"]
+        eta = self.theory.step_size(self.step)
         small = small_step_floor(s.model(), LMS, eta).value or 0.0
+        work = self._work()
         return values | {
             "batch_excess_c_over_n": batch_constant(s.model()) / s.samples,
             "recycled_excess_small_step": None if batch is None else batch + small,
             **{f"{name}_excess_now": self._now(i).mean for i, name in enumerate(NAMES)},
             "descent_evaluations": self.step * s.samples,
             "step_size_now": eta,
-            "step_limit": self.outlook.limit,
-            "averaging_from": self.outlook.settled,
+            "step_limit": self.theory.limit,
+            "averaging_from": self.theory.settled,
             "verdict": self._verdict().text,
+            "best_fit": self._fits().best[:, 0],
+            "descent_theta": self._row()["descent_theta"],
+            "descent_work": work.get("descent"),
+            "recycled_work": work.get("recycled"),
         }
 
     def tables(self) -> dict[str, Table]:
-        sets, target = self.drawing.latest, np.array(self.settings.target)
-        assert sets is not None
-        z = sets.z[0] @ self.axes.T
+        z, y = self._training_set()
         clouds = zip(NAMES, self._weights(self.u), strict=True)
         return {
             "history": flatten(self.history.table(self.step, self._row())),
             "cloud": flatten({f"{name}_theta": cloud.T for name, cloud in clouds}),
-            "training_set": flatten({"z": z, "y": z @ target + sets.w[0]}),
+            "training_set": flatten({"z": z, "y": y}),
             **deepcopy(self._sweep_tables()),
         }

@@ -38,8 +38,10 @@ def _put_a_typical_set_first(z: Array, w: Array, lam: Array, start: Array) -> No
     """The first set is the one on show, and a freak would mislead. No mean is changed."""
     costs = SampleCosts.of(z, w, start)
     # The law of the excess is skewed, so its mean lies two thirds of the way up the ranks.
-    ranked = np.argsort(lam @ costs.minimiser**2)[len(w) * 6 // 10 :][:3]
-    typical = ranked[np.abs(costs.eigenvalues[0, ranked] - lam.min()).argmin()]
+    first = len(w) * 6 // 10
+    near_the_mean = np.argsort(lam @ costs.minimiser**2)[first : first + 3]
+    flattest = costs.eigenvalues[0, near_the_mean]
+    typical = near_the_mean[np.abs(flattest - lam.min()).argmin()]
     for part in (z, w):
         part[[0, typical]] = part[[typical, 0]]
 
@@ -50,7 +52,8 @@ def draw_sets(
     """Yields the first few sets at once, so that there is a picture, and at last all of them."""
     weights = len(model.eigenvalues)
     z, w = np.empty((sets, n, weights)), np.empty((sets, n))
-    inputs, noise = (generator(seed, f"training {part}", *keys) for part in ("inputs", "noise"))
+    inputs = generator(seed, "training inputs", *keys)
+    noise = generator(seed, "training noise", *keys)
     each = max(PIECE // (n * (weights + 1) + 10 * weights**2), 1)
     pieces = []
     for first in range(0, sets, each):
@@ -61,5 +64,4 @@ def draw_sets(
             _put_a_typical_set_first(z[part][:CANDIDATES], w[part][:CANDIDATES], model.lam, start)
         pieces.append(SampleCosts.of(z[part], w[part], start))
         yield None if first else TrainingSets(z[part], w[part], pieces[0])
-    columns = zip(*(vars(piece).values() for piece in pieces), strict=True)
-    yield TrainingSets(z, w, SampleCosts(*(np.concatenate(c, axis=-1) for c in columns)))
+    yield TrainingSets(z, w, SampleCosts.joined(pieces))

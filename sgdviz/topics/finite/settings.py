@@ -11,6 +11,7 @@ from sgdviz.maths.linear import Model
 from sgdviz.problems.linear import INPUTS, LinearSettings, Noise
 
 SHOW = "Show"
+_RACE = "Descent against SGD"
 MOST_STORED = 16_000_000  # numbers in all the training sets
 MOST_CURVATURES = 1_100_000  # entries in all their R̂
 
@@ -36,7 +37,7 @@ class FiniteSettings(LinearSettings):
     step_size: float = setting(
         0.01,
         "Step size η",
-        "The step of all three methods.",
+        "The step of SGD, and of descent unless that has a step of its own.",
         effect="live",
         low=1e-7,
         high=1e4,
@@ -97,7 +98,7 @@ class FiniteSettings(LinearSettings):
     clouds: bool = setting(
         False,
         "All runs",
-        "Shows where the runs are now, in place of one run and its training set.",
+        "Shows many runs, each with its own training set, in place of one.",
         effect="display",
         control="none",
     )
@@ -105,7 +106,7 @@ class FiniteSettings(LinearSettings):
         True,
         "Zoom on θ*",
         "Shows the two minimisers close up.",
-        when=lambda s: len(s.start) > 1 and not s.clouds,
+        when=lambda s: len(s.start) > 1 and s.main_plot == "runs" and not s.clouds,
         effect="display",
         group=SHOW,
     )
@@ -113,6 +114,45 @@ class FiniteSettings(LinearSettings):
         True,
         "Floors against n",
         "Measures the floors at other sizes of the training set.",
+        effect="display",
+        group=SHOW,
+    )
+
+    descent_step: float = setting(
+        0.0,
+        "Descent's own step",
+        "Descent has no noise to average away, so it can take a far larger step than SGD. This "
+        "one never decays. 0 gives it the step η.",
+        effect="live",
+        low=0,
+        high=1e4,
+        slider=(1e-3, 2),
+        log=True,
+        group=_RACE,
+    )
+    goal: float = setting(
+        0.0,
+        "Goal for the excess",
+        "Counts the gradients that descent and reused SGD need to get this low. 0 sets no goal.",
+        effect="display",
+        low=0,
+        high=1e100,
+        slider=(1e-3, 1),
+        log=True,
+        group=_RACE,
+    )
+    main_plot: Literal["runs", "samples", "weights"] = setting(
+        "runs",
+        "Main plot",
+        "The runs on the cost, the training set with its fitted line, or every weight.",
+        effect="display",
+        choices={"Runs": "runs", "Samples": "samples", "All weights": "weights"},
+        control="none",
+    )
+    show_cost: bool = setting(
+        False,
+        "The cost g itself",
+        "Plots the cost g, which is σ² plus the excess, in place of the excess.",
         effect="display",
         group=SHOW,
     )

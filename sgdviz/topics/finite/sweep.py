@@ -5,18 +5,20 @@ from functools import lru_cache
 
 import numpy as np
 
+from sgdviz.engine.averaging import SteadyAverage
 from sgdviz.engine.history import Table
 from sgdviz.maths.finite import batch_constant, batch_floor, lms_step, recycled_floor
 from sgdviz.maths.linear import Model
 from sgdviz.maths.statistics import Estimate
-from sgdviz.topics.finite.outlook import SPARE_SAMPLES
 from sgdviz.topics.finite.sets import TrainingSets, draw_sets
+from sgdviz.topics.finite.theory import SPARE_SAMPLES
 
 LARGEST, SIZES = 1000, 8
 MOST_SETS, MOST_NUMBERS, MOST_STEPS = 400, 600_000, 8000
+_MOST_SMALL_SETS = 20_000  # freak sets carry the mean at small n, and it takes many to meet them
 WARM_UP, AVERAGE = 4, 2  # in time constants of the flattest direction
 
-Point = tuple[int, float, float]  # n, the mean excess, and its standard error
+Point = tuple[int, float, float]  # n, the mean excess, and its standard error or NaN
 Points = tuple[Point, ...]
 
 
@@ -25,9 +27,16 @@ def _sizes(model: Model) -> list[int]:
     return np.geomspace(least, LARGEST, SIZES).round().astype(int).tolist()
 
 
-def _sets(model: Model, n: int, seed: int, draw: int) -> Generator[None, None, TrainingSets]:
+def _small_sizes(model: Model) -> list[int]:
+    """From the smallest n whose mean excess is finite, up to where error bars begin to hold."""
+    return [len(model.eigenvalues) + spare for spare in (2, 3, 5)]
+
+
+def _sets(
+    model: Model, n: int, seed: int, draw: int, most: int = MOST_SETS
+) -> Generator[None, None, TrainingSets]:
     weights = len(model.eigenvalues)
-    count = int(np.clip(MOST_NUMBERS // (weights * max(n, 5 * weights)), 20, MOST_SETS))
+    count = int(np.clip(MOST_NUMBERS // (weights * max(n, 5 * weights)), 20, most))
     for sets in draw_sets(model, n, count, np.zeros(weights), seed, draw, n):  # noqa: B007
         yield None
     assert sets is not None
@@ -44,6 +53,11 @@ def batch_sweep(model: Model, seed: int, draw: int) -> Iterator[Points | None]:
         sets = yield from _sets(model, n, seed, draw)
         points += (_point(n, Estimate.of(model.lam @ sets.costs.minimiser**2)),)
         yield points
+    for n in reversed(_small_sizes(model)):
+        sets = yield from _sets(model, n, seed, draw, _MOST_SMALL_SETS)
+        mean = float((model.lam @ sets.costs.minimiser**2).mean())
+        points = ((n, mean, np.nan), *points)
+        yield points
 
 
 def time_constant(model: Model, eta: float) -> float:
@@ -57,18 +71,23 @@ def affordable(model: Model, eta: float) -> bool:
 
 def recycled_sweep(model: Model, eta: float, seed: int, draw: int) -> Iterator[Points | None]:
     """SGD on the sets of `batch_sweep`. It starts at θ̂, so only its spread has to settle."""
-    unit, lam = max(round(time_constant(model, eta)), 25), model.lam
+    lam = model.lam
+    unit = max(round(time_constant(model, eta)), 25)
     points: Points = ()
     for n in _sizes(model):
         sets = yield from _sets(model, n, seed, draw)
-        picks, u, totals = sets.picks(seed), sets.costs.minimiser, np.zeros(len(sets.w))
+        picks = sets.picks(seed)
+        u = sets.costs.minimiser
+        average = SteadyAverage(WARM_UP * unit, len(sets.w))
         for t in range((WARM_UP + AVERAGE) * unit):
             u = lms_step(u, *sets.take(picks.at(t)), eta)
-            if t >= WARM_UP * unit:
-                totals += lam @ (u * u)
+            if average.wants(t):
+                average.add(t, lam @ (u * u))
             if t % 64 == 0:
                 yield None
-        points += (_point(n, Estimate.of(totals / (AVERAGE * unit))),)
+        estimate = average.estimate()
+        assert estimate is not None
+        points += (_point(n, estimate),)
         yield points
 
 

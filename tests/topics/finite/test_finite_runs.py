@@ -5,6 +5,7 @@ import pytest
 
 import sgdviz
 from sgdviz import api, catalog
+from sgdviz.maths.finite import descent_step, stream_spread
 
 
 def run(steps=None, **settings):
@@ -37,7 +38,7 @@ def test_descent_and_reuse_match_plain_loops_over_the_exported_training_set():
     path = np.column_stack([history["recycled_theta_1"], history["recycled_theta_2"]])
     for t in range(60):
         eta = 0.05 / (1 + t / 40)
-        theta = theta + 2 * eta * z.T @ (y - z @ theta) / 7
+        theta = descent_step(theta, z, y, eta)
         possible = path[t] + 2 * eta * (y - z @ path[t])[:, None] * z
         assert np.abs(possible - path[t + 1]).max(axis=1).min() < 1e-12
     np.testing.assert_allclose([history[f"descent_theta_{i}"][-1] for i in (1, 2)], theta)
@@ -125,6 +126,10 @@ def test_runs_that_stall_under_a_decaying_step_get_no_ellipse():
 def test_the_sweep_lies_on_both_laws():
     tables = run(0, sweep=True, step_size=0.03).tables
     batch, recycled = tables["batch_sweep"], tables["recycled_sweep"]
+    assert batch["samples"][:4].tolist() == [4, 5, 7, 10]
+    assert batch["excess"][0] > 3 * 0.5 / 4  # c/n is a quarter of the truth at n = 4
+    assert np.isnan(batch["stderr"][:3]).all()
+    batch = {name: column[3:] for name, column in batch.items()}
     exact = 0.5 / (batch["samples"] - 3)
     assert len(exact) == 8
     assert (abs(batch["excess"] - exact) < 4 * batch["stderr"]).all()
@@ -145,3 +150,45 @@ def test_large_sets_are_drawn_in_pieces_behind_a_picture():
 def test_sets_too_large_to_hold_are_refused_with_a_remedy():
     with pytest.raises(ValueError, match="at most 533 runs"):
         run(samples=10_000, runs=1000)
+
+
+def test_descent_with_a_step_of_its_own_leaves_sgd_as_it_was():
+    scene = {"samples": 30, "step_size": 0.05, "decay": 100, "runs": 5}
+    tied, own = run(40, **scene), run(40, descent_step=0.3, **scene)
+    for name in ("recycled_excess_now", "stream_excess_now", "averaging_from"):
+        assert own.summary[name] == tied.summary[name]
+    table, theta = own.tables["training_set"], np.array([-0.6, 1.1])
+    z = np.column_stack([table["z_1"], table["z_2"]])
+    for _ in range(40):
+        theta = descent_step(theta, z, table["y"], 0.3)
+    np.testing.assert_allclose(own.summary["descent_theta"], theta)
+    np.testing.assert_allclose(own.summary["best_fit"], np.linalg.lstsq(z, table["y"])[0])
+
+
+def test_sgd_is_not_called_settled_because_descent_has_arrived():
+    scene = {"samples": 30, "step_size": 0.01, "changes": [{"step": 50, "step_size": 0.011}]}
+    tied, own = (run(50, descent_step=step, **scene).summary for step in (0, 0.3))
+    assert own["averaging_from"] > 0.9 * tied["averaging_from"]
+
+
+def test_sgd_wins_the_fair_race_by_about_five_and_the_unfair_one_by_n():
+    scene = {"samples": 200, "step_size": 0.02, "goal": 0.02}
+    tied, own = (run(300, descent_step=step, **scene).summary for step in (0, 0.6))
+    assert 150 < tied["descent_work"] / tied["recycled_work"] < 200
+    assert 4 < own["descent_work"] / own["recycled_work"] < 7
+
+
+def test_descent_s_own_step_is_blamed_when_it_is_too_large():
+    assert "Descent blew up at η = 3.00" in run(60, descent_step=3, runs=30).verdict
+
+
+@pytest.mark.parametrize("noise", ["gaussian", "outliers"])
+def test_the_predicted_spread_of_fresh_sgd_is_that_of_its_runs(noise):
+    scene = {"noise": noise, "step_size": 0.03, "runs": 4000, "start": [1, -0.5]}
+    active = catalog.start(api.compose("finite", scene | {"sweep": False}))
+    active.run_to(active.experiment.theory.stream_settled + 50)
+    averages = active.experiment.totals[2]
+    squares = (averages / averages.mean() - 1) ** 2
+    predicted = stream_spread(active.experiment.settings.model(), 0.03, 50) ** 2
+    # The formula is a small-step one, so a tenth is allowed for it beside chance.
+    assert abs(squares.mean() - predicted) < 0.1 * predicted + 4 * squares.std() / np.sqrt(4000)

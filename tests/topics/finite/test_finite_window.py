@@ -34,7 +34,7 @@ def test_counting_gradients_moves_descent_n_times_further(open_tab):
 
 def test_the_sweep_fills_in_and_can_be_switched_off(open_tab):
     tab = open_tab("finite", step_size=0.05, runs=50)
-    assert [len(marks.data[0]) for marks in tab.view.sweep.marks.values()] == [8, 8]
+    assert [len(marks.data[0]) for marks in tab.view.sweep.marks.values()] == [11, 8]
     tab.click(tab.control("sweep").check, BOX)
     assert not tab.view.sweep.isVisible()
     tab.click(tab.view.main_switch.buttons["all"])

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from sgdviz.maths.statistics import BAND
-from sgdviz.topics.finite.plane import STYLES, Clouds, FiniteFrame, Line, Plane
 from sgdviz.topics.finite.settings import FiniteSettings
+from sgdviz.topics.finite.view.plane import STYLES, Clouds, FiniteFrame, Line, Plane
 from sgdviz.ui.levels import held
 from sgdviz.ui.plane import leading
 from sgdviz.ui.plot import Plot, decades

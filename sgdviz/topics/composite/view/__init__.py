@@ -6,8 +6,8 @@ from sgdviz.engine.report import percent
 from sgdviz.maths.statistics import BAND
 from sgdviz.topics.composite import sweep
 from sgdviz.topics.composite.experiment import HELD
-from sgdviz.topics.composite.plane import STYLES, CompositeFrame, Line, Plane
 from sgdviz.topics.composite.settings import FARTHEST_START, NEAREST_START
+from sgdviz.topics.composite.view.plane import STYLES, CompositeFrame, Line, Plane
 from sgdviz.ui.levels import held
 from sgdviz.ui.plot import Plot, padded
 from sgdviz.ui.theme import Theme

@@ -2,8 +2,8 @@
 
 from sgdviz.engine.report import Readout, number
 from sgdviz.maths.arrays import Array
-from sgdviz.topics.composite.outlook import TRACKED, Outlook, signed
 from sgdviz.topics.composite.settings import CompositeSettings
+from sgdviz.topics.composite.theory import TRACKED, Theory, signed
 
 # The card shrinks to fit its widest line, so each line is kept short.
 _COSTS = {
@@ -22,8 +22,12 @@ _STEP_WITH_BOTH = r"\theta \leftarrow \theta - \eta\,\Sigma_i\,\text{∂}_i R(A,
 
 def equation(s: CompositeSettings) -> str:
     """The cost, and then the updates in the order in which they are made."""
-    track, step = ([_A], _STEP_WITH_A) if s.problem == "rms" else ([_A, _B], _STEP_WITH_BOTH)
-    return "\n".join([*_COSTS[s.problem], *([step, *track] if s.lagged else [*track, step])])
+    if s.problem == "rms":
+        tracking, step = [_A], _STEP_WITH_A
+    else:
+        tracking, step = [_A, _B], _STEP_WITH_BOTH
+    updates = [step, *tracking] if s.lagged else [*tracking, step]
+    return "\n".join([*_COSTS[s.problem], *updates])
 
 
 def _vector(theta: Array | None) -> str:
@@ -35,23 +39,26 @@ def _vector(theta: Array | None) -> str:
 
 
 def readouts(
-    outlook: Outlook, tracked: Array, naive: Array, bias: float | None
+    outlook: Theory, tracked: Array, naive: Array, bias: float | None
 ) -> tuple[Readout, ...]:
-    rest, optimum = outlook.rests[TRACKED], outlook.settings.model().optimum
+    rest = outlook.rests[TRACKED]
+    optimum = outlook.settings.model().optimum
     mean = "The mean over runs, and over the steps since they settled."
     return (
-        Readout("Tracked θ", _vector(tracked), help=mean),
+        Readout("Tracked θ", _vector(tracked), help=mean, name="tracked"),
         Readout(
             "Small-step theory",
             _vector(rest.theta),
             "theory",
             rest.reason or "Where the tracked method's mean step is zero, for a small η.",
+            name="theory",
         ),
-        Readout("True θ*", _vector(optimum), "truth", "The minimiser of g."),
+        Readout("True θ*", _vector(optimum), "truth", "The minimiser of g.", name="optimum"),
         Readout(
             "Measured bias",
             signed(bias),
             help="How far the tracked method rests beyond θ*, as a share of θ*.",
+            name="bias",
         ),
-        Readout("Naive θ", _vector(naive), "third", f"The plug-in, γ = 1. {mean}"),
+        Readout("Naive θ", _vector(naive), "third", f"The plug-in, γ = 1. {mean}", name="naive"),
     )
