@@ -187,17 +187,17 @@ def stream_spread(model: Model, eta: float, steps: int) -> float:
     run: about its standard deviation, as a share of the floor.
 
     Each uᵢ² forgets its past at its own rate. A Gaussian uᵢ would give it the variance 2E[uᵢ²]².
-    Large values of the noise w add to that, and they strike all the weights at once.
+    Heavy tails of the noise w add to that, and they strike all the weights at once.
     """
     g = 2 * eta * model.lam
     feedback = float((g / (2 - 2 * g)).sum())  # the excess is itself noise to the next step
     shares = g / (2 - 2 * g) / feedback  # of the floor
-    forgotten = 2 * g * (1 - g)  # in one step
+    forgotten = -np.log1p(-2 * g * (1 - g))  # the rate, for one step
     memory = np.maximum(steps * forgotten, 1e-4)
     left_by_averaging = 2 * (memory + np.expm1(-memory)) / memory**2
     gaussian = 2 * (shares**2 * left_by_averaging).sum()
     jumps = shares * np.sqrt(left_by_averaging * forgotten / 2)
-    tails = (LAWS[model.noise].kurtosis - 1) * (jumps.sum() ** 2 + 2 * (jumps**2).sum())
+    tails = max(LAWS[model.noise].kurtosis - 3, 0) * (jumps.sum() ** 2 + 2 * (jumps**2).sum())
     return float(np.sqrt(gaussian + tails) / (1 - feedback))
 
 

@@ -78,7 +78,7 @@ def measure(tab, settings, seed, show_reasons):
 
 def main():
     files = {module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])}
-    tabs = [entry.name for entry in catalog.ENTRIES if entry.name in files]
+    tabs = [name for name in catalog.ENTRIES if name in files]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("tabs", nargs="*", default=tabs, help=", ".join(tabs))
     parser.add_argument("--count", type=int, help="settings to draw, in place of each tab's COUNT")
