@@ -119,7 +119,8 @@ class Approx(Experiment[ApproxSettings, Picture]):
             networks = self.pupils()
             moved = float(np.abs(whole.knots - networks.first_knots).max())
             history = networks.history.table(self.step, {"mse": networks.mse()})
-            progress = Progress(history, networks.mse_of(self._optimum()), moved)
+            others = tuple(networks.network(run) for run in range(1, s.runs))
+            progress = Progress(history, networks.mse_of(self._optimum()), moved, others)
         state = State(
             s,
             s.target(),

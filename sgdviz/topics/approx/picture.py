@@ -1,6 +1,6 @@
 """The arrays that the view draws."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -47,6 +47,34 @@ class Picture:
     sweep: Table | None
     history: Table | None
     worst_on_the_way: float = 0.0  # while units are being added: with any number of them
+    state: State | None = field(default=None, compare=False, repr=False)  # to trace a zoom from
+
+    def between(self, left: float, right: float) -> "Picture":
+        """The same picture, with its curves traced afresh for that range of x."""
+        state = self.state
+        assert state is not None
+        t = state.target
+
+        def trace(y: Shallow | Sawtooth | None) -> Polyline | None:
+            return _trace_network(y, t, left, right) if y else None
+
+        others = None
+        if state.progress and state.progress.other_runs:
+            x = np.linspace(left, right, POINTS // 4 + 1)
+            others = x, np.array([run(x) for run in state.progress.other_runs])
+        inside = np.clip([left, right], t.low, t.high)
+        return replace(
+            self,
+            window=(left, right),
+            target=_trace_target(t, left, right),
+            network=_trace_network(state.network, t, left, right),
+            residual=_trace_residual(state, *inside),
+            staircase=trace(state.staircase),
+            sawtooth=trace(state.sawtooth),
+            optimum=trace(state.optimum) if state.progress else None,
+            others=others,
+            units=_trace_units(state.whole, t, left, right),
+        )
 
 
 def _worst_on_the_way(state: State) -> float:
@@ -55,7 +83,7 @@ def _worst_on_the_way(state: State) -> float:
     if state.network is whole:
         return 0.0
     t = state.target
-    x, w = _some_points(t) if isinstance(t, Points) else (_edges(t), t(_edges(t)))
+    x, w = _some_points(t, t.low, t.high) if isinstance(t, Points) else (_edges(t), t(_edges(t)))
     some = slice(None, None, len(x) // 200 + 1)
     left = w[some] - whole.C0
     partial = np.abs(left - whole.contributions(x[some]).cumsum(axis=0))
@@ -67,8 +95,11 @@ def _edges(target: Target) -> Array:
     return target.edges
 
 
-def _some_points(points: Points) -> Polyline:
-    shown = np.linspace(0, len(points.x) - 1, min(len(points.x), MOST_DOTS)).astype(int)
+def _some_points(points: Points, left: float, right: float) -> Polyline:
+    """Those in the range and one more on each side, thinned if they are too many to draw."""
+    first = max(int(np.searchsorted(points.x, left)) - 1, 0)
+    last = min(int(np.searchsorted(points.x, right, side="right")), len(points.x) - 1)
+    shown = np.linspace(first, last, min(last - first + 1, MOST_DOTS)).astype(int)
     return points.x[shown], points.y[shown]
 
 
@@ -78,33 +109,33 @@ def _sharp_places(target: Target) -> Array:
     return np.concatenate([_edges(target), jumps - target.hair, jumps + target.hair])
 
 
-def trace_target(target: Target, left: float, right: float) -> Polyline:
+def _trace_target(target: Target, left: float, right: float) -> Polyline:
     """A formula goes on beyond the domain, with gaps where it is not finite."""
     if isinstance(target, Points):
-        return _some_points(target)
+        return _some_points(target, left, right)
     assert isinstance(target, Curve)
     x = np.union1d(np.linspace(left, right, POINTS + 1), _sharp_places(target))
     w = target.w(x)
     return x, np.where(np.isfinite(w), w, np.nan)
 
 
-def trace_network(y: Shallow | Sawtooth, target: Target, left: float, right: float) -> Polyline:
+def _trace_network(y: Shallow | Sawtooth, target: Target, left: float, right: float) -> Polyline:
     curved = isinstance(y, Shallow) and y.activation == "sigmoid"
     x = outline(y, left, right, target.hair, POINTS + 1 if curved else 2)
     return x, y(x)
 
 
-def trace_residual(state: State, left: float, right: float) -> Polyline:
+def _trace_residual(state: State, left: float, right: float) -> Polyline:
     t = state.target
     if isinstance(t, Points):
-        x, y = _some_points(t)
+        x, y = _some_points(t, left, right)
         return x, y - state.network(x)
     x = np.union1d(outline(state.network, left, right, t.hair, POINTS + 1), _sharp_places(t))
     x = x[~np.isin(x, np.append(state.whole.knots, t.features.jumps))]
     return x, t(x) - state.network(x)
 
 
-def trace_units(network: Shallow, target: Target, left: float, right: float) -> Polyline:
+def _trace_units(network: Shallow, target: Target, left: float, right: float) -> Polyline:
     """Each unit's own curve, one in each row of x and y."""
     ends = np.tile([left, right], (len(network.A), 1))
     around = network.knots[:, None] + [-target.hair, target.hair]
@@ -138,7 +169,7 @@ def picture(state: State, pupils: TrainedNetworks | None) -> Picture:
     left, right = t.low - margin, t.high + margin
 
     def trace(y: Shallow | Sawtooth | None) -> Polyline | None:
-        return trace_network(y, t, left, right) if y else None
+        return _trace_network(y, t, left, right) if y else None
 
     coarse = np.linspace(left, right, POINTS + 1)[::4]
     knots, levels = to_levels(whole, t.high)
@@ -147,16 +178,16 @@ def picture(state: State, pupils: TrainedNetworks | None) -> Picture:
         domain=(t.low, t.high),
         window=(left, right),
         heights=_heights(state),
-        target=trace_target(t, left, right),
+        target=_trace_target(t, left, right),
         dots=isinstance(t, Points),
         density=_density(t),
-        network=trace_network(state.network, t, left, right),
-        residual=trace_residual(state, t.low, t.high),
+        network=_trace_network(state.network, t, left, right),
+        residual=_trace_residual(state, t.low, t.high),
         staircase=trace(state.staircase),
         sawtooth=trace(state.sawtooth),
         optimum=trace(state.optimum) if pupils else None,
         others=(coarse, pupils.outputs(coarse)[1:]) if pupils else None,
-        units=trace_units(whole, t, left, right),
+        units=_trace_units(whole, t, left, right),
         added=len(state.network.A),
         whole=whole,
         knots=knots,
@@ -170,4 +201,5 @@ def picture(state: State, pupils: TrainedNetworks | None) -> Picture:
         sweep=state.sweep,
         history=state.progress.history if state.progress else None,
         worst_on_the_way=_worst_on_the_way(state),
+        state=state,
     )

@@ -18,6 +18,7 @@ TRAINING, SHOW = "Training", "Show"
 MOST_UNITS, MOST_SKETCH = 200, 1025
 SHOWS = {
     "Each unit": "parts",
+    "Network": "network",
     "Error against units": "error",
     "Weights and levels": "weights",
 }
@@ -195,10 +196,11 @@ class ApproxSettings(SeriesSettings):
         effect="display",
         group=SHOW,
     )
-    show: Literal["parts", "error", "weights"] = setting(
+    show: Literal["parts", "error", "weights", "network"] = setting(
         "parts",
         "Beside the fit",
-        "The units and the residual, the error of networks of every width, or the two tables.",
+        "The units and the residual, the error of networks of every width, the two tables, or a "
+        "drawing of the network.",
         effect="display",
         choices=SHOWS,
         control="none",
@@ -228,6 +230,15 @@ class ApproxSettings(SeriesSettings):
         "Sketch", "The drawn target's heights, evenly spaced over the domain. If empty, a hill."
     )
     seed: int = seed_setting()
+    lit_unit: int = setting(
+        0,
+        "Lit unit",
+        "The unit whose weights, knot and own curve are lit, counted from 1. 0 is none.",
+        effect="display",
+        low=0,
+        high=MOST_UNITS,
+        control="none",
+    )
 
     @field_validator("data")
     @classmethod
@@ -297,6 +308,11 @@ class ApproxSettings(SeriesSettings):
         ):
             ends = f"from {target.low:g} up to, but not at, {target.high:g}"
             raise InputError(f"A ReLU's knot must be in the domain: {ends}.", "knots")
+
+    def own_data(self) -> dict[str, Any]:
+        if self.data == "drawn" and self.sketch:
+            return {"data": self.data, "sketch": self.sketch, "domain": self.domain}
+        return super().own_data()
 
     def target(self) -> Target:
         """The same object for as long as the target is the same."""

@@ -22,6 +22,7 @@ class Progress:
     history: Table  # each run's MSE
     rival_mse: float  # the construction's, on the same samples
     knots_moved: float  # the furthest that one of the first run's knots has gone
+    other_runs: tuple[Shallow, ...] = ()
 
     @property
     def mse(self) -> Array:

@@ -160,6 +160,34 @@ class DepthSettings(Settings):
         control="none",
     )
     seed: int = seed_setting()
+    show_network: bool = setting(
+        False,
+        "Draw the network",
+        "Draws the construction's network, or the median runs of two depths, beside the output.",
+        effect="display",
+        control="none",
+    )
+    drawn_depth: int = setting(
+        0,
+        "Depth drawn",
+        "The depth that is drawn beside the shallowest. If it is not in the contest, the deepest "
+        "is.",
+        effect="display",
+        low=0,
+        high=8,
+        when=training,
+        control="none",
+    )
+    lit_unit: int = setting(
+        0,
+        "Lit unit",
+        "The unit whose knots and own curve are lit, counted from 1 through the layers of the "
+        "networks drawn. 0 is none.",
+        effect="display",
+        low=0,
+        high=2000,
+        control="none",
+    )
 
     @model_validator(mode="after")
     def _check(self) -> Self:

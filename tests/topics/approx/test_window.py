@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
+from sgdviz.engine.arrangement import PlotOptions
 from sgdviz.ui.importer import ImportDialog
 
 
@@ -179,3 +180,45 @@ def test_a_knot_that_is_not_there_yet_cannot_be_dragged(open_tab):
     tab.run_to(0)
     tab.drag_plot(tab.view.fit, (x, y), (x + 0.05, y), (0.6, y))
     assert tab.settings.method == "even"
+
+
+def test_a_unit_its_knot_and_its_curve_light_each_other(open_tab):
+    tab = open_tab("approx", knots=[0.2, 0.5, 0.8], levels=[0, 1, -1, -0.5], gains=[1, 2, 4])
+    tab.click(tab.view.switch.buttons["network"])
+    diagram, fit, units = tab.view.network, tab.view.fit, tab.view.units
+    layout = diagram.network.layout()
+    np.testing.assert_allclose(
+        [layout.A, layout.B, layout.C], [[1, 2, 4], [0.2, 1, 3.2], [1, -2, 0.5]]
+    )
+
+    tab.hover_plot(diagram, *diagram.place_of(2))
+    assert fit.lit_knot.data[0] == 0.5
+    assert np.interp([0.4, 0.6], *units.lit.data) == pytest.approx([0, -2])
+    for plot, place, unit in ((fit, (0.8, 0), 3), (units, (0.4, 1), 1), (fit, (0.35, 0), 0)):
+        tab.hover_plot(plot, *place)
+        assert diagram.network.weights.lit == unit
+
+    tab.drag_plot(diagram, diagram.place_of(3))
+    tab.hover_plot(fit, 0.35, 0)
+    assert (tab.settings.lit_unit, fit.lit_knot.data[0]) == (3, 0.8)
+
+
+def test_a_drag_over_points_changes_no_setting(open_tab, tmp_path):
+    (tmp_path / "points.csv").write_text("x,y\n0,1\n1,3\n2,2\n4,9\n")
+    tab = open_tab("approx", data=str(tmp_path / "points.csv"), units=2)
+    before = tab.settings
+    tab.drag_plot(tab.view.fit, (1, 3), (1.5, 5), (2, 6))
+    assert tab.settings == before
+
+
+def test_a_zoom_traces_the_curves_afresh(open_tab):
+    tab = open_tab("approx", function="sin(40*x)", activation="sigmoid", sharpness=30)
+    fit = tab.view.fit
+    tab.view.set_plot_options(fit, PlotOptions(x=(0.5, 0.501)))
+    for curve, exact in (
+        (fit.target, lambda x: np.sin(40 * x)),
+        (fit.network, tab.frame.picture.whole),
+    ):
+        x, y = curve.data
+        assert ((x >= 0.5) & (x <= 0.501)).sum() > 500
+        assert y == pytest.approx(exact(x))

@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
 from PySide6.QtWidgets import QAbstractButton
 
+from sgdviz.engine.arrangement import PlotOptions
 from sgdviz.topics.depth.settings import sawtooth_formula
 from sgdviz.topics.depth.view.fits import bends
 
@@ -99,3 +101,44 @@ def test_the_learning_curves_end_at_a_record_until_training_is_over(open_tab):
     for step, last in ((3, 3), (11, 8), (12, 12), (110, 110)):
         tab.run_to(step)
         assert tab.view.learning.curves[1].data[0][-1] == last
+
+
+def test_a_folding_unit_and_its_corners_light_each_other(open_tab):
+    tab = open_tab("depth", mode="fold", layers=3)
+    tab.click(tab.view.switch.buttons["network"])
+    diagram, teeth = tab.view.network, tab.view.teeth
+    tab.hover_plot(diagram, *diagram.place_of(4))
+    assert teeth.lit.lit_knots.data[0] == pytest.approx([0.25, 0.75])
+    x, output = teeth.lit.lit_curve.data
+    assert output == pytest.approx(np.maximum(0.5 - np.abs(2 * x - 1), 0))
+    tab.hover_plot(teeth, 0.375, 0.5)
+    assert diagram.network.weights.lit == 6
+    tab.drag_plot(diagram, diagram.place_of(2))
+    assert tab.settings.lit_unit == 2
+
+
+def test_the_drawn_weights_are_the_median_runs_in_the_targets_own_units(open_tab):
+    settings = QUICK | {"depths": [1, 2, 3], "tune": False, "function": "100 + 30 x^2"}
+    tab = open_tab("depth", **settings, steps=50, show_network=True)
+    view = tab.view
+    tab.drag_plot(view.fits, view.fits._corners[1] + 0.5)
+    assert view.network.title.startswith("Depth 2")
+    standings = tab.frame.picture
+    for diagram, entrant in zip(
+        (view.shallow_network, view.network), standings.entrants[:2], strict=True
+    ):
+        a = standings.x[None]
+        for W, b in zip(diagram.network.weights.W, diagram.network.weights.b, strict=True):
+            z = W @ a + b[:, None]
+            a = np.maximum(z, 0)
+        assert z[0] == pytest.approx(entrant.fits[np.argsort(entrant.errors)[5]])
+    tab.hover_plot(view.network, *view.network.place_of(1))
+    assert (view.shallow_network.network.weights.lit, view.network.network.weights.lit) == (0, 1)
+    assert view.fits.lit.lit_curve.present()
+
+
+def test_a_zoom_reaches_the_teeth_beyond_the_close_up(open_tab):
+    tab = open_tab("depth", mode="fold", layers=9)
+    tab.view.set_plot_options(tab.view.teeth, PlotOptions(x=(0.5, 0.52)))
+    x = np.concatenate([quarter.data[0] for quarter in tab.view.teeth.quarters])
+    assert x.min() <= 0.5 and x.max() >= 0.52 and len(x) < 20

@@ -12,32 +12,32 @@ from sgdviz.topics.approx.theory import widest_gap
 
 _MSE = r"\mathrm{MSE} = \int (w - y)^2 f\,dx"
 _LAWS = {
-    ("step", "even"): r"\mathrm{MSE} \approx \frac{D^2 \int f\, w'^2}{12\,P^2}",
-    ("step", "optimal"): r"\mathrm{MSE} \approx \frac{(\int (f\, w'^2)^{1/3})^3}{12\,P^2}",
-    ("relu", "even"): r"\mathrm{MSE} \approx \frac{D^4 \int f\, w''^2}{720\,P^4}",
-    ("relu", "optimal"): r"\mathrm{MSE} \approx \frac{(\int (f\, w''^2)^{1/5})^5}{720\,P^4}",
+    ("step", "even"): r"\mathrm{MSE} \approx \frac{D^2 \int f\, {w'}^2}{12\,P^2}",
+    ("step", "optimal"): r"\mathrm{MSE} \approx \frac{(\int (f\, {w'}^2)^{1/3})^3}{12\,P^2}",
+    ("relu", "even"): r"\mathrm{MSE} \approx \frac{D^4 \int f\, {w''}^2}{720\,P^4}",
+    ("relu", "optimal"): r"\mathrm{MSE} \approx \frac{(\int (f\, {w''}^2)^{1/5})^5}{720\,P^4}",
 }
 _PIECES = {
     "step": (
         "$L$ steps cut the domain into $P = L + 1$ pieces, and each takes the mean of $w$ there.",
         r"On a short piece of width $h$, $w$ is nearly straight, so a level leaves "
-        r"$w'^2 h^2 / 12$.",
+        r"${w'}^2 h^2 / 12$.",
     ),
     "relu": (
         "$L$ ReLUs cut the domain into $P = L$ pieces, and least squares fits a line on each.",
         r"On a short piece of width $h$, $w$ is nearly a parabola, so a line leaves "
-        r"$w''^2 h^4 / 720$.",
+        r"${w''}^2 h^4 / 720$.",
     ),
 }
 _SPACINGS = {
     (
         "step",
         "optimal",
-    ): r"The mean under $f$ is least when the knots' density follows $(f\, w'^2)^{1/3}$.",
+    ): r"The mean under $f$ is least when the knots' density follows $(f\, {w'}^2)^{1/3}$.",
     (
         "relu",
         "optimal",
-    ): r"The mean under $f$ is least when the knots' density follows $(f\, w''^2)^{1/5}$.",
+    ): r"The mean under $f$ is least when the knots' density follows $(f\, {w''}^2)^{1/5}$.",
 }
 _EVEN = "Even knots on a domain of width $D$ have $h = D / P$. The MSE is the mean under $f$."
 _SEARCHES = {

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
+
 from sgdviz.data.series import BUNDLED
 from sgdviz.topics.approx import editing
 from sgdviz.topics.approx.settings import PROMISE, SHOWS
@@ -15,6 +17,7 @@ from sgdviz.topics.approx.view.tables import FLIP, Cell, NumberTable, level_rows
 from sgdviz.topics.approx.view.units import Units
 from sgdviz.topics.approx.view.widths import Widths
 from sgdviz.ui.importer import import_series
+from sgdviz.ui.network_diagram import NetworkDiagram
 from sgdviz.ui.strips import Switch, footer, remark
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
@@ -44,6 +47,7 @@ class ApproxView(View):
         self.residual = Residual(theme)
         self.learning = Learning(theme)
         self.widths = Widths(theme)
+        self.network = NetworkDiagram(theme)
         self.weights = NumberTable(theme, "Weights", self._entered)
         self.levels = NumberTable(theme, "Knots and levels", self._entered)
         self.note = remark(theme)
@@ -52,6 +56,10 @@ class ApproxView(View):
         )
         self.stack.addLayout(footer(self.note, self.switch))
         self._frame: ApproxFrame | None = None
+        self._pointed = 0
+        for plot in (self.fit, self.units, self.network):
+            plot.pointed.connect(self._point_at)
+        self.network.chosen.connect(self._choose)
 
     def buttons(self) -> Sequence[Action]:
         return (
@@ -73,6 +81,14 @@ class ApproxView(View):
 
     def open_data(self, source: Path | str | None) -> None:
         import_series(self, source)
+
+    def _point_at(self, unit: int) -> None:
+        if unit != self._pointed:
+            self._pointed = unit
+            self.redraw()
+
+    def _choose(self, unit: int) -> None:
+        self.edit(lit_unit=lambda settings: 0 if settings.lit_unit == unit else unit)
 
     def _use_needed(self) -> None:
         if self._frame and self._frame.picture.needed:
@@ -105,17 +121,38 @@ class ApproxView(View):
             self.arrange(plots, tables, widths=(4, 3), rows=True)
             self.weights.fill(*weight_rows(frame))
             self.levels.fill(*level_rows(frame))
+        elif s.show == "network":
+            self.arrange(
+                self.network, (self.fit, self.units), widths=(5, 6), heights={self.fit: 13}
+            )
         elif s.show == "error":
             self.arrange(self.widths, (self.fit, self.residual), widths=(6, 5))
         elif s.method == "trained":
             self.arrange(self.fit, (self.learning, self.units), widths=(3, 2))
         else:
             self.arrange(self.fit, (self.units, self.residual), widths=(3, 2))
-        for plot in (self.fit, self.units, self.residual, self.learning, self.widths):
+        lit = self._pointed or s.lit_unit
+        if lit > frame.picture.added:
+            lit = 0
+        if self.fit in self.panels:
+            self.fit.draw(frame, lit, own_curve=self.units not in self.shown_panels)
+        if self.units in self.panels:
+            self.units.draw(frame, lit)
+        if self.network in self.panels:
+            self._draw_network(frame, lit)
+        for plot in (self.residual, self.learning, self.widths):
             if plot in self.panels:
                 plot.draw(frame)
         self.note.setText(note(frame))
         self.switch.display(s.show)
+
+    def _draw_network(self, frame: ApproxFrame, lit: int) -> None:
+        network = frame.picture.whole
+        W = network.A[:, None], network.C[None]
+        b = -network.B, np.array([network.C0])
+        self.network.is_wide = len(network.A) <= 2
+        self.network.set_title("The network of run 1" if frame.picture.history else "The network")
+        self.network.show_network(W, b, network.activation, lit, frame.picture.added)
 
 
 VIEW = ApproxView

@@ -1,21 +1,39 @@
 """The main plot: the network over its target, with grips to drag and a pen to draw with."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 
+from sgdviz.engine.report import subscript
 from sgdviz.maths.arrays import Array
 from sgdviz.topics.approx import editing
-from sgdviz.topics.approx.view.shared import ApproxFrame, across, put
+from sgdviz.topics.approx.view.shared import (
+    ApproxFrame,
+    across,
+    put,
+    traced_for,
+    unit_with_knot_near,
+)
 from sgdviz.ui.geometry import fan
+from sgdviz.ui.network_diagram.painter import LIT
 from sgdviz.ui.plot import Plot, padded
 from sgdviz.ui.theme import Theme
 
 NAMES = {"step": "step unit", "sigmoid": "sigmoid", "relu": "ReLU"}
 MOST_GUIDES = 32
 MARGIN = 0.02  # of the window, on each side, so that a knot or a level at its end is whole
+_DRAG_KNOT = "Drag a knot's triangle to place it yourself. Point at a knot to light its unit."
+_HINTS = {
+    "even": _DRAG_KNOT,
+    "optimal": _DRAG_KNOT,
+    "manual": "Drag a knot's triangle, or a level's circle.",
+    "trained": "Point at a knot to light its unit.",
+    "drawn": "Drag across the plot to draw the target.",
+}
+_SHORT = ("weights", "network")  # beside these, the plot has half of its usual height
 
 
 def counted(frame: ApproxFrame) -> str:
@@ -30,7 +48,7 @@ def _y_range(frame: ApproxFrame) -> tuple[float, float]:
     p = frame.picture
     s = frame.settings
     room = min(s.tolerance, float(np.ptp(p.heights)))
-    share = 0.2 if s.show == "weights" else 0.1  # in a short plot the knots take more of it
+    share = 0.2 if s.show in _SHORT else 0.1  # in a short plot the knots take more of it
     bottom, top = padded(p.heights - room, p.heights + room, share=share)
     if p.dots and s.method in ("even", "optimal"):  # a least-squares line can overshoot the points
         _, highest = padded(bottom, p.levels, share=0.01)
@@ -39,6 +57,8 @@ def _y_range(frame: ApproxFrame) -> tuple[float, float]:
 
 
 class Fit(Plot):
+    pointed = Signal(int)  # the unit whose knot is under the pointer, or 0
+
     def __init__(self, theme: Theme, edit: Callable[..., None]) -> None:
         super().__init__(theme, "The network and its target", "x", "y")
         self.edit = edit
@@ -56,6 +76,20 @@ class Fit(Plot):
         self.knots = self.points("measured", "knots", "t1", 0.7)
         self.knot_grips = self.points("measured", "knots (drag)", "t1", 1.15, hollow=True)
         self.level_grips = self.points("measured", "levels (drag)", "o", 0.85, hollow=True)
+        self.lit_guide = self.spans(LIT, weight="thin")
+        self.lit_curve = self.curve(LIT, weight="medium")
+        self.lit_knot = self.points(LIT, symbol="t1", size=1.15)
+        self.lit_name = self.text(LIT, (0, 0), boxed=True)
+        for series in (
+            self.guides,
+            self.knot_grips,
+            self.level_grips,
+            self.lit_guide,
+            self.lit_curve,
+            self.lit_knot,
+        ):
+            series.pinnable = False
+        self.takes_drags = False
         self._frame: ApproxFrame | None = None
         self._grips = np.empty((2, 0))  # the knots', and then the levels'
         self._held: tuple[ApproxFrame, int] | None = None
@@ -63,7 +97,8 @@ class Fit(Plot):
         self.dragged.connect(self._on_drag)
         self.hovered.connect(self._on_hover)
 
-    def draw(self, frame: ApproxFrame) -> None:
+    def draw(self, frame: ApproxFrame, lit: int = 0, own_curve: bool = False) -> None:
+        """`own_curve` also draws what the lit unit adds, for when no other plot does."""
         self._frame = frame
         s = frame.settings
         self.set_title(f"{counted(frame)}, trained" if s.method == "trained" else counted(frame))
@@ -72,9 +107,13 @@ class Fit(Plot):
         across(self, frame, (left - margin, right + margin), s.axis_labels()[1])
         bottom, top = _y_range(frame)
         self.frame(y=(bottom, top))
-        self._draw_target(frame, bottom, top)
-        self._draw_networks(frame)
-        self._draw_knots(frame, bottom, top)
+        traced = replace(frame, picture=traced_for(self, frame))
+        _, (bottom, top) = self.visible_range()
+        self._draw_target(traced, bottom, top)
+        self._draw_networks(traced)
+        self._draw_knots(traced, bottom, top)
+        self._draw_lit_unit(traced, lit, own_curve)
+        self.gesture_hint = _HINTS["drawn" if s.data == "drawn" else s.method]
 
     def _draw_target(self, frame: ApproxFrame, bottom: float, top: float) -> None:
         p = frame.picture
@@ -93,8 +132,9 @@ class Fit(Plot):
             self.density.set(p.density[0], bottom, bottom + 0.22 * (top - bottom) * p.density[1])
         else:
             self.density.clear()
-        if frame.settings.zoom_out:
-            places = [p.window[0], low, low, high, high, p.window[1]]
+        left, right = p.window
+        if low - left > 0.1 * (high - low) or right - high > 0.1 * (high - low):
+            places = [min(left, low), low, low, high, high, max(right, high)]
             self.outside.set(places, bottom, [top, top, bottom, bottom, top, top])
         else:
             self.outside.clear()
@@ -106,7 +146,8 @@ class Fit(Plot):
         self.network.label = "run 1" if trained and s.runs > 1 else "network y"
         self.network.set(*p.network)
         self.rival.label = "constructed" if trained else "as A → ∞"
-        put(self.rival, p.optimum or (None if s.tolerance else p.staircase))
+        staircase = None if s.tolerance or s.show == "network" else p.staircase
+        put(self.rival, p.optimum or staircase)
         put(self.sawtooth, p.sawtooth)
         put(self.others, fan(*p.others) if p.others else None)
 
@@ -118,7 +159,7 @@ class Fit(Plot):
             self.guides.set(added, bottom, top)
         else:
             self.guides.clear()
-        lift = 0.07 if s.show == "weights" else 0.035
+        lift = 0.07 if s.show in _SHORT else 0.035
         feet = np.full(len(p.knots), bottom + lift * (top - bottom))
         edges = np.clip(np.concatenate([p.domain[:1], p.knots, p.domain[1:]]), *p.domain)
         level_x = edges[1:] if s.activation == "relu" else (edges[:-1] + edges[1:]) / 2
@@ -133,6 +174,25 @@ class Fit(Plot):
             self.knots.set(added, feet[: p.added])
             self.knot_grips.clear()
             self.level_grips.clear()
+
+    def _draw_lit_unit(self, frame: ApproxFrame, lit: int, own_curve: bool) -> None:
+        for series in (self.lit_guide, self.lit_curve, self.lit_knot, self.lit_name):
+            series.clear()
+        if not lit:
+            return
+        p = frame.picture
+        _, (bottom, top) = self.visible_range()
+        knot = p.whole.knots[lit - 1]
+        self.lit_guide.set(knot, bottom, top)
+        self.lit_knot.set(knot, self._grips[1, 0])
+        digits = 3 + max(
+            int(np.log10(max(abs(knot), 1e-300) / (p.domain[1] - p.domain[0])) + 0.5), 0
+        )
+        self.lit_name.show(
+            knot, top, f"knot d{subscript(lit)} = {knot:.{digits}g}".replace("-", "−")
+        )
+        if own_curve:
+            self.lit_curve.set(p.units[0][lit - 1], p.units[1][lit - 1])
 
     def _grip_at(self, x: float, y: float) -> int | None:
         """Knots can be dragged in any construction, which then becomes the user's own."""
@@ -152,6 +212,9 @@ class Fit(Plot):
             return
         shapes = Qt.CursorShape
         grip = self._grip_at(*at) if at else None
+        # Any other drag moves the view, so no drag can change a formula or imported points.
+        self.takes_drags = grip is not None or self._frame.settings.data == "drawn"
+        self.pointed.emit(unit_with_knot_near(self, self._frame, at[0]) if at else 0)
         shape = shapes.CrossCursor if self._frame.settings.data == "drawn" else shapes.ArrowCursor
         self.canvas.viewport().setCursor(shape if grip is None else shapes.OpenHandCursor)
 

@@ -1,6 +1,6 @@
 """The target less the network."""
 
-from sgdviz.topics.approx.view.shared import ApproxFrame, across, put
+from sgdviz.topics.approx.view.shared import ApproxFrame, across, put, traced_for
 from sgdviz.ui.plot import Plot, padded
 from sgdviz.ui.theme import Theme
 
@@ -28,7 +28,7 @@ class Residual(Plot):
         else:
             self.tube.clear()
         self.zero.set(p.window, 0)
-        x, residual = p.residual
+        x, residual = traced_for(self, frame).residual
         if p.dots or frame.settings.units > _MOST_SHADED:
             self.area.clear()
         else:

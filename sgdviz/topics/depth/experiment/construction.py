@@ -10,9 +10,11 @@ from sgdviz.engine.experiment import Experiment
 from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import Table
 from sgdviz.engine.report import Report
+from sgdviz.maths.arrays import Array
 from sgdviz.maths.depth import corners, gap_from_square, polyline, sawtooth, square, square_error
+from sgdviz.maths.network import Network
 from sgdviz.topics.depth import theory
-from sgdviz.topics.depth.picture import Built, Polyline
+from sgdviz.topics.depth.picture import Built, DrawnNetwork, Polyline
 from sgdviz.topics.depth.report.construction import Facts, report
 from sgdviz.topics.depth.report.explanations import explain_construction
 from sgdviz.topics.depth.settings import DepthSettings
@@ -32,9 +34,13 @@ class MeasuredPair:
     facts: Facts
 
 
+def _network(mode: str, layers: int) -> Network:
+    return sawtooth(layers) if mode == "fold" else square(layers)
+
+
 @lru_cache(maxsize=32)
 def measure(mode: str, layers: int) -> MeasuredPair:
-    network = sawtooth(layers) if mode == "fold" else square(layers)
+    network = _network(mode, layers)
     deep = corners(network)
     parameters = network.architecture.parameters
     units = theory.units_within(parameters)
@@ -99,7 +105,14 @@ class Construction(Experiment[DepthSettings, Built]):
             self._measured(self.step - 1).deep if self.step else None,
             tuple((x, y / 4**s) for s, (x, y) in teeth.items()),
             self._growth(self.end()),
+            self._drawn(now.deep[0]),
         )
+
+    def _drawn(self, corners: Array) -> DrawnNetwork:
+        network = _network(self.settings.mode, self.step)
+        W = [weights[0] for weights in network.W.values()]
+        b = [biases[0, :, 0] for biases in network.b.values()]
+        return DrawnNetwork.of(W, b, "relu", corners)
 
     def report(self) -> Report:
         return report(self.settings.mode, self._measured(self.step).facts)

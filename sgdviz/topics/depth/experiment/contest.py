@@ -15,7 +15,7 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.depth import collapse
 from sgdviz.problems.training import Trainer
 from sgdviz.topics.depth.comparison import compare
-from sgdviz.topics.depth.picture import Entrant, Standings
+from sgdviz.topics.depth.picture import DrawnNetwork, Entrant, Standings, median_run
 from sgdviz.topics.depth.report.contest import ContestState, report, verdict
 from sgdviz.topics.depth.report.explanations import explain_contest
 from sgdviz.topics.depth.settings import DepthSettings
@@ -23,7 +23,7 @@ from sgdviz.topics.depth.theory import exact_parameters
 from sgdviz.topics.depth.training import STEP_SIZES, TrainingPlan, Trial, trial
 
 RECORDS = 25  # points on a learning curve within the contest: each costs a pass over the test set
-SPEED = 500  # steps a second, so that the tuning and the default contest fit in ten seconds
+SPEED = 1000  # steps a second, so that the default contest takes two seconds
 
 
 @dataclass(frozen=True)
@@ -145,9 +145,30 @@ class Contest(Experiment[DepthSettings, Standings]):
             for i, (depth, trainer) in enumerate(self.trainers.items())
         )
         line = task.line if self.settings.activation == "linear" else None
+        drawn = tuple(map(self._drawn, self._drawn_depths()))
         return Standings(
-            entrants, steps, task.x, task.outline, line, task.line_error, task.variance
+            entrants, steps, task.x, task.outline, line, task.line_error, task.variance, drawn
         )
+
+    def _drawn_depths(self) -> list[int]:
+        s = self.settings
+        if not s.show_network:
+            return []
+        shallowest = min(s.depths)
+        chosen = s.drawn_depth in s.depths and s.drawn_depth != shallowest
+        return sorted({shallowest, s.drawn_depth if chosen else max(s.depths)})
+
+    def _drawn(self, depth: int) -> DrawnNetwork:
+        """The median run, with its weights for the target's own x and y."""
+        network = self.trainers[depth].network
+        run = median_run(self._held_out().errors[depth])
+        W = [weights[run].copy() for weights in network.W.values()]
+        b = [biases[run, :, 0].copy() for biases in network.b.values()]
+        b[0] -= W[0][:, 0]  # the network itself sees 2x − 1
+        W[0] *= 2
+        b[-1] = self.task.mean + self.task.sd * b[-1]
+        W[-1] *= self.task.sd
+        return DrawnNetwork.of(W, b, self.settings.activation, self.task.fine)
 
     def _bend(self) -> float | None:
         """How far any linear stack's output is from the one layer that its weights multiply to."""

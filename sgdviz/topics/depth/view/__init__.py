@@ -3,7 +3,7 @@
 from typing import Any
 
 from sgdviz.engine.run import Frame
-from sgdviz.topics.depth.settings import TARGETS, sawtooth_formula
+from sgdviz.topics.depth.settings import TARGETS, DepthSettings, sawtooth_formula
 from sgdviz.topics.depth.view.fits import Fits
 from sgdviz.topics.depth.view.gap import Gap
 from sgdviz.topics.depth.view.growth import Growth
@@ -11,15 +11,23 @@ from sgdviz.topics.depth.view.layers import Layers
 from sgdviz.topics.depth.view.learning import Learning
 from sgdviz.topics.depth.view.parabola import Parabola
 from sgdviz.topics.depth.view.rival import Rival
+from sgdviz.topics.depth.view.shared import BuiltFrame, ContestFrame
 from sgdviz.topics.depth.view.spread import Spread
 from sgdviz.topics.depth.view.teeth import Teeth
 from sgdviz.topics.depth.view.tuning import Tuning
+from sgdviz.ui.network_diagram import NetworkDiagram
 from sgdviz.ui.strips import Switch
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
 from sgdviz.ui.widgets import row
 
-SHOWS = {"Networks": "layers", "Learning": "learning", "Tuning": "tuning"}
+SHOWS = {
+    "Growth": "growth",
+    "Widths": "layers",
+    "Learning": "learning",
+    "Tuning": "tuning",
+    "Network": "network",
+}
 
 
 class DepthView(View):
@@ -38,13 +46,32 @@ class DepthView(View):
         self.accuracy = Growth(
             theme, "Error for the parameters spent", "largest error", "exact theory"
         )
-        self.switch = Switch(
-            theme,
-            SHOWS,
-            "What the lower plot shows.",
-            lambda show: self.edit(show_tuning=show == "tuning"),
-        )
+        self.network = NetworkDiagram(theme)
+        self.shallow_network = NetworkDiagram(theme)
+        self.switch = Switch(theme, SHOWS, "What stands beside the output.", self._switch_to)
         self.stack.addLayout(row(None, self.switch, gap=0))
+        self._pointed = 0
+        self._shallow_units = 0  # they are counted first, when two networks are drawn
+        for plot in (self.fits, self.teeth, self.parabola, self.shallow_network):
+            plot.pointed.connect(self._point_at)
+        self.shallow_network.chosen.connect(self._choose)
+        self.network.pointed.connect(lambda unit: self._point_at(self._counted_on(unit)))
+        self.network.chosen.connect(lambda unit: self._choose(self._counted_on(unit)))
+        self.fits.depth_chosen.connect(lambda depth: self.edit(drawn_depth=depth))
+
+    def _switch_to(self, show: str) -> None:
+        self.edit(show_tuning=show == "tuning", show_network=show == "network")
+
+    def _counted_on(self, unit: int) -> int:
+        return self._shallow_units + unit if unit else 0
+
+    def _point_at(self, unit: int) -> None:
+        if unit != self._pointed:
+            self._pointed = unit
+            self.redraw()
+
+    def _choose(self, unit: int) -> None:
+        self.edit(lit_unit=lambda settings: 0 if settings.lit_unit == unit else unit)
 
     def buttons(self) -> list[Action]:
         def train() -> None:
@@ -59,22 +86,64 @@ class DepthView(View):
         about = "Train networks from random starts on this construction's target."
         return [Action("Will training find it?", train, about, when=lambda s: s.mode != "train")]
 
-    def draw(self, frame: Frame[Any, Any]) -> None:
+    def draw(self, frame: Frame[DepthSettings, Any]) -> None:
+        lit = self._pointed or frame.settings.lit_unit
+        self.network.is_wide = frame.settings.mode != "train"
+        if frame.settings.mode == "train":
+            self._draw_contest(frame, lit)
+        else:
+            self._draw_construction(frame, lit)
+
+    def _draw_contest(self, frame: ContestFrame, lit: int) -> None:
         s = frame.settings
-        usual, absent = ("learning", "layers") if frame.step else ("layers", "learning")
-        show = "tuning" if s.tune and s.show_tuning else usual
-        lower = {"layers": self.layers, "learning": self.learning, "tuning": self.tuning}[show]
-        layouts: dict[str, tuple[Any, ...]] = {
-            "train": (self.fits, self.spread, lower),
-            "fold": (self.teeth, self.pieces, self.rival),
-            "square": (self.parabola, self.accuracy, self.gap),
-        }
-        main, *others = layouts[s.mode]
-        self.arrange(main, others, widths=(7, 5) if s.mode == "train" else (6, 5))
-        self.switch.setVisible(s.mode == "train" and s.tune)
-        self.switch.display(show, [absent])
-        for plot in (main, *others):
-            plot.draw(frame)
+        drawn = frame.picture.drawn if s.show_network else ()
+        absent = ["growth", "layers" if frame.step else "learning"]
+        if not s.tune:
+            absent.append("tuning")
+        if s.show_network:
+            self.switch.display("network", absent)
+            self._draw_trained_networks(frame, lit)
+        else:
+            lower: Layers | Learning | Tuning = self.learning if frame.step else self.layers
+            show = "learning" if frame.step else "layers"
+            if s.tune and s.show_tuning:
+                lower = self.tuning
+                show = "tuning"
+            self.switch.display(show, absent)
+            self.arrange(self.fits, (self.spread, lower), widths=(7, 5))
+            self.spread.draw(frame)
+            lower.draw(frame)
+        self.fits.draw(frame)
+        self.fits.light(drawn, lit)
+
+    def _draw_trained_networks(self, frame: ContestFrame, lit: int) -> None:
+        drawn = frame.picture.drawn
+        diagrams = (self.shallow_network, self.network)[-len(frame.settings.depths) :]
+        self.arrange(self.fits, diagrams, widths=(6, 5))
+        self._shallow_units = sum(len(network.z) for network in drawn[:-1])
+        parameters = {entrant.depth: entrant.parameters for entrant in frame.picture.entrants}
+        for diagram, network in zip(diagrams, drawn, strict=False):
+            diagram.set_title(f"Depth {network.depth}: {parameters[network.depth]:,} parameters")
+            diagram.show_network(network.W, network.b, network.activation, max(lit, 0))
+            lit -= len(network.z)
+
+    def _draw_construction(self, frame: BuiltFrame, lit: int) -> None:
+        folding = frame.settings.mode == "fold"
+        output = self.teeth if folding else self.parabola
+        drawn = frame.picture.drawn if frame.settings.show_network else None
+        self._shallow_units = 0
+        self.switch.display("network" if drawn else "growth", ["layers", "learning", "tuning"])
+        if drawn:
+            self.arrange(output, self.network, rows=True)
+            self.network.set_title("The network")
+            self.network.show_network(drawn.W, drawn.b, drawn.activation, lit)
+        else:
+            others = (self.pieces, self.rival) if folding else (self.accuracy, self.gap)
+            self.arrange(output, others)
+            for plot in others:
+                plot.draw(frame)
+        output.draw(frame)
+        output.light(drawn, lit)
 
 
 VIEW = DepthView

@@ -2,16 +2,20 @@
 
 from functools import cached_property
 from math import ceil
+from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from sgdviz.maths.arrays import Array
-from sgdviz.topics.depth.picture import ROLES, Entrant, Standings, role
+from sgdviz.topics.depth.picture import ROLES, DrawnNetwork, Entrant, Standings, median_run, role
+from sgdviz.topics.depth.view.lit_unit import LitUnit
 from sgdviz.topics.depth.view.shared import DEPTHS, ContestFrame, describe_entrant
 from sgdviz.ui import strokes
 from sgdviz.ui.overlays import Text
 from sgdviz.ui.plot import Plot, padded
+from sgdviz.ui.redraw import RedrawCache
 from sgdviz.ui.series import Curve
 from sgdviz.ui.theme import Theme
 
@@ -44,7 +48,7 @@ class Threads(Curve):
 
     def render(self) -> strokes.Drawing:
         canvas = self.canvas
-        if canvas.printing:
+        if canvas.printing or canvas.options.x or canvas.options.y:
             return super().render()
         lines = strokes.segments(canvas.to_pixels(canvas.to_unit(*self.data)), self._screen_pen)
 
@@ -69,6 +73,9 @@ class Name(Text):
 
 
 class Fits(Plot):
+    pointed = Signal(int)  # the drawn unit whose knot is under the pointer, or 0
+    depth_chosen = Signal(int)
+
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Every run's fit", "x")
         self.floors = self.curve("line", weight="thin")
@@ -80,20 +87,26 @@ class Fits(Plot):
         self._entrants: tuple[Entrant, ...] = ()
         self._corners = np.empty((0, 2))  # the bottom left of each cell
         self._range = (0.0, 1.0)  # of the target's values, in a cell
-        self._laid_out: object = None
-        self._step = 0
+        self.lit = LitUnit(self)
+        self._drawn: tuple[DrawnNetwork, ...] = ()
+        self._cells_cache = RedrawCache()
+        self._fits_cache = RedrawCache()
+        # A pin keeps each depth's median run. All of its runs would hide the present ones.
+        for curve in self.seeds.values():
+            curve.pinnable = False
+        self.hovered.connect(self._on_hover)
+        self.clicked.connect(self._on_click)
 
     def draw(self, frame: ContestFrame) -> None:
         standings = frame.picture
         self._entrants = entrants = standings.entrants
-        if frame.settings != self._laid_out:
-            self._laid_out = frame.settings
+        if self._cells_cache.changed(frame.settings):
             self._lay_out(standings)
-        elif frame.step == self._step:  # as in every frame of the tuning
-            return
-        self._step = frame.step
+        zoomed = self.canvas.options.x is not None
+        if not self._fits_cache.changed(frame.settings, frame.step, zoomed):
+            return  # as in every frame of the tuning
         fits = np.array([entrant.fits for entrant in entrants])
-        middles = [np.argsort(entrant.errors)[len(entrant.errors) // 2] for entrant in entrants]
+        middles = [median_run(entrant.errors) for entrant in entrants]
         every = ceil(fits.size / MOST_POINTS)
         roles = [role(entrant.depth) for entrant in entrants]
         for curves, x, y in (
@@ -103,7 +116,8 @@ class Fits(Plot):
             heights = self._height(y)
             placed = self._placed(x, heights)
             keep = np.ones(placed.shape[1:], bool)
-            keep[..., :-1] = bends(x, heights)
+            if not (zoomed and curves is self.middles):
+                keep[..., :-1] = bends(x, heights)
             cells = [
                 points.reshape(2, -1).compress(kept.ravel(), axis=1)
                 for points, kept in zip(placed.swapaxes(0, 1), keep, strict=True)
@@ -169,8 +183,46 @@ class Fits(Plot):
             # Even untrained, linear networks' fits would answer a lesson's question.
             self.seeds[colour].theory = self.middles[colour].theory = standings.line is not None
 
-    def reading(self, x: float, y: float) -> str:
+    def _cell_at(self, x: float, y: float) -> tuple[Entrant, float] | None:
+        """The depth under a point, and the x within its cell."""
         for (left, bottom), entrant in zip(self._corners, self._entrants, strict=True):
             if 0 <= x - left <= 1 and 0 <= y - bottom <= 1:
-                return describe_entrant(entrant)
-        return ""
+                return entrant, x - left
+        return None
+
+    def reading(self, x: float, y: float) -> str:
+        cell = self._cell_at(x, y)
+        return describe_entrant(cell[0]) if cell and not self._drawn else ""
+
+    def light(self, drawn: tuple[DrawnNetwork, ...], unit: int) -> None:
+        """Units are counted through the networks drawn."""
+        self._drawn = drawn
+        hint = (
+            "Click a depth to draw its network. Point at a corner of a drawn one to light its unit."
+        )
+        self.gesture_hint = hint if drawn else ""
+        depths = [entrant.depth for entrant in self._entrants]
+        for network in drawn:
+            if lit := network.unit(unit):
+                left, bottom = self._corners[depths.index(network.depth)]
+                self.lit.show(lit, left, bottom, scaled=True)
+                return
+            unit -= len(network.z)
+        self.lit.show(None)
+
+    def _on_hover(self, at: tuple[float, float] | None) -> None:
+        cell = self._cell_at(*at) if at else None
+        self.pointed.emit(self._unit_at(cell[0].depth, cell[1]) if cell else 0)
+
+    def _unit_at(self, depth: int, x: float) -> int:
+        reach = self.theme.px(0.6) * np.ptp(self.canvas.shown[0]) / self.canvas.pixels()[0, 0]
+        before = 0
+        for network in self._drawn:
+            if network.depth == depth and (unit := network.unit_with_knot_near(x, reach)):
+                return before + unit
+            before += len(network.z)
+        return 0
+
+    def _on_click(self, x: float, y: float, event: Any) -> None:
+        if self._drawn and (cell := self._cell_at(x, y)):
+            self.depth_chosen.emit(cell[0].depth)

@@ -19,9 +19,14 @@ class Gap(Plot):
         x, y = frame.picture.deep
         law = frame.picture.growth["max_error_theory"][frame.step]
         right = min(MOST_ARCHES / (len(x) - 1), 1)
-        at = np.linspace(0, right, 257)
-        self.set_title(f"Error in the first {MOST_ARCHES} pieces" if right < 1 else "Error")
+        close_up = right < 1 and self.canvas.options.x is None
+        self.set_title(f"Error in the first {MOST_ARCHES} pieces" if close_up else "Error")
         self.frame((0, right), (0, 1.25 * law))
-        self.ticks(1, [(0, "0"), (law, f"1/{round(1 / law):,}")])
+        named = [(0.0, "0"), (law, f"1/{round(1 / law):,}")]
+        self.ticks(1, named if self.canvas.options.y is None else None)
+        left, right = np.clip(self.visible_range()[0], 0, 1)
+        # The ends and the middle of each arch too, in case there are more arches than points.
+        at = np.union1d(np.linspace(left, right, 257), np.linspace(0, 1, 2 * len(x) - 1))
+        at = at[(at >= left) & (at <= right)]
         self.gap.set(at, np.interp(at, x, y) - at**2)
         self.law.set([0, 1], law)

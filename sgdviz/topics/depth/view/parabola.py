@@ -2,21 +2,21 @@
 
 import numpy as np
 
+from sgdviz.topics.depth.view.output import Output
 from sgdviz.topics.depth.view.shared import BuiltFrame, layers_in_words
 from sgdviz.ui.geometry import joined
-from sgdviz.ui.plot import Plot
 from sgdviz.ui.theme import Theme
 
 X = np.linspace(0, 1, 101)
 
 
-class Parabola(Plot):
+class Parabola(Output):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "Output", "x", "y")
+        super().__init__(theme)
         self.teeth = self.curve("third", "tents taken away", "medium")
         self.earlier = self.curve("ghost", "fewer layers", "thin")
         self.deep = self.curve("measured", "network")
-        self.curve("truth", "x²", "medium", "dot").set(X, X**2)
+        self.target = self.curve("truth", "x²", "medium", "dot")
         self.frame((0, 1), (0, 1))
 
     def draw(self, frame: BuiltFrame) -> None:
@@ -29,3 +29,6 @@ class Parabola(Plot):
         strides = [2 ** (frame.step - layers) for layers in range(min(frame.step, 4))]
         self.earlier.set(*joined([np.column_stack([x, y])[::stride] for stride in strides]))
         self.deep.set(x, y)
+        left, right = np.clip(self.visible_range()[0], 0, 1)
+        at = left + (right - left) * X
+        self.target.set(at, at**2)
