@@ -10,6 +10,7 @@ from sgdviz import catalog
 from sgdviz.app.memory import Memory
 from sgdviz.app.teacher import Teacher
 from sgdviz.app.window import Window
+from sgdviz.data.files import check_destination
 from sgdviz.engine.scene import Scene, save_scene
 from sgdviz.errors import InputError
 from sgdviz.lessons.lesson import Lesson, read_file
@@ -45,8 +46,14 @@ class Documents:
 
         self.window.worker.submit(partial(read_file, path), opened)
 
+    def recover(self, path: Path) -> None:
+        """Open a scene that was set aside. The one that it replaces is set aside in turn."""
+        scene = catalog.find_scene(path)
+        self.teacher.close()
+        self.window.open_scene(scene)
+
     def ask_save(self) -> None:
-        scene = self.window.player.scene
+        scene = self.window.page.scene()
         ask_path(
             self.window, "Save the scene", SCENES, partial(self._save, scene), f"{scene.topic}.toml"
         )
@@ -59,7 +66,11 @@ class Documents:
                 self.memory.note(path)
                 self.window.page.banner.say("note", f"Saved {path}")
 
-        self.window.worker.submit(partial(save_scene, scene, path), saved)
+        def save() -> None:
+            check_destination(path, scene.settings.values().values())
+            save_scene(scene, path)
+
+        self.window.worker.submit(save, saved)
 
     def open_data(self, source: Path | str | None) -> None:
         """In this tab if it takes data of that kind, and otherwise in the last tab that does."""

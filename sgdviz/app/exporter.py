@@ -17,7 +17,7 @@ from sgdviz.data.files import check_destination, write_text
 from sgdviz.engine.result import Result
 from sgdviz.engine.run import Run
 from sgdviz.engine.script import as_python, curves_csv
-from sgdviz.lessons.lesson import read_lesson
+from sgdviz.lessons.lesson import Lesson, read_lesson
 from sgdviz.ui.dialogs import ask_path
 
 GIF_SIZE = (1280, 720)
@@ -26,9 +26,11 @@ GIF_SIZE = (1280, 720)
 class Progress(QProgressDialog):
     """Drives one task, taking turns with the event loop and the worker."""
 
-    def __init__(self, window: Window, task: export.Task, path: Path) -> None:
+    def __init__(self, window: Window, task: export.Task, path: Path, message: str = "") -> None:
         super().__init__("Exporting…", "Cancel", 0, 100, window)
-        self._window, self._task, self._path = window, task, path
+        self._window = window
+        self._task = task
+        self._message = message or f"Saved {path}"
         self._stopped = False
         self.setWindowTitle(path.name)
         self.setAutoReset(False)
@@ -54,7 +56,7 @@ class Progress(QProgressDialog):
             done, work = next(self._task)
         except StopIteration:
             self._stop()
-            self._window.page.banner.say("note", f"Saved {self._path}")
+            self._window.page.banner.say("note", self._message)
         except Exception as error:
             self._stop()
             self._window.complain(error)
@@ -137,6 +139,12 @@ class Exporter(QObject):
     def slides(self) -> None:
         lesson = self.teacher.lesson or read_lesson(self.window.page.entry.lesson)
         self._save("lesson.pdf", partial(export.slides, lesson, export.Look(dark=self.window.dark)))
+
+    def write_slides(self, lesson: Lesson, path: Path, message: str = "") -> None:
+        """`message` is said at the end, in place of where the file was saved."""
+        check_destination(path)
+        task = export.slides(lesson, export.Look(dark=self.window.dark), path)
+        Progress(self.window, task, path, message)
 
     def _text(self, name: str, text: Callable[[Run], str]) -> None:
         player = self.window.player

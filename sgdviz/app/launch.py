@@ -10,6 +10,8 @@ from typing import ClassVar
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from sgdviz import catalog
+from sgdviz.app.memory import Memory
 from sgdviz.app.shell import Shell
 from sgdviz.app.system import application, made_here
 from sgdviz.app.window import Window
@@ -67,12 +69,18 @@ class Housekeeper(QObject):
             self._held.close()
 
 
+def _under_lesson(lesson: Lesson) -> Scene:
+    """The user's own scene in the lesson's first tab, which leaving the lesson brings back."""
+    topic = lesson.pages[0].scene.topic
+    return Memory().peek(topic) or catalog.ENTRIES[topic].scene()
+
+
 def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, present: bool) -> Shell:
     app = application()
     screen = app.primaryScreen().availableGeometry()
     roomy = screen.width() > ROOMY[0] + 40 and screen.height() > ROOMY[1] + 60
     size = ROOMY if roomy else (screen.width(), screen.height())
-    first = opening.pages[0].scene if isinstance(opening, Lesson) else opening
+    first = _under_lesson(opening) if isinstance(opening, Lesson) else opening
     window = Shell(first, size)
     Housekeeper(window)
     _open.add(window)

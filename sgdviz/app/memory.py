@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from threading import RLock
 from typing import Any
 
 from platformdirs import user_state_path
@@ -17,7 +16,6 @@ from platformdirs import user_state_path
 from sgdviz import catalog
 from sgdviz.data.files import read_bytes, write_bytes, write_text
 from sgdviz.engine.scene import MOST_MEGABYTES, Scene, scene_text
-from sgdviz.engine.settings import Settings
 from sgdviz.errors import InputError
 
 MOST_RECENT = 8
@@ -26,15 +24,22 @@ MOST_REPLACED = 10  # for each tab: so many scenes with the user's own data, and
 _REPLACED_NAME = re.compile(r"(\w+)-(data|settings)-[0-9a-f]+\.toml")
 
 
-def made_by_hand(settings: Settings) -> dict[str, Any]:
-    """What was drawn, dragged or imported, and so cannot simply be typed in again."""
+def made_by_hand(scene: Scene) -> dict[str, Any]:
+    """What was drawn, dragged or imported at any step, and so cannot be typed in again."""
+    model = type(scene.settings)
     made = {}
-    for name, spec in settings.specs().items():
-        value = getattr(settings, name)
-        by_gesture = spec.control == "none" and isinstance(value, tuple)
-        if (spec.bulk or by_gesture) and value != type(settings).model_fields[name].default:
-            made[name] = value
+    for values in (scene.settings.values(), *scene.changes.values()):
+        for name, value in values.items():
+            spec = model.specs()[name]
+            by_gesture = spec.control == "none" and isinstance(value, tuple)
+            if (spec.bulk or by_gesture) and value != model.model_fields[name].default:
+                made[name] = value
     return made
+
+
+def is_preset(scene: Scene) -> bool:
+    entry = catalog.ENTRIES[scene.topic]
+    return any(entry.scenes[index].changes == scene.changes for index in entry.presets_like(scene))
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,6 @@ class Memory:
         self.problem: str | None = None
         self._unreadable: set[str] = set()
         self._seen: dict[str, bytes] = {}  # each tab's file, as this window last read or wrote it
-        self._lock = RLock()  # the worker writes, and so does a window as it closes
         with suppress(ValueError, KeyError, TypeError, RecursionError):
             saved = json.loads(read_bytes(self.folder / "window.json", 1))
             self.dark = saved["dark"] is True
@@ -87,6 +91,14 @@ class Memory:
         self._seen[topic] = content
         return scene
 
+    def peek(self, topic: str) -> Scene | None:
+        """The tab's last scene, if it can be read, for a window that is not going to show it."""
+        try:
+            scene = catalog.find_scene(self._path(topic))
+        except InputError:
+            return None
+        return scene if scene.topic == topic else None
+
     def keep(self, scene: Scene, edited: bool = True) -> None:
         """Remember a tab's scene.
 
@@ -101,12 +113,10 @@ class Memory:
             if stored is not None and stored != self._seen.get(topic):
                 if not edited:
                     return
-                try:
-                    other = catalog.find_scene(self._path(topic))
-                except InputError:
-                    return
+                other = catalog.find_scene(self._path(topic))
                 self._set_aside(other)
             content = scene_text(scene).encode(errors="replace")
+            self.folder.mkdir(parents=True, exist_ok=True)
             write_bytes(self._path(topic), content)
             self._seen[topic] = content
 
@@ -116,15 +126,14 @@ class Memory:
             self._set_aside(scene)
 
     def _set_aside(self, scene: Scene) -> None:
-        entry = catalog.ENTRIES[scene.topic]
-        if entry.presets_like(scene) and not scene.pins:
+        if is_preset(scene) and not scene.pins:
             return
-        has_data = bool(made_by_hand(scene.settings))
+        has_data = bool(made_by_hand(scene))
         # The name leaves out the step, so that one piece of work takes one place in the list.
         work = repr((scene.settings, scene.changes, scene.pins)).encode(errors="replace")
         digest = hashlib.sha256(work).hexdigest()[:12]
         folder = self.folder / "replaced"
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         kind = "data" if has_data else "settings"
         write_text(folder / f"{scene.topic}-{kind}-{digest}.toml", scene_text(scene))
         alike = [s for s in self.replaced() if s.topic == scene.topic and s.has_data == has_data]
@@ -150,14 +159,13 @@ class Memory:
     def keep_preferences(self) -> None:
         with self._writing():
             saved = {"dark": self.dark, "recent": list(map(str, self.recent))}
+            self.folder.mkdir(parents=True, exist_ok=True)
             write_text(self.folder / "window.json", json.dumps(saved, indent=1))
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
         try:
-            with self._lock:
-                self.folder.mkdir(parents=True, exist_ok=True)
-                yield
+            yield
         except OSError as error:
             self.problem = f"Cannot write to {self.folder}: {error.strerror}."
         except InputError as error:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from sgdviz import catalog
 from sgdviz.app import about
 from sgdviz.app.commands import Section
 from sgdviz.app.documents import Documents
@@ -34,6 +35,8 @@ class Menus(QObject):
         self._fill(self.main, "File")
         self.recent = self.main.addMenu("Open recent")
         self.recent.aboutToShow.connect(self._list_recent)
+        self.replaced = self.main.addMenu("Recover earlier work")
+        self.replaced.aboutToShow.connect(self._list_replaced)
         self.export = self.main.addMenu("Export")
         self.export.aboutToShow.connect(lambda: self._exporter.fill(self.export))
         self.main.addSeparator()
@@ -84,6 +87,22 @@ class Menus(QObject):
         top = bar.height() if bar.isVisible() else 0
         corner = QPoint(self.window.width() - menu.sizeHint().width() - 4, top)
         menu.popup(self.window.mapToGlobal(corner))
+
+    def _list_replaced(self) -> None:
+        """A menu for each tab that has scenes set aside."""
+        self.replaced.clear()
+        for old in self.replaced.findChildren(QMenu):
+            old.deleteLater()
+        tabs: dict[str, QMenu] = {}
+        for scene in self._documents.memory.replaced():
+            if scene.topic not in tabs:
+                tabs[scene.topic] = self.replaced.addMenu(catalog.ENTRIES[scene.topic].title)
+            what = "Your own data" if scene.has_data else "Settings"
+            recover = partial(self._documents.recover, scene.path)
+            text = f"{what}, replaced {scene.when:%d %b at %H:%M:%S}"
+            tabs[scene.topic].addAction(text, partial(self.window.attempt, recover))
+        if not tabs:
+            self.replaced.addAction("Nothing has been replaced").setEnabled(False)
 
     def _list_recent(self) -> None:
         self.recent.clear()

@@ -1,18 +1,20 @@
 """The whole app: the window, with its lessons, files, exports and presenter mode."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QPushButton
 
 from sgdviz.app.about import icon
 from sgdviz.app.author import Author
+from sgdviz.app.autosave import Autosave
 from sgdviz.app.documents import Documents
 from sgdviz.app.exporter import Exporter
 from sgdviz.app.memory import Memory
 from sgdviz.app.menus import Menus
+from sgdviz.app.pinned_runs import MaybeFrame
 from sgdviz.app.teacher import Teacher
 from sgdviz.app.why import Why
 from sgdviz.app.window import Window
@@ -35,6 +37,9 @@ class Shell(Window):
         )
         self.memory = memory
         self.teacher = Teacher(self)
+        self.autosave = Autosave(
+            self, memory, lambda: getattr(self.teacher, "own_scenes", {}), AUTOSAVE
+        )
         self.author = Author(self, self.teacher)
         self.documents = Documents(self, self.teacher, memory)
         self.exporter = Exporter(self, self.teacher)
@@ -49,11 +54,8 @@ class Shell(Window):
         self.blank.setCursor(Qt.CursorShape.BlankCursor)
         self.blank.clicked.connect(self.toggle_blank)
         self.blank.hide()
-        self._kept: dict[str, Scene] = {}
-        self._autosave = QTimer(self, interval=AUTOSAVE)
-        self._autosave.timeout.connect(lambda: self._keep(self.worker.submit))
-        self._autosave.start()
-        self.closing.connect(self._close)
+        if scene:
+            self.autosave.opened_with(scene)
 
     def _offer_screen_commands(self) -> None:
         self.offer("View", "Presenter mode", self._toggle_presenting, "F5", "Shift+F5")
@@ -64,17 +66,9 @@ class Shell(Window):
     def _toggle_presenting(self) -> None:
         self.set_presenting(not self.presenting)
 
-    def _keep(self, do: Callable[[Callable[[], None], Callable[[object], None]], None]) -> None:
-        """Remember each tab that has been used. One merely opened leaves its old state alone."""
-        for name, player in self.players.items():
-            if player.used and player.scene != self._kept.get(name):
-                self._kept[name] = player.scene
-                do(partial(self.memory.keep, player.scene), lambda _: None)
-
-    def _close(self) -> None:
-        self._autosave.stop()
-        self._kept.clear()
-        self._keep(lambda job, then: job())
+    def open_scene(self, scene: Scene, pin_frames: Sequence[MaybeFrame] | None = None) -> None:
+        self.autosave.opening(scene)
+        super().open_scene(scene, pin_frames)
 
     def set_presenting(self, presenting: bool) -> None:
         self.presenting = presenting
