@@ -130,6 +130,11 @@ class ImportSettings(Settings):
                 kept = defaults
         return self._read(path, kept | given)
 
+    def own_data(self) -> dict[str, Any]:
+        if not self.imported:
+            return {}
+        return {name: getattr(self, name) for name in ("data", *self._forget())}
+
     def _forget(self) -> dict[str, Any]:
         return self.reading_defaults() | {"imported": ""}
 

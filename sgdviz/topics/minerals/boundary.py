@@ -5,20 +5,25 @@ import numpy as np
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.network import Network
 from sgdviz.topics.minerals.coding import Coding
-from sgdviz.topics.minerals.ground import Ground
+from sgdviz.topics.minerals.ground import Ground, trace_zero
 
 
 def boundary(
-    ground: Ground, coding: Coding, network: Network, margin: Array, halvings: int
+    ground: Ground,
+    coding: Coding,
+    network: Network,
+    margin: Array,
+    halvings: int,
+    box: Array | None = None,
 ) -> list[Array]:
-    """One network's decision boundary, given its margin on a grid.
+    """One network's decision boundary, given its margin on a grid over the map, or over `box`.
 
     Each vertex lies on an edge of the grid, and is moved along it to the true crossing.
     Interpolation alone would leave a staircase wherever the network is sharp.
     """
-    lines = ground.contour(margin)
+    box = ground.box if box is None else box
+    lines = trace_zero(margin, box)
     side = round(len(margin) ** 0.5)
-    box = ground.box
     if not lines:
         return lines
     cell = np.diff(box) / (side - 1)

@@ -1,24 +1,29 @@
 """Training a network to tell rich ground from poor."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import Table, flatten
-from sgdviz.engine.report import Report, number
-from sgdviz.engine.study import Study
-from sgdviz.maths.losses import LOSSES
+from sgdviz.engine.report import Report, Verdict, number
+from sgdviz.engine.study import Study, study
+from sgdviz.maths.cost_slices import barrier_height
 from sgdviz.maths.scores import stuck
 from sgdviz.problems.compiled import LOADING
 from sgdviz.problems.training import LARGEST
 from sgdviz.topics.minerals import exports, report
+from sgdviz.topics.minerals.cost_surface import SettingsLog, Surface, cost_surface
+from sgdviz.topics.minerals.explanations import explain
 from sgdviz.topics.minerals.fields import BUILT_IN
+from sgdviz.topics.minerals.full_gradient import Descent, best_descent
 from sgdviz.topics.minerals.ground import TEST, TRAIN, VALIDATION
 from sgdviz.topics.minerals.picture import Picture, best_sites, paint, vote
-from sgdviz.topics.minerals.scoring import Score, scores
+from sgdviz.topics.minerals.scoring import Score, scores, wrong_label_pull
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.training import Training
 
@@ -34,6 +39,7 @@ class Minerals(Experiment[MineralsSettings, Picture]):
         super().__init__(settings)
         self._end = settings.planned_steps or _usual_steps(settings)
         self.training = Training(settings, self._end)
+        self._log: SettingsLog = ((0, settings.without_display()),)
         self._scored: tuple[int, MineralsSettings, tuple[Score, Score]] | None = None
 
     @property
@@ -50,6 +56,7 @@ class Minerals(Experiment[MineralsSettings, Picture]):
         if (settings.optimizer == "lm") != (self.settings.optimizer == "lm"):
             self._end = self.step + _usual_steps(settings)
         self.training.apply(settings)
+        self._log = (*self._log, (self.step, settings.without_display()))
         self.settings = settings
 
     def advance(self, steps: int) -> None:
@@ -77,32 +84,84 @@ class Minerals(Experiment[MineralsSettings, Picture]):
     def last(self) -> int | None:
         return self.training.last()
 
+    def _engine_studies(self) -> list[Study[Any]]:
+        return [] if self.settings.optimizer == "lm" else self.training.trainer.studies()
+
+    def _surface_study(self) -> Study[Surface] | None:
+        s = self.settings
+        if s.chart != "surface":
+            return None
+        last_change = self._log[-1][0]
+        end = self._end if last_change < self._end else last_change + self._end // 2
+        if s.stop_step:
+            end = min(end, max(s.stop_step, last_change))
+        return study(cost_surface, self._log, s.compared_restarts(), end)
+
+    def _descent_study(self) -> Study[Descent] | None:
+        if not (self.settings.show_descent and self.training.points):
+            return None
+        budget = self._end * self.training.price()
+        while budget < self.training.evaluations:
+            budget *= 2
+        first_edits = {"weight_edits": self._log[0][1].weight_edits, "step_size": 1.0}
+        settings = self._log[-1][1].model_copy(update=first_edits)
+        return study(best_descent, settings, self.settings.restarts()[self._run], budget)
+
+    def _surface(self) -> Surface | None:
+        found = self._surface_study()
+        return (found.latest or Surface(0.0)) if found else None
+
+    def _descent(self) -> Descent | None:
+        found = self._descent_study()
+        return found.latest if found else None
+
     def studies(self) -> Sequence[Study[Any]]:
-        return () if self.settings.optimizer == "lm" else self.training.trainer.studies()
+        charts: list[Study[Any] | None] = [self._surface_study(), self._descent_study()]
+        return [*self._engine_studies(), *filter(None, charts)]
 
     def ready(self) -> bool:
-        return all(study.done for study in self.studies())
+        return all(each.done for each in self._engine_studies())
 
     def snapshot(self, span: int) -> Picture:
-        return paint(self.training, self.settings, *self._scores())
+        picture = paint(self.training, self.settings, *self._scores())
+        return replace(picture, surface=self._surface(), descent=self._descent())
+
+    def _verdict(self) -> Verdict:
+        if not self.ready():
+            return LOADING
+        return report.verdict(self.training, self._run, *self._scores(), self._end)
 
     def report(self) -> Report:
-        training = self.training
         s = self.settings
-        train, test = self._scores()
-        readouts = report.readouts(training, train, test)
-        if training.meter:
-            readouts = (*report.floor_readouts(training.meter), *readouts[:2], readouts[-1])
-        verdict = report.verdict(training, self._run, train, test, self._end)
-        if not self.ready():
-            verdict = LOADING
-        return Report(report.equation(s), readouts, verdict)
+        first = report.chart_readouts(self.training, s, self._surface(), self._descent())
+        *scored, size = report.readouts(self.training, *self._scores(), self._run)
+        if first:
+            scored = scored[: min(4 - len(first), 2)]
+        return Report(report.equation(s), (*first, *scored, size), self._verdict())
+
+    def explanations(self) -> dict[str, Explanation]:
+        return explain(self.training, self._run, *self._scores(), self._verdict())
+
+    def _chart_results(self) -> dict[str, Any]:
+        """None for whatever the charts now chosen do not work out."""
+        results = dict.fromkeys(
+            ("barrier_peak", "barrier_height", "descent_cost", "descent_steps", "descent_step_size")
+        )
+        surface = self._surface()
+        if surface and surface.shares is not None and surface.line_costs is not None:
+            results["barrier_peak"] = surface.line_costs.max()
+            results["barrier_height"] = barrier_height(surface.shares, surface.line_costs)
+        if descent := self._descent():
+            row = descent.row_at(self.training.evaluations)
+            results["descent_cost"] = descent.costs[row]
+            results["descent_steps"] = descent.steps[row]
+            results["descent_step_size"] = descent.step_size
+        return results
 
     def summary(self) -> dict[str, Any]:
         training = self.training
         run = self._run
         samples = training.samples
-        coding = training.coding
         network = training.one(run)
         train, test = scores(training, run, whole=True)
         costs = training.cost(TRAIN)
@@ -114,10 +173,6 @@ class Minerals(Experiment[MineralsSettings, Picture]):
                 kind, a[l][0]
             ).sum()
         sites = best_sites(training, network).T.tolist() or [None, None]
-        wrong = samples.examples(coding, samples.wrong, balanced=False)
-        pull = LOSSES[self.settings.loss].delta(
-            network.output(wrong.x), wrong.y, network.sigma[network.L]
-        )
         share = vote(training)[1] if len(costs) > 1 else np.zeros(1)
         imported = training.ground.survey.summary() if training.ground.survey else {}
         return {
@@ -141,7 +196,7 @@ class Minerals(Experiment[MineralsSettings, Picture]):
             "stopped": training.stopped(run),
             **idle,
             "zero_weights": training.zero_weights(run),
-            "wrong_label_pull": np.abs(pull).mean() if pull.size else None,
+            "wrong_label_pull": wrong_label_pull(training, run),
             "best_cost": costs.min(),
             "median_cost": np.median(costs),
             "worst_cost": costs.max(),
@@ -151,6 +206,7 @@ class Minerals(Experiment[MineralsSettings, Picture]):
             "floor_stderr": meter and meter.measured and meter.measured.stderr,
             "floor_earlier": meter and meter.earlier and meter.earlier.mean,
             "floor_theory": meter and meter.theory,
+            **self._chart_results(),
             "promising_site": sites[0],
             "uncertain_site": sites[1],
             "contour": exports.contour(training, run),
@@ -179,6 +235,7 @@ class Minerals(Experiment[MineralsSettings, Picture]):
                 "validation": (samples.part == VALIDATION).astype(int),
                 "held_out": (samples.part == TEST).astype(int),
                 "prediction": training.coding.prediction(z)[0],
+                "added": (np.arange(len(samples.rich)) < samples.drawn).astype(int),
             },
             "weights": {"rho": training.network.rho[run].copy()},
             "restarts": {
@@ -191,6 +248,14 @@ class Minerals(Experiment[MineralsSettings, Picture]):
             tables["restart_history"] = flatten({n: history[n] for n in ("step", "train_cost")})
         if training.meter:
             tables["floor"] = training.meter.table()
+        if surface := self._surface():
+            tables |= surface.tables()
+        if descent := self._descent():
+            tables["descent"] = {
+                "step": descent.steps,
+                "gradient_evaluations": descent.gradients,
+                "train_cost": descent.costs,
+            }
         return tables
 
     def files(self) -> dict[str, Callable[[], str]]:

@@ -87,7 +87,8 @@ class MineralsFields(SurveySettings):
     optimizer: Literal["sgd", "gd", "momentum", "adam", "lm"] = setting(
         "sgd",
         "Optimiser",
-        "The update rule. The full gradient and Levenberg–Marquardt use every point in each step.",
+        "The update rule. Adam divides each parameter's step by the recent size of its gradient. "
+        "The full gradient and Levenberg–Marquardt use every point in each step.",
         effect="live",
         choices={
             "SGD": "sgd",
@@ -147,7 +148,8 @@ class MineralsFields(SurveySettings):
     test_fraction: float = setting(
         0.25,
         "Held-out share",
-        "The share of each class that is kept from training, to score the network on.",
+        "The share of each class that is kept from training, to score the network on. Samples "
+        "at one place stay together.",
         low=0,
         high=0.9,
         group=DATA,
@@ -188,7 +190,8 @@ class MineralsFields(SurveySettings):
     start: Literal["glorot", "normal", "nguyen_widrow"] = setting(
         "glorot",
         "Start",
-        "How the first weights are drawn.",
+        "How the first weights are drawn. Glorot's are uniform within ±√(6 / (inputs + units)), "
+        "with zero biases. Nguyen and Widrow's spread the units' edges evenly over the map.",
         choices={"Glorot": "glorot", "0.5 · N(0, 1)": "normal", "Nguyen–Widrow": "nguyen_widrow"},
         control="none",
     )
@@ -197,7 +200,8 @@ class MineralsFields(SurveySettings):
     loss: Literal["squared", "cross_entropy"] = setting(
         "squared",
         "Cost",
-        "The cost of one point: ½‖f − y‖², or cross-entropy, which needs sigmoid outputs.",
+        "The cost of one point: ½‖f − y‖², or the cross-entropy −y ln f − (1 − y) ln(1 − f), which "
+        "needs sigmoid outputs.",
         effect="live",
         choices={"Squared error": "squared", "Cross-entropy": "cross_entropy"},
         group=COST,
@@ -352,26 +356,73 @@ class MineralsFields(SurveySettings):
         choices={"Steps": "steps", "Gradients": "gradients"},
         group=SHOW,
     )
-    chart: Literal["cost", "confusion", "restarts", "floor"] = setting(
+    show_descent: bool = setting(
+        False,
+        "Full gradient beside it",
+        "Also trains the same start with the full gradient, at the best of ten step sizes, and "
+        "draws both costs against the gradients spent.",
+        effect="display",
+        group=SHOW,
+    )
+    chart: Literal["cost", "confusion", "restarts", "floor", "hidden", "surface"] = setting(
         "cost",
         "Chart",
-        "What is drawn below the network.",
+        "What is drawn beside the map.",
         effect="display",
         choices={
             "Cost": "cost",
             "Confusion": "confusion",
+            "Hidden layer": "hidden",
+            "Surface": "surface",
             "Restarts": "restarts",
             "Floor": "floor",
         },
         control="none",
     )
-    tool: Literal["rich", "poor", "drill", "erase"] = setting(
+    plane_layer: int = setting(
+        2,
+        "Layer to draw",
+        "The hidden layer whose view of the map is drawn. The input is layer 1.",
+        effect="display",
+        low=2,
+        high=MOST_LAYERS + 1,
+        group=SHOW,
+        when=lambda s: s.chart == "hidden" and len(s.hidden) > 1,
+    )
+    plane_units: tuple[int, ...] = setting(
+        (1, 2),
+        "Its two units",
+        "The two units of that layer whose outputs are the axes.",
+        effect="display",
+        low=1,
+        high=MOST_UNITS,
+        group=SHOW,
+        when=lambda s: s.chart == "hidden" and bool(s.hidden),
+    )
+    compared: int = setting(
+        0,
+        "Compare with restart",
+        "The cost is drawn along the line from the inspected restart's end to this one's. 0 is "
+        "the next one.",
+        effect="display",
+        low=0,
+        high=64,
+        group=SHOW,
+        when=lambda s: s.chart == "surface" and s.runs > 1,
+    )
+    tool: Literal["rich", "poor", "drill", "erase", "look"] = setting(
         "rich",
         "Click or drag",
         "What a click or a drag on the map does. A click on a point removes it, and the right "
-        "button adds the other class.",
+        "button adds the other class. Look changes nothing, and is where a file begins.",
         effect="display",
-        choices={"Rich": "rich", "Poor": "poor", "Drill": "drill", "Erase": "erase"},
+        choices={
+            "Look": "look",
+            "Rich": "rich",
+            "Poor": "poor",
+            "Drill": "drill",
+            "Erase": "erase",
+        },
         control="none",
     )
 

@@ -19,6 +19,25 @@ PARTS = {TRAIN: "train", VALIDATION: "validation", TEST: "test"}
 _THINNEST = 8  # a map longer than this many times its width is drawn square
 
 
+def grid_over(box: Array, side: int) -> Array:
+    """The nodes (2, side²) of a grid over a box, row by row from the bottom."""
+    return np.reshape(np.meshgrid(*np.linspace(box[:, 0], box[:, 1], side).T), (2, -1))
+
+
+def trace_zero(margins: Array, box: Array) -> list[Array]:
+    """The polylines, each (points, 2), on which values at a grid's nodes cross zero.
+
+    Several grids, one in each row of `margins`, are traced as one, with a gap between them.
+    """
+    side = round(margins.shape[-1] ** 0.5)
+    stacked = np.full((margins.size // side**2, side + 1, side), np.nan)
+    stacked[:, :side] = margins.reshape(-1, side, side)
+    lines: Any = contour_generator(z=stacked.reshape(-1, side), corner_mask=False).lines(0.0)
+    corner = box[:, 0]
+    cell = np.diff(box)[:, 0] / (side - 1)
+    return [corner + cell * ((line + 0.5) % (side + 1) - 0.5) for line in lines]
+
+
 class Ground(Shared):
     SIDE = 81  # nodes along each side of the map's grid
 
@@ -109,22 +128,12 @@ class Ground(Shared):
     def grid(self, side: int) -> Array:
         """The nodes (2, side²) of a grid over the map, row by row from the bottom."""
         if side not in self._grids:
-            nodes = np.meshgrid(*np.linspace(self.box[:, 0], self.box[:, 1], side).T)
-            self._grids[side] = np.reshape(nodes, (2, -1))
+            self._grids[side] = grid_over(self.box, side)
         return self._grids[side]
 
     def contour(self, margins: Array) -> list[Array]:
-        """The polylines, each (points, 2), on which values at a grid's nodes cross zero.
-
-        Several grids, one in each row of `margins`, are traced as one, with a gap between them.
-        """
-        side = round(margins.shape[-1] ** 0.5)
-        stacked = np.full((margins.size // side**2, side + 1, side), np.nan)
-        stacked[:, :side] = margins.reshape(-1, side, side)
-        lines: Any = contour_generator(z=stacked.reshape(-1, side), corner_mask=False).lines(0.0)
-        corner = self.box[:, 0]
-        cell = np.diff(self.box)[:, 0] / (side - 1)
-        return [corner + cell * ((line + 0.5) % (side + 1) - 0.5) for line in lines]
+        """`trace_zero` over the whole map."""
+        return trace_zero(margins, self.box)
 
     @cached_property
     def true_boundary(self) -> list[Array]:

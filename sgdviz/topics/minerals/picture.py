@@ -1,15 +1,19 @@
 """All that the view draws, worked out from one moment of training."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sgdviz.engine.history import Table
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.network import Layers, Network
+from sgdviz.maths.network import Architecture, Layers, Network
 from sgdviz.maths.scores import Confusion, stuck
 from sgdviz.topics.minerals.boundary import boundary
-from sgdviz.topics.minerals.ground import TRAIN
+from sgdviz.topics.minerals.coding import Coding
+from sgdviz.topics.minerals.cost_surface import Surface
+from sgdviz.topics.minerals.full_gradient import Descent
+from sgdviz.topics.minerals.ground import TRAIN, Ground, grid_over, trace_zero
+from sgdviz.topics.minerals.hidden_plane import HiddenPlane
 from sgdviz.topics.minerals.samples import Dots
 from sgdviz.topics.minerals.scoring import Score
 from sgdviz.topics.minerals.settings import MineralsSettings
@@ -35,6 +39,8 @@ class Land:
     truth: list[Array]
     remoteness: Array | None
     sites: Array  # (2, 0 or 2): the most promising site, then the most uncertain
+    subject: str = ""  # what rich means in a file, such as "Au above 4"
+    shade_ends: tuple[float, float] = (0, 1)  # the predictions that get the full colours
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,25 @@ class Wiring:
 
 
 @dataclass(frozen=True)
+class Networks:
+    """Copies of the restarts as they are now, so that any part of the map can be worked out."""
+
+    ground: Ground
+    coding: Coding
+    architecture: Architecture
+    rho: Array  # (runs, parameters)
+    run: int
+
+    @property
+    def every(self) -> Network:
+        return Network(self.architecture, self.rho)
+
+    @property
+    def inspected(self) -> Network:
+        return Network(self.architecture, self.rho[self.run : self.run + 1])
+
+
+@dataclass(frozen=True)
 class Picture:
     dots: Dots
     land: Land
@@ -57,6 +82,10 @@ class Picture:
     confusion: Confusion
     held_out: bool  # whether the confusion is of the held-out points
     floor: Table
+    networks: Networks | None = None
+    hidden_plane: HiddenPlane | None = None
+    surface: Surface | None = None
+    descent: Descent | None = None
 
 
 def _bytes(shade: Array) -> Array:
@@ -71,17 +100,19 @@ def _unit_shade(activation: str, a: Array) -> Array:
     return 0.5 + 0.5 * (np.sqrt(share) if activation == "relu" else share)  # shows where it is on
 
 
-def vote(training: Training) -> tuple[Array, Array]:
-    """Every restart's margin on a coarse grid, and the share of restarts that say rich."""
-    network = training.network
-    coding = training.coding
+def _vote_over(network: Network, coding: Coding, box: Array) -> tuple[Array, Array]:
     units = len(network.rho) * sum(network.architecture.sizes[1:])
     side = int(np.clip((5e5 / units) ** 0.5, 21, 51))
-    x = coding.inputs(training.ground.grid(side)).astype(np.float32)  # ample for a picture
+    x = coding.inputs(grid_over(box, side)).astype(np.float32)  # ample for a picture
     parts = np.array_split(network.rho.astype(np.float32), len(network.rho) // 8 + 1)
     z = [Network(network.architecture, rho).forward(x)[0][network.L] for rho in parts]
     margins = coding.margin(np.concatenate(z))
     return margins, (margins > 0).mean(axis=0).reshape(side, side)
+
+
+def vote(training: Training) -> tuple[Array, Array]:
+    """Every restart's margin on a coarse grid, and the share of restarts that say rich."""
+    return _vote_over(training.network, training.coding, training.ground.box)
 
 
 def best_sites(training: Training, network: Network) -> Array:
@@ -100,53 +131,93 @@ def best_sites(training: Training, network: Network) -> Array:
     return nodes[:, [margin.argmax(), (doubtful * remoteness[free]).argmax()]]
 
 
-def paint(training: Training, s: MineralsSettings, train: Score, test: Score) -> Picture:
-    ground = training.ground
-    samples = training.samples
-    coding = training.coding
-    run = s.selected - 1
-    network = training.one(run)
+def _subject(ground: Ground) -> str:
+    if ground.survey is None:
+        return ""
+    name = ground.names[2]
+    return f"{name} above {ground.threshold:g}" if ground.survey.graded else name
+
+
+def land_in(networks: Networks, s: MineralsSettings, box: Array) -> tuple[Land, Layers]:
+    """The networks' answers over the map or a part of it, and each unit's own map there."""
+    ground = networks.ground
+    coding = networks.coding
+    network = networks.inspected
     architecture = network.architecture
     L = network.L
     side = int(np.clip((3e5 / sum(architecture.sizes)) ** 0.5, 41, 73))
-    z, a = network.forward(coding.inputs(ground.grid(side)))
+    z, a = network.forward(coding.inputs(grid_over(box, side)))
     margin = coding.margin(z[L])[0]
     prediction = coding.prediction(z[L])[0]
-    shade = 0.5 + margin / (2 * ground.reach) if s.task == "grade" else prediction
+    shade = prediction
+    shade_ends = (0.0, 1.0)
+    if s.task == "grade":
+        shade = 0.5 + margin / (2 * ground.reach)
+        shade_ends = (ground.threshold - ground.reach, ground.threshold + ground.reach)
 
     others = []
     disputed = None
     if s.runs > 1:
-        margins, share = vote(training)
-        others = ground.contour(np.delete(margins, run, axis=0))
+        margins, share = _vote_over(networks.every, coding, box)
+        others = trace_zero(np.delete(margins, s.selected - 1, axis=0), box)
         disputed = 1 - np.abs(2 * share - 1)
+    truth = []
+    if s.show_truth and box is ground.box:
+        truth = ground.true_boundary
+    elif s.show_truth and ground.truth:
+        truth = trace_zero(ground.truth.margin(*grid_over(box, 100)), box)
     land = Land(
-        ground.box,
+        box,
         ground.ratio,
         ground.names,
         coding.level,
         ground.typical,
         prediction.reshape(side, side),
         (1.0 * (margin > 0) if s.discretise else shade).reshape(side, side),
-        boundary(ground, coding, network, margin, halvings=2),
+        boundary(ground, coding, network, margin, halvings=2, box=box),
         others,
         disputed,
-        ground.true_boundary if s.show_truth else [],
-        samples.remoteness if s.show_fog else None,
-        best_sites(training, network) if s.show_sites else np.empty((2, 0)),
+        truth,
+        remoteness=None,
+        sites=np.empty((2, 0)),
+        subject=_subject(ground),
+        shade_ends=shade_ends,
     )
 
-    kinds = dict(enumerate(architecture.activations, start=2))
-    shades = {1: _unit_shade("linear", a[1])} | {l: _unit_shade(kinds[l], a[l][0]) for l in kinds}
+    shades = {1: _unit_shade("linear", a[1])}
+    for l, activation in enumerate(architecture.activations, start=2):
+        shades[l] = _unit_shade(activation, a[l][0])
     if architecture.sizes[-1] == 1:
         shades[L] = shade[None]
+    return land, {l: _bytes(values).reshape(-1, side, side) for l, values in shades.items()}
+
+
+def paint(training: Training, s: MineralsSettings, train: Score, test: Score) -> Picture:
+    samples = training.samples
+    rho = training.network.rho.copy()
+    networks = Networks(training.ground, training.coding, s.architecture(), rho, s.selected - 1)
+    network = networks.inspected
+    land, maps = land_in(networks, s, training.ground.box)
+    if s.show_fog:
+        land = replace(land, remoteness=samples.remoteness)
+    if s.show_sites:
+        land = replace(land, sites=best_sites(training, network))
+
     _, on_points = network.forward(training.watched[TRAIN].x)
     wiring = Wiring(
-        {l: _bytes(values).reshape(-1, side, side) for l, values in shades.items()},
+        maps,
         {l: W[0] for l, W in network.W.items()},
         {l: b[0, :, 0] for l, b in network.b.items()},
-        {l: stuck(kinds[l], on_points[l][0]) for l in range(2, L)},
+        {l: stuck(kind, on_points[l][0]) for l, kind in enumerate(s.activations(), start=2)},
     )
+
+    hidden_plane = None
+    if s.chart == "hidden" and s.plane_width() >= 2:
+        first, second = s.plane_units
+        units = (first - 1, second - 1)
+        hidden_plane = HiddenPlane(
+            network.architecture, network.rho, training.coding, s.plane_layer, units
+        )
 
     held_out = test.confusion.points > 0
     return Picture(
@@ -158,4 +229,6 @@ def paint(training: Training, s: MineralsSettings, train: Score, test: Score) ->
         (test if held_out else train).confusion,
         held_out,
         training.meter.table() if training.meter else {},
+        networks,
+        hidden_plane,
     )

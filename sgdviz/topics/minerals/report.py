@@ -1,15 +1,18 @@
 """The mineral map's equation, readouts and verdict."""
 
+from collections.abc import Sequence
 from math import sqrt
 
 import numpy as np
 
-from sgdviz.engine.report import Readout, Verdict, judge, number, percent
+from sgdviz.engine.report import NOTHING, Readout, Verdict, judge, number, percent
 from sgdviz.maths.scores import Confusion
+from sgdviz.topics.minerals.cost_surface import Surface
 from sgdviz.topics.minerals.floor_meter import BLOCK, FloorMeter
+from sgdviz.topics.minerals.full_gradient import Descent
 from sgdviz.topics.minerals.ground import TRAIN
 from sgdviz.topics.minerals.samples import MOST_WATCHED
-from sgdviz.topics.minerals.scoring import Score, flattened_by_penalty
+from sgdviz.topics.minerals.scoring import Score, flattened_by_penalty, wrong_label_pull
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.stopping import REASONS
 from sgdviz.topics.minerals.theory import why_no_law
@@ -40,68 +43,139 @@ def equation(s: MineralsSettings) -> str:
     return "\n".join(filter(None, [rule, f"C_i = {cost}", f"{l1} {l2}".strip()]))
 
 
-def readouts(training: Training, train: Score, test: Score) -> tuple[Readout, ...]:
+def _size_readout(training: Training, run: int) -> Readout:
     architecture = training.network.architecture
-    held = test.confusion.points > 0
-    chief, which = (test, "held-out") if held else (train, "training")
-    size = Readout(
-        "Parameters",
-        f"{architecture.parameters:,}",
-        "ink",
-        f"{architecture.weights:,} weights and {architecture.biases:,} biases.",
-    )
+    counts = f"{architecture.weights:,} weights and {architecture.biases:,} biases."
+    if training.s.l1:
+        text = f"{training.zero_weights(run):,} of {architecture.weights:,}"
+        help = f"The weights that are exactly zero. The network has {counts}"
+        return Readout("Zero weights", text, "ink", help, name="zero_weights")
+    return Readout("Parameters", f"{architecture.parameters:,}", "ink", counts, name="parameters")
 
-    def scored(label: str, text: str, score: Score, help: str) -> Readout:
+
+def _share_explained(score: Score) -> str:
+    if not score.baseline_rmse:
+        return NOTHING
+    ratio = score.rmse / score.baseline_rmse
+    return "under −100 %" if ratio > sqrt(2) else percent(1 - ratio**2)
+
+
+def readouts(training: Training, train: Score, test: Score, run: int = 0) -> tuple[Readout, ...]:
+    """The scores, and last the size of the network."""
+    held = test.confusion.points > 0
+    chief = test if held else train
+    which = "held-out" if held else "training"
+
+    def scored(name: str, label: str, text: str, score: Score, help: str) -> Readout:
         """In the colour of its points' cost curve."""
         role = "second" if score is test else "measured"
         if score.partial:
             text = f"≈ {text}"
             help += f" Taken on a random {MOST_WATCHED:,} of them."
-        return Readout(label, text, role, help)
+        return Readout(label, text, role, help, name=name)
 
-    parts = [("Training", train)]
+    parts = [("train", "Training", train)]
     if held:
-        parts.insert(0, ("Held-out", test))
+        parts.insert(0, ("test", "Held-out", test))
+    found = []
     if training.coding.output == "grade":
-        error = "The root-mean-square error, in the grade's own units, on the {} points."
-        explained = 1 - (chief.rmse / chief.baseline_rmse) ** 2 if chief.baseline_rmse else None
-        baseline = f"The {which} error of always answering with the mean training grade."
-        return (
-            *(
-                scored(f"{name} error", number(score.rmse), score, error.format(name.lower()))
-                for name, score in parts
-            ),
-            Readout("Always the mean", number(chief.baseline_rmse), "muted", baseline),
-            scored("Variance explained", percent(explained), chief, f"R², on the {which} points."),
-            size,
-        )
-    rich = training.samples.mostly_rich
-    share = "The share of {} points that are called right."
-    return (
-        *(
-            scored(
-                f"{name} accuracy",
-                percent(score.confusion.accuracy),
-                score,
-                share.format(name.lower()),
-            )
-            for name, score in parts
+        for name, label, score in parts:
+            help = f"The root-mean-square error, in the grade's units, on {label.lower()} points."
+            found.append(scored(f"{name}_error", f"{label} error", number(score.rmse), score, help))
+        help = f"The {which} error of always answering with the mean training grade."
+        text = number(chief.baseline_rmse)
+        found.append(Readout("Always the mean", text, "muted", help, name="baseline"))
+        help = f"R², on the {which} points."
+        text = _share_explained(chief)
+        found.append(scored("explained", "Variance explained", text, chief, help))
+    else:
+        for name, label, score in parts:
+            help = f"The share of {label.lower()} points that the network gets right."
+            text = percent(score.confusion.accuracy)
+            found.append(scored(f"{name}_accuracy", f"{label} accuracy", text, score, help))
+        rich = training.samples.mostly_rich
+        help = f"The {which} accuracy of always naming the commoner class."
+        text = percent(chief.confusion.always(rich))
+        found.append(Readout(_always(rich).capitalize(), text, "muted", help, name="baseline"))
+        help = f"The mean of the accuracies on rich and on poor ground, over the {which} points."
+        text = percent(chief.confusion.balanced_accuracy)
+        found.append(scored("balanced_accuracy", "Balanced accuracy", text, chief, help))
+    return (*found, _size_readout(training, run))
+
+
+def _descent_readouts(training: Training, run: int, descent: Descent | None) -> list[Readout]:
+    cost = steps = NOTHING
+    if descent:
+        cost = number(descent.costs[descent.row_at(training.evaluations)])
+        steps = f"{training.evaluations // training.points:,}"
+    return [
+        Readout(
+            f"{optimiser_name(training.s)} cost",
+            number(training.cost(TRAIN)[run]),
+            help="The mean training cost of the run on screen.",
+            name="cost",
         ),
         Readout(
-            _always(rich).capitalize(),
-            percent(chief.confusion.always(rich)),
-            "muted",
-            f"The {which} accuracy of always naming the commoner class. Its balanced accuracy is "
-            "50 %.",
+            "Full-gradient cost",
+            cost,
+            "second",
+            "The mean training cost of the full gradient, for the same number of gradients.",
+            name="descent_cost",
         ),
-        scored(
-            "Balanced accuracy",
-            percent(chief.confusion.balanced_accuracy),
-            chief,
-            f"The mean of the accuracies on rich and on poor ground, over the {which} points.",
+        Readout(
+            "Full-gradient steps",
+            steps,
+            "second",
+            "The steps that it can pay for. Each takes a gradient at every training point.",
+            name="descent_steps",
         ),
-        size,
-    )
+    ]
+
+
+def _barrier_readouts(surface: Surface) -> list[Readout]:
+    ends = peak = NOTHING
+    if surface.line_costs is not None:
+        ends = f"{number(surface.line_costs[0], 2)}, {number(surface.line_costs[-1], 2)}"
+        peak = number(surface.line_costs.max(), 2)
+    return [
+        Readout("Cost at the two ends", ends, help="Where the two restarts end.", name="end_costs"),
+        Readout(
+            "Highest between them",
+            peak,
+            help="On the straight line between them. A convex cost could not pass the higher end.",
+            name="barrier_peak",
+        ),
+    ]
+
+
+def chart_readouts(
+    training: Training, s: MineralsSettings, surface: Surface | None, descent: Descent | None
+) -> Sequence[Readout]:
+    """Up to three that go first, since they belong to what is being studied."""
+    run = s.selected - 1
+    if surface and s.runs > 1:
+        return _barrier_readouts(surface)
+    if s.show_descent:
+        return _descent_readouts(training, run, descent)
+    if training.meter:
+        return floor_readouts(training.meter)
+    if s.chart == "restarts" and s.runs > 1:
+        costs = training.cost(TRAIN)
+        help = "The mean training cost, over all the restarts."
+        return [
+            Readout("Lowest cost", number(costs.min(), 2), help=help, name="lowest_cost"),
+            Readout("Highest cost", number(costs.max(), 2), help=help, name="highest_cost"),
+        ]
+    if training.samples.wrong.any():
+        help = "The size of the output's δ at the wrong labels. Their gradients scale with it."
+        pull = number(wrong_label_pull(training, run), 2)
+        return [Readout("Wrong label's pull |δ|", pull, "ink", help, name="wrong_label_pull")]
+    return []
+
+
+def optimiser_name(s: MineralsSettings) -> str:
+    labels = {value: label for label, value in s.specs()["optimizer"].choices.items()}
+    return labels[s.optimizer]
 
 
 def _always(rich: bool) -> str:
@@ -114,12 +188,14 @@ def floor_readouts(meter: FloorMeter) -> tuple[Readout, ...]:
             "Measured floor",
             number(meter.measured.mean if meter.measured else None),
             help=f"The mean cost over the last {BLOCK:,} steps, less that of the mean weights.",
+            name="measured",
         ),
         Readout(
             "Small-step theory",
             number(meter.theory),
             "theory",
             "η tr Σ / 4b, where Σ is the covariance of one point's gradient, and b the batch size.",
+            name="theory",
         ),
     )
 
@@ -152,7 +228,7 @@ def verdict(training: Training, run: int, train: Score, test: Score, end: int) -
     if flattened_by_penalty(training, run):
         return _flattened(training, run)
     if training.meter:
-        return _floor(training.meter, why_no_law(s, training.stopping.none_stopped))
+        return floor_verdict(training.meter, why_no_law(s, training.stopping.none_stopped))
     reason = training.stopped(run)
     finished = reason is not None or training.step >= end
     if s.runs > 1:
@@ -178,7 +254,7 @@ def _flattened(training: Training, run: int) -> Verdict:
     return Verdict("no", text, detail)
 
 
-def _floor(meter: FloorMeter, obstacle: str | None) -> Verdict:
+def floor_verdict(meter: FloorMeter, obstacle: str | None) -> Verdict:
     if obstacle:
         return Verdict("caution", "No prediction of the floor", obstacle)
     if meter.measured is None or meter.theory is None:
@@ -194,18 +270,17 @@ def _restarts(training: Training, finished: bool) -> Verdict:
     spread = f"Training costs run from {number(costs.min(), 2)} to {number(costs.max(), 2)}."
     if good == runs:
         detail = f"{spread} That does not prove that there is nothing lower."
-        return Verdict(
-            "yes" if finished else "waiting",
-            f"All {runs} restarts end alike" if finished else f"All {runs} restarts are level",
-            detail,
-        )
+        every = "Both restarts" if runs == 2 else f"All {runs} restarts"
+        if finished:
+            return Verdict("yes", f"{every} end alike", detail)
+        return Verdict("waiting", f"{every} are level", detail)
     detail = f"{spread} “Near” is within twice the lowest."
     return Verdict(
         "caution" if finished else "waiting", f"{good} of {runs} are near the best", detail
     )
 
 
-def _needed_gain(sites: int) -> float:
+def needed_gain(sites: int) -> float:
     """The standard errors that luck exceeds once in a hundred times: Student's t point."""
     from scipy.special import stdtrit
 
@@ -222,7 +297,7 @@ def _grade(test: Score, finished: bool) -> Verdict:
     detail = (
         f"The held-out squared error is {abs(test.gain):.1f} standard errors {side} the baseline's."
     )
-    if test.gain > _needed_gain(sites):
+    if test.gain > needed_gain(sites):
         return Verdict("yes", "Beats the baseline", detail)
     return _not_better(finished, detail)
 
@@ -233,7 +308,7 @@ def _not_better(finished: bool, detail: str) -> Verdict:
     return Verdict("waiting", "Not above baseline yet", detail)
 
 
-def _needed_gap(fit: Confusion, held: Confusion) -> float:
+def needed_gap(fit: Confusion, held: Confusion) -> float:
     """The fall in accuracy, from training to held-out points, that counts as overfitting."""
     share = (fit.right + held.right) / (fit.points + held.points)
     return max(OVERFIT, CLEAR * sqrt(share * (1 - share) * (1 / fit.points + 1 / held.points)))
@@ -262,7 +337,7 @@ def _classes(train: Score, test: Score, mostly_rich: bool, finished: bool) -> Ve
     if held.balanced_accuracy <= needed:
         return _not_better(finished, detail)
     gap = fit.accuracy - held.accuracy
-    if gap > _needed_gap(fit, held):
+    if gap > needed_gap(fit, held):
         detail = f"It beats the baseline, but scores {100 * gap:.0f} points less on new ground."
         return Verdict("caution", "Overfits", detail)
     if held.accuracy <= held.always(mostly_rich):

@@ -31,7 +31,7 @@ class Dots:
 
 
 class Samples(Shared):
-    """Drawn points come first. The rest are in random order, so any head is a fair sample."""
+    """Drawn points come first, and the rest are in random order."""
 
     def __init__(self, ground: Ground, settings: MineralsSettings) -> None:
         self.ground = ground
@@ -54,9 +54,13 @@ class Samples(Shared):
         self.watched[TRAIN] = self.members[TRAIN][: MOST_WATCHED + self.drawn]
 
     def dots(self, held_out: bool) -> Dots:
-        """The points to draw: the same object each time, so that a view can tell."""
+        """The points to draw. Of a large survey, each part gives its share."""
         if held_out not in self._dots:
-            shown = np.arange(len(self.rich)) < MOST_DOTS + self.drawn
+            shown = np.arange(len(self.rich)) < self.drawn
+            surveyed = len(self.rich) - self.drawn
+            by_part = self.drawn + np.argsort(self.part[self.drawn :], kind="stable")
+            picks = np.linspace(0, surveyed - 1, min(surveyed, MOST_DOTS)).round().astype(int)
+            shown[by_part[picks]] = True
             shown = (shown | self.wrong) & (held_out | (self.part == TRAIN))
             rich, held, wrong = np.array([self.rich, self.part != TRAIN, self.wrong])[:, shown]
             self._dots[held_out] = Dots(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sgdviz.maths.losses import LOSSES
 from sgdviz.maths.scores import Confusion, root_mean_square
 from sgdviz.topics.minerals.ground import TEST, TRAIN
 from sgdviz.topics.minerals.samples import objective
@@ -55,6 +56,16 @@ def scores(training: Training, run: int, whole: bool = False) -> tuple[Score, Sc
         return Score(confusion, rmse, unit * root_mean_square(plain), gain, partial, of_sites)
 
     return score(TRAIN), score(TEST)
+
+
+def wrong_label_pull(training: Training, run: int) -> float | None:
+    """The mean size of the output's δ at the points that were labelled wrongly."""
+    samples = training.samples
+    network = training.one(run)
+    wrong = samples.examples(training.coding, samples.wrong, balanced=False)
+    loss = LOSSES[training.s.loss]
+    delta = loss.delta(network.output(wrong.x), wrong.y, network.sigma[network.L])
+    return float(np.abs(delta).mean()) if delta.size else None
 
 
 def flattened_by_penalty(training: Training, run: int) -> bool:

@@ -78,6 +78,22 @@ class MineralsSettings(MineralsFields):
         return self
 
     @model_validator(mode="after")
+    def _check_charts(self) -> Self:
+        if self.compared > self.runs:
+            raise InputError(
+                f"compared cannot be more than runs, which is {self.runs}.", "compared"
+            )
+        if len(self.plane_units) != 2 or self.plane_units[0] == self.plane_units[1]:
+            raise InputError("plane_units must be two different units, such as 1 2.", "plane_units")
+        if self.plane_layer > max(len(self.hidden) + 1, 2):
+            raise InputError(f"The network has no hidden layer {self.plane_layer}.", "plane_layer")
+        if max(self.plane_units) > max(self.plane_width(), 2):
+            raise InputError(
+                f"Layer {self.plane_layer} has no unit {max(self.plane_units)}.", "plane_units"
+            )
+        return self
+
+    @model_validator(mode="after")
     def _check_points(self) -> Self:
         if self.data in BUILT_IN and self.threshold not in (None, RICH_ABOVE):
             raise InputError("threshold applies to a file. Set data to its path too.", "threshold")
@@ -123,7 +139,14 @@ class MineralsSettings(MineralsFields):
             if self.step_size in usual:
                 then["step_size"] = USUAL_STEP[new["optimizer"]]
         if "runs" in new:
-            then["selected"] = 1
+            then |= {"selected": 1, "compared": 0}
+        if "hidden" in new:
+            then["plane_layer"] = 2
+        if new.keys() & {"hidden", "plane_layer"}:
+            then["plane_units"] = (1, 2)
+        imported = (then | changes).get("imported", self.imported)
+        if imported != self.imported:
+            then["tool"] = "look" if imported else "rich"
         if "measure_floor" in new:
             then["chart"] = "floor" if new["measure_floor"] else "cost"
         return then
@@ -139,6 +162,33 @@ class MineralsSettings(MineralsFields):
             (len(self.inputs), *self.hidden, 2 if output == "pair" else 1),
             (*self.activations(), "linear" if output == "linear" else "sigmoid"),
         )
+
+    def own_data(self) -> dict[str, Any]:
+        if self.imported:
+            return super().own_data() | {"drawn": self.drawn, "erased": self.erased}
+        if self.data == "blank" and self.drawn:
+            return {"data": self.data, "drawn": self.drawn}
+        return {}
+
+    def without_display(self) -> Self:
+        """With every display setting at its default: all that training depends on."""
+        fields = type(self).model_fields
+        shown = [name for name, spec in self.specs().items() if spec.effect == "display"]
+        return self.model_copy(update={name: fields[name].default for name in shown})
+
+    def plane_width(self) -> int:
+        """The units in the layer that the hidden layer's chart draws."""
+        return self.hidden[self.plane_layer - 2] if self.hidden else 0
+
+    def compared_restarts(self) -> tuple[int, ...]:
+        """The inspected restart, and then the one compared with it, if there is another."""
+        restarts = self.restarts()
+        inspected = restarts[self.selected - 1]
+        if self.runs == 1:
+            return (inspected,)
+        if self.compared in (0, self.selected):
+            return inspected, restarts[self.selected % self.runs]
+        return inspected, restarts[self.compared - 1]
 
     def restarts(self) -> tuple[int, ...]:
         return tuple(range(self.first_restart, self.first_restart + self.runs))

@@ -105,6 +105,14 @@ class Training:
         """The gradients of single points in one step. J has a row for each output at each point."""
         return self.examples.y.size if self.s.optimizer == "lm" else self.batch or self.points
 
+    def steps_in_a_moment(self) -> int:
+        """How many steps a study may take in one piece of a few milliseconds."""
+        if self.s.optimizer == "lm":
+            return 1
+        most = 2048 if self.trainer.engine() == "compiled" else 32
+        work = max(self.price(), 1) * self.network.architecture.parameters
+        return int(np.clip(1_000_000 // work, 1, most))
+
     def cost(self, part: int) -> Array:
         """Each run's mean cost on that part of the points."""
         if not self.watched[part].x.shape[1]:

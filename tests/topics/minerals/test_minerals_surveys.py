@@ -130,6 +130,7 @@ def test_the_work_of_a_frame_is_bounded_however_large_the_survey():
     active = started(20, samples=100_000)
     frame, summary = active.frame(), active.experiment.summary()
     assert len(frame.picture.dots.rich) == frame.picture.confusion.points == 2000
+    assert frame.picture.dots.held.mean() == pytest.approx(0.25, abs=0.001)
     assert frame.report.readouts[0].text.startswith("≈")
     assert sum(summary["confusion"].values()) == pytest.approx(25_000, abs=1)
 

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QLineF, Qt
 
 from sgdviz import api
+from sgdviz.engine.arrangement import PlotOptions
 from sgdviz.ui.importer import ImportDialog
 
 CONTROL, RIGHT = Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.RightButton
@@ -176,9 +177,16 @@ def test_a_file_opens_from_its_button_in_its_own_units(open_map, tmp_path):
     tab.click(dialog.confirm)
     tab.until(lambda: tab.settings.imported)
     assert (tab.frame.picture.dots.total, tab.settings.drawn) == (20, ())
+    assert tab.view.map.title == f"Where to drill: Au above {tab.settings.threshold:g}"
     tab.drag_plot(tab.view.map, (600_100, 5_000_300))
+    tab.drag_plot(tab.view.map, (600_100, 5_000_300), (600_200, 5_000_400), (600_300, 5_000_500))
+    assert (tab.settings.tool, tab.settings.drawn, tab.settings.erased) == ("look", (), ())
+    tab.click(tab.view.tools.buttons["rich"])
+    tab.drag_plot(tab.view.map, (600_400, 5_000_600))
     ((x, y, grade),) = tab.settings.drawn
-    assert (x, y) == pytest.approx((600_100, 5_000_300), abs=8)
+    assert (x, y) == pytest.approx((600_400, 5_000_600), abs=8)
+    assert np.ravel(tab.view.map.added.data).tolist() == [x, y]
+    assert api.run_scene(tab.player.scene, 0).tables["points"]["added"].tolist() == [1] + [0] * 20
     assert grade > tab.settings.threshold
 
 
@@ -196,3 +204,47 @@ def test_the_map_on_screen_has_the_colours_that_are_printed(open_map):
     on_screen = colours()
     canvas.for_print()
     assert np.abs(colours() - on_screen).mean() < 1
+
+
+def test_the_switches_reach_the_hidden_plane_the_surface_and_the_race(open_map):
+    tab = open_map(hidden=[3, 2], samples=60, runs=2, planned_steps=100, steps=40)
+    view = tab.view
+    tab.click(view.charts.buttons["hidden"])
+    assert view.hidden_plane.isVisible()
+    assert not view.hidden_plane.field.present()  # a third unit has a say too
+    tab.type("plane_units", "3 1")
+    assert tab.frame.picture.hidden_plane.units == (2, 0)
+    tab.type("plane_layer", "3")
+    assert view.hidden_plane.title == "The map as layer 3 sees it"
+    assert view.hidden_plane.field.present()
+
+    tab.click(view.charts.buttons["surface"])
+    assert view.surface.field.present()
+    assert view.barrier.isVisible()
+    tab.run_to(100)
+    np.testing.assert_allclose(np.ravel(view.surface.now.data), 0, atol=1e-9)
+
+    tab.click(view.charts.buttons["cost"])
+    tab.click(tab.control("show_descent").field)
+    assert view.race.isVisible()
+    assert view.race.descent.data[0][-1] == view.race.run.data[0][-1] == 1000
+
+
+def test_a_zoomed_map_is_worked_out_again(open_map):
+    tab = open_map(steps=600)
+    x, y = tab.frame.picture.land.contour[0][20]
+    window = PlotOptions(x=(x - 0.01, x + 0.01), y=(y - 0.01, y + 0.01))
+    tab.view.set_plot_options(tab.view.map, window)
+    places = np.array(tab.view.map.contour.data)
+    places = places[:, np.isfinite(places[0])]
+    assert places.shape[1] > 50
+    assert np.abs(places.T - [x, y]).max() < 0.011
+    networks = tab.frame.picture.networks
+    output = networks.inspected.output(networks.coding.inputs(places))
+    np.testing.assert_allclose(output, 0.5, atol=1e-6)
+
+
+def test_a_layer_of_twelve_is_one_column_and_a_wider_one_is_framed(open_map):
+    plan = open_map(hidden=[12, 64], size=(1366, 768)).view.diagram.drawing.plan
+    assert (np.ptp(plan.boxes[2][:, 0]), plan.block(2)) == (0, None)
+    assert all(plan.block(3).contains(plan.rect(3, unit)) for unit in range(64))

@@ -2,25 +2,28 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtGui import QResizeEvent
 
 from sgdviz.maths.maps import MAPS
 from sgdviz.topics.minerals.fields import DATA, NETWORK, RESTARTS
 from sgdviz.topics.minerals.settings import MineralsSettings
+from sgdviz.topics.minerals.view.barrier_plot import BarrierPlot
 from sgdviz.topics.minerals.view.confusion_panel import ConfusionPanel
 from sgdviz.topics.minerals.view.cost_plot import CostPlot
 from sgdviz.topics.minerals.view.floor_plot import FloorPlot
+from sgdviz.topics.minerals.view.hidden_plot import HiddenPlot
 from sgdviz.topics.minerals.view.map_plot import MapPlot, MineralsFrame, tool_of
 from sgdviz.topics.minerals.view.network_panel import NetworkPanel
+from sgdviz.topics.minerals.view.race_plot import RacePlot
 from sgdviz.topics.minerals.view.restarts_plot import RestartsPlot
+from sgdviz.topics.minerals.view.surface_plot import SurfacePlot
 from sgdviz.ui.importer import import_survey
 from sgdviz.ui.panel import Panel
-from sgdviz.ui.strips import Switch
+from sgdviz.ui.strips import Switch, gesture_remark
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import Action, View
-from sgdviz.ui.widgets import label, row
+from sgdviz.ui.widgets import row
 
 # In ems: what the map's axes, title and legend take, and the least for a chart and for a layer.
 MAP_SIDES = 5.5
@@ -28,6 +31,18 @@ MAP_ENDS = 6.5
 CHART = 12
 LAYER = 5.1
 NETWORK_HEADER = 24  # its title and legend on one line
+
+_Chart = (
+    NetworkPanel
+    | CostPlot
+    | ConfusionPanel
+    | RestartsPlot
+    | FloorPlot
+    | HiddenPlot
+    | SurfacePlot
+    | BarrierPlot
+    | RacePlot
+)
 
 
 class MineralsView(View):
@@ -41,9 +56,13 @@ class MineralsView(View):
         self.confusions = ConfusionPanel(theme)
         self.restarts = RestartsPlot(theme, self.edit)
         self.floor = FloorPlot(theme)
+        self.hidden_plane = HiddenPlot(theme)
+        self.surface = SurfacePlot(theme)
+        self.barrier = BarrierPlot(theme)
+        self.race = RacePlot(theme)
         self.tools = self._switch("tool")
         self.charts = self._switch("chart")
-        caption = label(theme, "Click or drag:", "muted", 0.92)
+        caption = gesture_remark(theme, "Click or drag:", wraps=False)
         self.stack.addLayout(row(caption, self.tools, None, self.charts, gap=theme.px(0.4)))
         self._frame: MineralsFrame | None = None
         self.diagram.drawing.pointed.connect(self._pointed)
@@ -129,8 +148,7 @@ class MineralsView(View):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._frame:
-            self.draw(self._frame)
+        self.redraw()
 
     def _pointed(self) -> None:
         if self._frame:
@@ -148,16 +166,31 @@ class MineralsView(View):
         chart = "cost" if s.chart in absent else s.chart
         self.charts.display(chart, absent)
         self.tools.display(tool_of(s), [] if s.data in MAPS else ["drill"])
-        stack: tuple[Any, Any] = {
-            "cost": (self.diagram, self.costs),
-            "confusion": (self.diagram, self.confusions),
-            "restarts": (self.diagram, self.restarts),
-            "floor": (self.costs, self.floor),
-        }[chart]
-        self._lay_out(frame, stack)
-        for panel in stack:
+        beside: tuple[_Chart, ...]
+        if chart == "hidden":
+            beside = (self.hidden_plane,)
+            self.arrange(self.map, self.hidden_plane, widths=(1, 1))
+        elif chart == "surface":
+            beside = (self.surface, self.barrier if s.runs > 1 else self.costs)
+            self.arrange(self.surface, (self.map, beside[1]), widths=(7, 5), heights={self.map: 15})
+        elif chart == "cost" and s.show_descent:
+            beside = (self.race,)
+            self.arrange(self.race, self.map, widths=(1, 1))
+        else:
+            beside = self._stack(chart)
+            self._lay_out(frame, beside)
+        for panel in beside:
             panel.draw(frame)
-        self.map.draw(frame, self.diagram.drawing.unit)
+        self.map.draw(frame, self.diagram.drawing.unit if self.diagram in beside else None)
+
+    def _stack(self, chart: str) -> tuple[_Chart, _Chart]:
+        if chart == "confusion":
+            return self.diagram, self.confusions
+        if chart == "restarts":
+            return self.diagram, self.restarts
+        if chart == "floor":
+            return self.costs, self.floor
+        return self.diagram, self.costs
 
 
 VIEW = MineralsView

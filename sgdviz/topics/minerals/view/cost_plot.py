@@ -12,7 +12,7 @@ from sgdviz.ui.series import Curve
 from sgdviz.ui.theme import Theme
 
 FAN_POINTS = 3000  # in all the other restarts' curves together
-RINGS = 8  # along the held-out curve, so that more than its colour tells it apart
+RINGS = 24  # along the held-out curve, so that more than its colour tells it apart
 
 
 def half_decades(*values: Array, most: int = 8) -> tuple[float, float]:
@@ -24,11 +24,12 @@ def half_decades(*values: Array, most: int = 8) -> tuple[float, float]:
 
 
 class _Ringed(Curve):
-    """A curve with a few hollow points on it, like the held-out points of the map."""
+    """A thin curve with hollow points on it, like the held-out points of the map."""
 
     def __init__(self, plot: Plot, role: str, label: str) -> None:
-        super().__init__(plot.canvas, role, label, "medium")
-        self.rings = plot.points(role, size=0.5, hollow=True)
+        super().__init__(plot.canvas, role, label, "thin")
+        self.rings = plot.points(role, size=0.55, hollow=True)
+        self.rings.follows = self
 
     def swatch(self, painter: QPainter, box: QRectF) -> None:
         super().swatch(painter, box)
@@ -39,10 +40,10 @@ class CostPlot(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Mean cost", "step", log_y=True)
         self.others = self.curve("measured", "", "thin", opacity=0.25)
-        self.train = self.curve("measured", "training", "medium")
+        self.train = self.curve("measured", "training")
         self.test = _Ringed(self, "second", "held out")
         self.validation = self.curve("third", "validation", "medium", "dot")
-        self.train.depth = self.validation.depth + 0.5  # first in the legend, and on top
+        self.others.pinnable = False
         self.rings = self.test.rings
         self.changes = self.spans("muted", weight="thin", dash="dot")
 

@@ -4,9 +4,23 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from sgdviz.maths.arrays import Array
 from sgdviz.ui.overlays import Image
 from sgdviz.ui.plot import Plot
 from sgdviz.ui.strokes import Drawing
+
+RAMP = ("poor_area", "paper", "rich_area")
+
+
+def show_grid(
+    image: Image, grid: Array | None, box: Array, levels: tuple[float, float] = (0, 1)
+) -> None:
+    """The grid has its nodes on the box's edges."""
+    if grid is None:
+        image.clear()
+        return
+    x, y = box + np.diff(box) * [-0.5, 0.5] / (len(grid) - 1)
+    image.show(grid, x, y, levels)
 
 
 class ColourGrid(Image):

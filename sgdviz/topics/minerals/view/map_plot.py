@@ -10,23 +10,25 @@ from sgdviz.engine.report import number
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.maps import MAPS
+from sgdviz.maths.network import Layers
 from sgdviz.topics.minerals.fields import INPUTS
-from sgdviz.topics.minerals.picture import Land, Picture
+from sgdviz.topics.minerals.hidden_plane import grid_lines
+from sgdviz.topics.minerals.picture import Land, Picture, land_in
 from sgdviz.topics.minerals.samples import Dots
 from sgdviz.topics.minerals.settings import MineralsSettings
-from sgdviz.topics.minerals.view.map_colours import ColourGrid, Shading
+from sgdviz.topics.minerals.view.map_colours import RAMP, ColourGrid, Shading, show_grid
+from sgdviz.topics.minerals.view.sample_markers import CROWD, SampleMarkers
 from sgdviz.ui.geometry import joined
-from sgdviz.ui.overlays import Image
 from sgdviz.ui.plot import Plot
-from sgdviz.ui.series import Curve, Points
+from sgdviz.ui.redraw import RedrawCache
+from sgdviz.ui.series import Curve
 from sgdviz.ui.theme import Theme
 
 MineralsFrame = Frame[MineralsSettings, Picture]
 Place = tuple[float, float]
 Unit = tuple[int, int]  # its layer, counted from 1, and its index there
 
-RAMP = ("poor_area", "paper", "rich_area")
-FEW, CROWD, LARGE, SMALL = 40, 700, 1.45, 0.62  # counts of dots, and their sizes beyond those
+# Of the map's longer side:
 BRUSH, ERASER, PINPOINT = 0.035, 0.05, 1e-9  # of the map's longer side
 
 
@@ -43,12 +45,13 @@ def tool_of(s: MineralsSettings) -> str:
     return "rich" if s.tool == "drill" and s.data not in MAPS else s.tool
 
 
-def _lay(image: Image, grid: Array | None, box: Array, levels: Place = (0, 1)) -> None:
-    if grid is None:
-        image.clear()
-        return
-    x, y = box + np.diff(box) * [-0.5, 0.5] / (len(grid) - 1)
-    image.show(grid, x, y, levels)
+_HINTS = {
+    "look": "Choose a tool under the map to add or remove points.",
+    "rich": "Click or drag to add rich points, with the right button for poor ones.",
+    "poor": "Click or drag to add poor points, with the right button for rich ones.",
+    "drill": "Click or drag to drill, and add points with their true grade.",
+    "erase": "Click or drag to remove points.",
+}
 
 
 class MapPlot(Plot):
@@ -57,96 +60,121 @@ class MapPlot(Plot):
         self._edit = edit
         self._frame: MineralsFrame | None = None
         self._stroke: list[Place] = []
+        self._dots_cache = RedrawCache()
+        self._fog_cache = RedrawCache()
         self.field = ColourGrid(self.canvas, theme.ramp(*RAMP), True)
-        self.dots = {
-            (rich, held, scale): self._dots(rich, held, scale)
-            for held in (False, True)
-            for rich in (True, False)
-            for scale in (LARGE, 1, SMALL)
-        }
+        self._bar = self.colour_bar(theme.ramp(*RAMP))
+        self.grid = self.curve("muted", "", "thin", opacity=0.45)
+        self._markers = SampleMarkers(self)
+        self.dots = self._markers.dots
         self.contour = Boundary(self.canvas, "ink", "0.5 contour")
         self.truth = self.curve("truth", "truth", "medium", "dot")
         self.fog = Shading(self, "guide", "unsampled", 0.75)
         self.disputed = Shading(self, "third", "disputed", 0.4)
         self.others = self.curve("ink", "", "thin", opacity=0.35)
         self.wrong = self.points("no", "wrong label", size=1.8, hollow=True)
-        for depth, series in enumerate((self.fog, self.disputed, self.others, self.wrong), 1):
-            series.depth = depth / 5  # last in the legend, but under the points
+        self.added = self.points("ink", "added", "s", 1.25, hollow=True)
+        beneath = (self.fog, self.disputed, self.others, self.wrong, self.added)
+        for depth, series in enumerate(beneath, 1):
+            series.depth = depth / 6  # last in the legend, but under the points
         self.sites = [
             self.points("yes", "most promising", "star", 1.9),
             self.points("ink", "most uncertain", "d", 1.4, hollow=True),
         ]
         self.wet = self.points("ink", size=0.7, opacity=0.5)  # a stroke that is not yet finished
+        for each in self.canvas.series:
+            each.pinnable = each is self.contour
         self.canvas.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.clicked.connect(self._clicked)
         self.dragged.connect(self._dragged)
 
-    def _dots(self, rich: bool, held: bool, scale: float) -> Points:
-        name = "rich" if rich else "poor"
-        size = (0.68 if rich else 0.55) * scale * (0.9 if held else 1)
-        label = "held out" if held else name
-        return self.points(name, label, "t1" if rich else "o", size, hollow=held)
-
     def draw(self, frame: MineralsFrame, unit: Unit | None = None) -> None:
         """With `unit`, that unit's own map takes the place of the output's."""
-        before = self._frame.picture if self._frame else None
         self._frame = frame
         s = frame.settings
-        land = frame.picture.land
-        dots = frame.picture.dots
-        maps = frame.picture.wiring.maps
-        self.frame(land.box[0], land.box[1], land.ratio)
-        self.set_labels(*land.names[:2])
+        whole = frame.picture.land
+        self.takes_clicks = self.takes_drags = self.takes_right_button = s.tool != "look"
+        self.gesture_hint = _HINTS[tool_of(s)]
+        self.frame(whole.box[0], whole.box[1], whole.ratio)
+        self.set_labels(*whole.names[:2])
+        land, maps = self._land_in_view(frame)
         if unit and unit[1] < len(maps.get(unit[0], ())):
             l, index = unit
-            name = f"Input {INPUTS[s.inputs[index]]}" if l == 1 else f"Layer {l}, unit {index + 1}"
-            self.set_title(name)
-            _lay(self.field, maps[l][index], land.box, (0, 255))
+            title = f"Input {INPUTS[s.inputs[index]]}" if l == 1 else f"Layer {l}, unit {index + 1}"
+            show_grid(self.field, maps[l][index], land.box, (0, 255))
         else:
-            self.set_title("Where to drill" if s.task == "class" else "Predicted grade")
-            _lay(self.field, land.shade, land.box)
+            title = _title(s, land)
+            show_grid(self.field, land.shade, land.box)
+        self._draw_colour_bar(s, land, unit)
+        dots = frame.picture.dots
         if dots.total > len(dots.rich) and s.show_held_out:
-            self.set_title(f"{self.title} ({len(dots.rich):,} of {dots.total:,} points)")
+            title += f" ({len(dots.rich):,} of {dots.total:,} points)"
+        self.set_title(title)
         self.contour.label = f"{land.level:.6g} contour"
         self.contour.set(*joined(land.contour))
-        _lay(self.disputed, land.disputed, land.box)
+        self.truth.set(*joined(land.truth))
+        show_grid(self.disputed, land.disputed, land.box)
         self.others.set(*joined(land.others))
+        if frame.picture.hidden_plane:
+            self.grid.set(*grid_lines(whole.box))
+        else:
+            self.grid.clear()
         for index, series in enumerate(self.sites):
-            series.set(*land.sites[:, index : index + 1])
-        if before is None or before.dots is not dots:
-            self._draw_dots(dots)
-        if before is None or before.land.truth is not land.truth:
-            self.truth.set(*joined(land.truth))
-        if before is None or before.land.remoteness is not land.remoteness:
-            far = land.remoteness is not None and land.remoteness.max() > 1.15
-            _lay(self.fog, land.remoteness if far else None, land.box, (0.9, 1.3))
+            series.set(*whole.sites[:, index : index + 1])
+        if self._dots_cache.changed(dots, s.data, self.visible_range()):
+            self._draw_dots(s, dots)
+        if self._fog_cache.changed(whole.remoteness, whole.box):
+            far = whole.remoteness is not None and whole.remoteness.max() > 1.15
+            show_grid(self.fog, whole.remoteness if far else None, whole.box, (0.9, 1.3))
 
-    def _draw_dots(self, dots: Dots) -> None:
-        scales = np.full(len(dots.rich), LARGE if dots.total - dots.drawn <= FEW else 1.0)
-        if dots.total > (CROWD / 2 if self.theme.presenting else CROWD):
-            scales[dots.drawn :] = SMALL
-        for (rich, held, scale), series in self.dots.items():
-            which = (dots.rich == rich) & (dots.held == held) & (scales == scale)
-            series.set(*dots.places[:, which])
+    def _land_in_view(self, frame: MineralsFrame) -> tuple[Land, Layers]:
+        """Under a zoom, the part in view is worked out again, so that it stays sharp."""
+        picture = frame.picture
+        whole = picture.land.box
+        box = np.clip(self.visible_range(), whole[:, :1], whole[:, 1:])
+        shares = np.diff(box) / np.diff(whole)
+        if picture.networks is None or shares.min() > 0.99 or shares.min() <= 0:
+            return picture.land, picture.wiring.maps
+        return land_in(picture.networks, frame.settings, box)
+
+    def _draw_colour_bar(self, s: MineralsSettings, land: Land, unit: Unit | None) -> None:
+        self._bar.label = ""
+        if unit:
+            self._bar.show("low", "high")
+        elif s.discretise:
+            self._bar.show("poor", "rich")
+        elif s.task == "grade":
+            self._bar.show(*land.shade_ends)
+        else:
+            self._bar.show("f = 0", "1")
+
+    def _draw_dots(self, s: MineralsSettings, dots: Dots) -> None:
+        self._markers.show(dots, dots.places)
         self.wrong.set(*dots.places[:, dots.wrong])
+        self.added.set(*dots.places[:, : 0 if s.data == "blank" else dots.drawn])
 
     def reading(self, x: float, y: float) -> str:
-        if self._frame is None or self._stroke:
+        if self._frame is None or self._frame.picture.networks is None or self._stroke:
             return ""
         land = self._frame.picture.land
-        at = (np.array([x, y]) - land.box[:, 0]) / np.diff(land.box)[:, 0]
-        column, row = (np.clip(at, 0, 1) * (len(land.prediction) - 1)).round().astype(int)
-        value = land.prediction[row, column]
+        networks = self._frame.picture.networks
+        z = networks.coding.read(networks.inspected, np.array([[x], [y]]))
+        value = networks.coding.prediction(z).item()
         if self._frame.settings.task == "grade":
             return f"{land.names[2]}: {number(value)}"
-        return f"{value:.2f}: called {'rich' if value > land.level else 'poor'}"
+        return f"f = {value:.2f}: called {'rich' if value > land.level else 'poor'}"
+
+    def _magnification(self, land: Land) -> float:
+        return float((np.diff(land.box) / np.diff(self.visible_range())).max())
 
     def _clicked(self, x: float, y: float, event: Any) -> None:
-        if self._frame is None or event.double():
+        if self._frame is None or self._frame.settings.tool == "look" or event.double():
             return
         dots = self._frame.picture.dots
         tool = tool_of(self._frame.settings)
-        pixels = _apart(self._frame.picture.land, dots.places, x, y) * self.canvas.pixels().max()
+        land = self._frame.picture.land
+        side = self.canvas.pixels().max() * self._magnification(land)
+        pixels = _apart(land, dots.places, x, y) * side
         if dots.total > CROWD and tool != "erase":
             pixels[dots.drawn :] = np.inf  # or no gap would be left to click in
         if tool != "drill" and pixels.min(initial=np.inf) <= self.theme.px(0.4):
@@ -160,16 +188,17 @@ class MapPlot(Plot):
             self._finish([(x, y)], event)
 
     def _dragged(self, x: float, y: float, event: Any) -> None:
-        if self._frame is None:
+        if self._frame is None or self._frame.settings.tool == "look":
             return
+        brush = BRUSH / self._magnification(self._frame.picture.land)
         if event.isStart():
             self._stroke = [self.canvas.data_at(event.buttonDownScenePos())]
         while self._stroke:
             last = np.array(self._stroke[-1])
             gap = float(_apart(self._frame.picture.land, last, x, y))
-            if gap < BRUSH:
+            if gap < brush:
                 break
-            self._stroke.append(tuple(last + ([x, y] - last) * BRUSH / gap))
+            self._stroke.append(tuple(last + ([x, y] - last) * brush / gap))
         self.wet.set(*np.reshape(self._stroke, (-1, 2)).T)
         if event.isFinish():
             stroke = self._stroke
@@ -184,11 +213,12 @@ class MapPlot(Plot):
         land = self._frame.picture.land
         places = [_rounded(place, land) for place in stroke]
         if s.tool == "erase":
+            radius = float(f"{ERASER / self._magnification(land):.3g}")
             path = np.reshape(places, (-1, 2)).T
             self._edit(
-                erased=lambda s: (*s.erased, *((*place, ERASER) for place in places)),
+                erased=lambda s: (*s.erased, *((*place, radius) for place in places)),
                 drawn=lambda s: tuple(
-                    p for p in s.drawn if (_apart(land, path, *p[:2]) > ERASER).all()
+                    p for p in s.drawn if (_apart(land, path, *p[:2]) > radius).all()
                 ),
             )
             return
@@ -199,6 +229,12 @@ class MapPlot(Plot):
             grades = [land.typical[rich]] * len(places)
         added = [(*place, grade) for place, grade in zip(places, grades, strict=True)]
         self._edit(drawn=lambda s: (*s.drawn, *added))
+
+
+def _title(s: MineralsSettings, land: Land) -> str:
+    if s.task == "grade":
+        return f"Predicted {land.names[2]}"
+    return f"Where to drill: {land.subject}" if land.subject else "Where to drill"
 
 
 def _apart(land: Land, places: Array, x: float, y: float) -> Array:

@@ -10,7 +10,8 @@ from PySide6.QtGui import QImage, QPainter, QPen
 
 from sgdviz.maths.arrays import Array
 from sgdviz.topics.minerals.picture import Wiring
-from sgdviz.topics.minerals.view.map_plot import RAMP, Unit
+from sgdviz.topics.minerals.view.map_colours import RAMP
+from sgdviz.topics.minerals.view.map_plot import Unit
 from sgdviz.ui.edges import edge_pen
 from sgdviz.ui.theme import Theme
 
@@ -21,7 +22,7 @@ FEW_EDGES = 100  # in all. More are drawn with a hairline, which is far quicker.
 
 @dataclass(frozen=True)
 class NetworkLayout:
-    """A tall layer is staggered over two or three files, so that its maps stay visible."""
+    """A layer is one column. One too tall for that is a block of rows, inside a frame."""
 
     sizes: tuple[int, ...]
     left: float
@@ -38,27 +39,40 @@ class NetworkLayout:
         return self.left + self.pitch * (l - 0.65)
 
     def _fit(self, units: int) -> tuple[float, int]:
-        def side(files: int) -> float:
-            rows = (units + files - 1) / files
-            return min(
-                self.largest, 0.9 * self.height / rows, (0.46 + 0.06 * files) * self.pitch / files
-            )
+        """The side of a unit's map, and how many stand in a row."""
 
-        files = 1 if side(1) >= self.largest / 2.5 else max((1, 2, 3), key=side)
-        return max(side(files), 2.0), files
+        def side(columns: int) -> float:
+            rows = ceil(units / columns)
+            widest = (0.46 + 0.06 * columns) * self.pitch / columns
+            return min(self.largest, 0.9 * self.height / rows, widest)
+
+        columns = 1 if side(1) >= self.largest / 5 else max((1, 2, 3, 4), key=side)
+        return max(side(columns), 2.0), columns
 
     @cached_property
     def boxes(self) -> dict[int, Array]:
         """For each layer, (units, 3): the centre and the side of every unit's map."""
         boxes = {}
         for l, units in enumerate(self.sizes, start=1):
-            side, files = self._fit(units)
-            index = np.arange(units)
-            step = min(1.35 * side / files, (self.height - side) / max(units - 1, 1))
-            x = self.middle(l) + (index % files - (files - 1) / 2) * (side + 2)
-            y = self.top + self.height / 2 + (index - (units - 1) / 2) * step
+            side, columns = self._fit(units)
+            row, column = np.divmod(np.arange(units), columns)
+            step = min(1.35 * side, (self.height - side) / max(row[-1], 1))
+            if columns > 1:
+                step = min(step, int(side) + 1)
+            x = self.middle(l) + (column - (columns - 1) / 2) * (int(side) + 1)
+            y = self.top + self.height / 2 + (row - row[-1] / 2) * step
             boxes[l] = np.column_stack([x, y, np.full(units, side)])
         return boxes
+
+    def block(self, l: int) -> QRectF | None:
+        """The frame round a layer that has several units in a row."""
+        x, y, side = self.boxes[l].T
+        if not np.ptp(x):
+            return None
+        half = side[0] / 2 + 4
+        return QRectF(
+            QPointF(x.min() - half, y.min() - half), QPointF(x.max() + half, y.max() + half)
+        )
 
     def rect(self, l: int, index: int) -> QRectF:
         x, y, side = self.boxes[l][index].tolist()
@@ -136,6 +150,12 @@ def _colours(theme: Theme) -> Array:
 
 
 def paint_units(painter: QPainter, theme: Theme, plan: NetworkLayout, wiring: Wiring) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(theme.colour("muted"), theme.stroke(1.2)))
+    painter.setBrush(theme.colour("panel"))
+    for l in wiring.maps:
+        if block := plan.block(l):
+            painter.drawRoundedRect(block, 4, 4)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for l, maps in wiring.maps.items():

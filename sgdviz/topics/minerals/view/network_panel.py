@@ -53,6 +53,7 @@ class NetworkDrawing(QWidget):
         self._focus: Unit | None = None  # the unit last pointed at
         self._editing: Edge | None = None
         self._mouse = QPointF()
+        self._clean = False
         self._soon = QTimer(self, singleShot=True, interval=REPAINT)
         self._soon.timeout.connect(self._refresh)
         self.setMouseTracking(True)
@@ -90,6 +91,12 @@ class NetworkDrawing(QWidget):
         elif not self._soon.isActive():
             self._soon.start()
 
+    def set_clean(self, clean: bool) -> None:
+        """A clean drawing has no buttons to add or remove units and layers."""
+        self._clean = clean
+        self._arrange()
+        self.update()
+
     def _body(self) -> QRect:
         """All that training changes, without the buttons above and below it."""
         plan = self.plan
@@ -125,8 +132,11 @@ class NetworkDrawing(QWidget):
         )
         apart, y = (0.73 * em, 1.9 * em) if narrow else (1.4 * em, 0.7 * em)
         for i in range(MOST_LAYERS):
-            for chip in (self.fewer[i], self.more[i], self.kinds[i]):
-                chip.setVisible(i < len(s.hidden))
+            self.kinds[i].setVisible(i < len(s.hidden))
+            for chip in (self.fewer[i], self.more[i]):
+                chip.setVisible(i < len(s.hidden) and not self._clean)
+        for chip in (self.fewer_layers, self.more_layers):
+            chip.setVisible(not self._clean)
         for i, (units, activation) in enumerate(zip(s.hidden, s.activations(), strict=True)):
             x = self.plan.middle(i + 2)
             self.fewer[i].place(x - apart, y)
@@ -238,7 +248,9 @@ class NetworkDrawing(QWidget):
         words = f"{count or 'no'} hidden layer{'s' if count > 1 else ''}"
         if self.wiring and any(W.size > MOST_EDGES for W in self.wiring.W.values()):
             words += "; strongest edges only"
-        foot = QRectF(3.2 * em, self.height() - 1.4 * em, self.width(), 1.4 * em)
+        foot = QRectF(
+            0 if self._clean else 3.2 * em, self.height() - 1.4 * em, self.width(), 1.4 * em
+        )
         painter.drawText(foot, Qt.AlignmentFlag.AlignVCenter, words)
         if tip := self.tip():
             box = self._beside_mouse(painter.fontMetrics().horizontalAdvance(tip) + em, 1.7 * em)
@@ -264,7 +276,12 @@ class NetworkPanel(Panel):
     def __init__(self, theme: Theme, edit: Callable[..., None]) -> None:
         self.drawing = NetworkDrawing(theme, edit)
         super().__init__(theme, "What each unit sees", self.drawing)
+        self.gesture_hint = "Point at a unit to see its map. Click an edge or a unit to set it."
         self._signs = sign_marks(theme)
+
+    def set_manner(self, teaching: bool, clean: bool) -> None:
+        super().set_manner(teaching, clean)
+        self.drawing.set_clean(clean)
 
     def draw(self, frame: MineralsFrame) -> None:
         s = frame.settings

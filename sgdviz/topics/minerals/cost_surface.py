@@ -1,0 +1,139 @@
+"""Studies of the cost itself: on a slice through the weights, and between two restarts.
+
+Each first trains its restarts ahead to the planned end. The picture then stays still while the
+run on screen travels across it.
+"""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sgdviz.engine.history import Table
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.cost_slices import Slice, line_between
+from sgdviz.maths.network import Network
+from sgdviz.topics.minerals.ground import TRAIN, grid_over
+from sgdviz.topics.minerals.samples import objective
+from sgdviz.topics.minerals.settings import MineralsSettings
+from sgdviz.topics.minerals.training import Training
+
+SettingsLog = tuple[tuple[int, MineralsSettings], ...]  # each with the step from which it holds
+
+_PATH_POINTS = 150
+_LINE_POINTS = 101
+_SIDES = (13, 57)  # nodes along each side of the slice, in a rough pass and a fine one
+_MARGIN = 0.3  # round the path, as a share of its extent
+_NUMBERS_AT_ONCE = 60_000  # outputs of units, in one piece of work
+
+
+@dataclass(frozen=True)
+class Path:
+    """One restart's weights (n, parameters) at some of its steps, the first and last included."""
+
+    restart: int
+    steps: Array
+    rho: Array
+
+
+@dataclass(frozen=True)
+class Surface:
+    """What is known so far. The grid has its rows from the bottom, and nodes on the box's edges."""
+
+    progress: float  # of the training ahead, from 0 to 1
+    paths: tuple[Path, ...] = ()  # of the inspected restart, and of the one compared with it
+    slice: Slice | None = None
+    box: Array | None = None  # (2, 2): the ranges of u and of v
+    costs: Array | None = None
+    shares: Array | None = None  # of the way from the first path's end to the second's
+    line_costs: Array | None = None
+    has_points: bool = True
+
+    def tables(self) -> dict[str, Table]:
+        tables = {}
+        if self.box is not None and self.costs is not None:
+            u, v = grid_over(self.box, len(self.costs))
+            tables["surface"] = {"u": u, "v": v, "train_cost": self.costs.ravel()}
+        if self.shares is not None and self.line_costs is not None:
+            tables["barrier"] = {"share": self.shares, "train_cost": self.line_costs}
+        return tables
+
+
+def _train_ahead(
+    log: SettingsLog, restart: int, end: int, before: float, share: float
+) -> Generator[Surface, None, tuple[Path, Training]]:
+    """Replays one restart alone, while the progress goes from `before` to `before + share`."""
+    alone = {"runs": 1, "first_restart": restart, "measure_floor": False}
+    training = Training(log[0][1].model_copy(update=alone), end)
+    changes = {step: settings.model_copy(update=alone) for step, settings in log[1:]}
+    wanted = (end * np.linspace(0, 1, _PATH_POINTS) ** 2).round().astype(int).tolist()
+    steps = []
+    rho = []
+    for stop in sorted({*wanted, *changes}):
+        tame = True
+        while tame and training.step < stop and training.stopping.none_stopped:
+            tame = training.advance(min(stop - training.step, training.steps_in_a_moment()))
+            yield Surface(before + share * training.step / end)
+        if tame:
+            training.step = stop  # a restart that has stopped waits for the others
+        if tame and stop in changes:
+            training.apply(changes[stop])
+        steps.append(training.step)
+        rho.append(training.network.rho[0].copy())
+        if not tame:
+            break
+    return Path(restart, np.array(steps), np.array(rho)), training
+
+
+def _costs_at(training: Training, plane: Slice, places: Array) -> Generator[None, None, Array]:
+    of = objective(training.watched[TRAIN], training.s)
+    architecture = training.network.architecture
+    at_once = max(_NUMBERS_AT_ONCE // (of.x.shape[1] * sum(architecture.sizes)), 1)
+    costs = []
+    for first in range(0, places.shape[1], at_once):
+        rho = plane.parameters_at(places[:, first : first + at_once])
+        costs.append(of.cost(Network(architecture, rho)))
+        yield None
+    return np.concatenate(costs)
+
+
+def _box_round(places: Array) -> Array:
+    """No side is shorter than two thirds of the other."""
+    low, high = places.min(axis=1), places.max(axis=1)
+    longest = (high - low).max() or 1.0
+    widths = np.maximum(high - low, longest * 2 / 3) + 2 * _MARGIN * longest
+    return ((low + high) / 2)[:, None] + widths[:, None] * [-0.5, 0.5]
+
+
+def cost_surface(log: SettingsLog, restarts: tuple[int, ...], end: int) -> Iterator[Surface | None]:
+    """For one restart, the slice holds its start and its end, and lies close to its path.
+
+    For two, it holds both ends and the first one's start.
+    """
+    paths = []
+    for index, restart in enumerate(restarts):
+        share = 1 / len(restarts)
+        path, training = yield from _train_ahead(log, restart, end, index * share, share)
+        paths.append(path)
+    surface = Surface(1.0, tuple(paths))
+    if not training.points:
+        yield replace(surface, has_points=False)
+        return
+    first = paths[0].rho
+    if len(paths) == 1:
+        plane = Slice.through(first[0], first[-1], first)
+        marked = first
+    else:
+        other_end = paths[1].rho[-1]
+        plane = Slice.through(first[-1], other_end, first[:1])
+        marked = np.vstack([first, other_end])
+        shares = np.linspace(0, 1, _LINE_POINTS)
+        line = plane.project(line_between(first[-1], other_end, shares))
+        line_costs = yield from _costs_at(training, plane, line)
+        surface = replace(surface, shares=shares, line_costs=line_costs)
+    box = _box_round(plane.project(marked))
+    surface = replace(surface, slice=plane, box=box)
+    yield surface
+    for side in _SIDES:
+        costs = yield from _costs_at(training, plane, grid_over(box, side))
+        yield replace(surface, costs=costs.reshape(side, side))
