@@ -8,8 +8,10 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from sgdviz.app.hint_line import HintLine
 from sgdviz.app.pinned_runs import MaybeFrame, PinnedRuns
 from sgdviz.app.player import Player
+from sgdviz.app.presets import load_preset
 from sgdviz.app.strip import Banner, Strip
 from sgdviz.app.transport import Transport
 from sgdviz.app.worker import LOG
@@ -20,9 +22,10 @@ from sgdviz.engine.scene import MOST_PINS, Scene
 from sgdviz.errors import InputError
 from sgdviz.ui.equation import Equation, prepare
 from sgdviz.ui.form import Form
+from sgdviz.ui.preset_list import PresetList
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
-from sgdviz.ui.widgets import Combo, column, describe, row
+from sgdviz.ui.widgets import Combo, column, row
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,8 @@ class Page(QFrame):
             Banner(theme),
             Strip(theme),
         )
-        self.presets, self.equation = Combo(theme), Equation(theme)
-        self.presets.addItems([preset.name for preset in entry.topic.presets])
-        self.presets.setPlaceholderText("Your own settings")
-        describe(self.presets, "Preset", "Ready-made scenes. Choose one again to restore it.")
+        self.presets: Combo = PresetList(theme, entry.topic.presets)
+        self.equation = Equation(theme)
         self.locked: Sequence[str] = ()
         self.ghost: Frame[Any, Any] | None = None  # the newest pin
         self._pins = PinnedRuns(player.worker, self)
@@ -81,6 +82,8 @@ class Page(QFrame):
         self._latex: str | None = None
         self.presets.activated.connect(self.choose_preset)
         self.view.edited.connect(self._gesture)
+        self.hint_line = HintLine(theme, self.sidebar)
+        self.view.hinted.connect(self.hint_line.say)
         self._links = [
             player.framed.connect(self.refresh),
             player.changed.connect(self.transport.refresh),
@@ -128,7 +131,8 @@ class Page(QFrame):
 
     def choose_preset(self, index: int) -> None:
         self.form.forgive()
-        self.player.load(self.entry.scenes[index])
+        self.view.unzoom()
+        load_preset(self.player, self.banner, self.entry.scenes[index])
         self.player.set_speed(self.entry.topic.presets[index].speed)
 
     def set_card(self, card: QWidget | None) -> None:
@@ -274,4 +278,12 @@ class Page(QFrame):
 
     def _failed(self, cause: str) -> None:
         message = f"This tab stopped on an error ({cause}). The other tabs are not affected."
-        self.banner.say("error", message, "Start again", lambda: self.choose_preset(0))
+        self.banner.say("error", message, "Start again", self._start_again)
+
+    def _start_again(self) -> None:
+        """With nothing kept, since any of it may have caused the error."""
+        self.form.forgive()
+        self.player.load(self.entry.scenes[0])
+        self.player.set_speed(self.entry.topic.presets[0].speed)
+        self.set_pins(())
+        self.view.set_arrangement(Arrangement())

@@ -14,6 +14,7 @@ from sgdviz.app.commands import MenuCommand, Section
 from sgdviz.app.page import Page, Pose
 from sgdviz.app.pinned_runs import MaybeFrame
 from sgdviz.app.player import Player
+from sgdviz.app.plot_commands import PlotCommands
 from sgdviz.app.tabs import TabBar
 from sgdviz.app.worker import LOG, Worker
 from sgdviz.engine.run import Frame
@@ -30,6 +31,7 @@ class Window(QMainWindow):
     rebuilt = Signal()
     switched = Signal()
     closing = Signal()
+    plot_export_menu = Signal(object, int)  # an empty menu to fill, for that one of `view.panels`
 
     def __init__(
         self,
@@ -61,6 +63,9 @@ class Window(QMainWindow):
         self._resized.timeout.connect(self.restyle)
         self._offer_run_commands()
         self._offer_view_commands()
+        self._plot_commands = PlotCommands(self, lambda: self.page)
+        self._plot_commands.offer_keys(self.offer)
+        self._plot_commands.export_menu_wanted.connect(self.plot_export_menu)
         self.resize(*size)
         self._build(Theme.fitting(*size, dark, presenting))
 
@@ -169,6 +174,8 @@ class Window(QMainWindow):
             self.pages[name] = Page(self.theme, entry, self.players[name])
             self._stack.addWidget(self.pages[name])
             self.pages[name].pins_changed.connect(partial(self._note_newest_pin, name))
+            self.pages[name].view.menu_wanted.connect(self._plot_commands.open_menu)
+            self.pages[name].view.pin_menu_wanted.connect(self._plot_commands.open_pin_menu)
             self.pages[name].take(self._poses.pop(name, Pose()))
         self.current = name
         self.drop_focus()

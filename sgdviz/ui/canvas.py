@@ -11,7 +11,15 @@ from typing import Any, Literal
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFontMetrics,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 
 from sgdviz.engine.arrangement import PlotOptions
 from sgdviz.maths.arrays import Array
@@ -62,6 +70,7 @@ class _Axis(pg.AxisItem):
 class Canvas(pg.GraphicsView):
     laid_out = Signal()
     left = Signal()
+    pressed, wheeled, pinched = Signal(object), Signal(object), Signal(object)  # with Qt's event
 
     def __init__(self, theme: Theme, log: tuple[bool, bool], aspect: Aspect, axes: bool) -> None:
         super().__init__(background=theme.colour("paper"))
@@ -213,10 +222,12 @@ class Canvas(pg.GraphicsView):
             return self.own_log[index]
         return chosen
 
-    def _target(self, index: int) -> Array:
+    def unzoomed_ranges(self) -> Array:
+        return np.array([self._target(0, None), self._target(1, None)])
+
+    def _target(self, index: int, held: Range | None) -> Array:
         """The user's range, or else the tab's and the pins', on the scale now in use."""
         log = self.log[index]
-        held = (self.options.x, self.options.y)[index]
         asked, pinned = self.asked[index], self._pinned[index]
         if held and not (log and held[1] <= 0):
             low, high = held
@@ -354,7 +365,7 @@ class Canvas(pg.GraphicsView):
         bottom = on * (px(tick_height + 1.15 * bool(self._labels[0])) + _OVERHANG)
         top, side, right = on * px(0.55), on * px(2.4), on * px(1.2)
         self.log = (self._is_log(0), self._is_log(1))
-        target = np.array([self._target(0), self._target(1)])
+        target = np.array([self._target(0, self.options.x), self._target(1, self.options.y)])
         for _ in range(3):  # the ticks set the margins, and the margins the ticks
             left = side + on * (_TICK_ROOM + px(1.25 * bool(self._labels[1])))
             room = np.maximum([self.width() - left - right, self.height() - top - bottom], 8.0)
@@ -387,6 +398,18 @@ class Canvas(pg.GraphicsView):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+        self.wheeled.emit(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.pressed.emit(event)
+        super().mousePressEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self.pinched.emit(event)
+            return True
+        return bool(super().viewportEvent(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)

@@ -106,9 +106,12 @@ def name_curves(
             ink.add_box(box.adjusted(-theme.em / 2, -2, theme.em / 2, 2))
             placed.append((name, box, font))
 
+    has_backdrop = any(_weight(series) < 1 for series in pixels)  # of thin lines
+
     def draw(painter: QPainter) -> None:
         for name, box, font in placed:
-            painter.fillRect(box, theme.colour("paper", 0.75))
+            if has_backdrop:
+                painter.fillRect(box, theme.colour("paper", 0.6))
             painter.setFont(font)
             painter.setPen(theme.colour(_text_role(name.curve.role)))
             metrics = QFontMetricsF(font)

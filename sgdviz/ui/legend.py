@@ -11,6 +11,7 @@ from sgdviz.ui.curve_names import CurveName, name_curves
 from sgdviz.ui.overlays import Text
 from sgdviz.ui.pins import Pin, Pins, main_measurements
 from sgdviz.ui.series import Curve, Series, Spans
+from sgdviz.ui.theme import MEASURED
 
 
 @dataclass(frozen=True)
@@ -37,18 +38,26 @@ def entries(canvas: Canvas, pins: Pins) -> list[Entry]:
         if series.label and listed and not (earlier and earlier.present() and series.switched_off):
             by_label[series.label] = series
     pinned = [entry for pin in pins.shown for entry in _pin_entries(canvas, pins, pin)]
-    main = [s for s in main_measurements(canvas) if s.present()] if pinned else []
-    labels = {series.label for series in main if series.label}
-    if not (canvas.teaching and main and len(labels) <= 1):
-        main = []
+    main = _counterpart(canvas, pinned[0].series) if pinned and canvas.teaching else None
     live = [
         Entry(series, canvas.worded(label), series.switched_off)
         for label, series in by_label.items()
-        if not (main and label == main[0].label)
+        if not (main and label == main.label)
     ]
     if main:
-        live.insert(0, Entry(main[0], _joined("now", pins.live_name), bold=True))
+        live.insert(0, Entry(main, _joined("now", pins.live_name), bold=True))
     return live + pinned
+
+
+def _counterpart(canvas: Canvas, copy: Series) -> Series | None:
+    """The live series to call "now": the pinned one, unless its label tells it from a rival."""
+    live = copy.follows
+    if live is None or not live.present():
+        return None
+    labelled = [series for series in canvas.series if series.label and series.present()]
+    rivals = [s for s in labelled if s.role in MEASURED and s.role != live.role and not s.theory]
+    rivals += [s for s in main_measurements(canvas) if s in labelled and s.label != live.label]
+    return None if rivals else live
 
 
 def _pin_entries(canvas: Canvas, pins: Pins, pin: Pin) -> list[Entry]:

@@ -125,6 +125,10 @@ class Handle(Series):
     def dragging(self) -> bool:
         return bool(self._item.moving)
 
+    @property
+    def pointed_at(self) -> bool:
+        return self.present() and bool(self._item.mouseHovering)
+
     def _dragged(self) -> None:
         if self.dragging:
             self.moved(*self.canvas.from_unit(*np.clip(tuple(self._item.pos()), 0, 1)))

@@ -3,8 +3,16 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QEnterEvent,
+    QFontMetricsF,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sgdviz.ui.hints import without_hints
@@ -28,6 +36,9 @@ def _is_off(key: Key) -> bool:
 class Header(QWidget):
     """The title, then the legend: on the same line if it fits, and flowing below if not."""
 
+    key_clicked = Signal(object)
+    key_pointed = Signal(object)  # None over the rest of the header
+
     def __init__(self, theme: Theme, title: str) -> None:
         super().__init__()
         self.theme, self.title = theme, title
@@ -39,6 +50,7 @@ class Header(QWidget):
         self._title_font, self._key_font = theme.font(1.04, bold=True), theme.font(0.9)
         self._line, self._swatch = theme.px(1.35), theme.em * 1.5
         self._title_height, self._title_role = self._line, "ink"
+        self.setMouseTracking(True)
         self._arrange()
 
     def set(self, title: str, keys: Sequence[Key], coming: Sequence[str] | None = None) -> None:
@@ -96,6 +108,33 @@ class Header(QWidget):
             x += key_width
         return places
 
+    def key_box(self, key: Key) -> QRect:
+        index = [each for each, _ in self.keys].index(key)
+        words = QFontMetricsF(self._key_font).horizontalAdvance(self.keys[index][1])
+        width = self._swatch_width(key) + 0.3 * self.theme.em + words
+        return QRectF(self._places[index], QSizeF(width, self._line)).toRect()
+
+    def _switch_at(self, event: QMouseEvent) -> Key | None:
+        """The entry under the pointer, if it is one that a click can switch off."""
+        switches = (key for key, _ in self.keys if hasattr(key, "switched_off"))
+        at = event.position().toPoint()
+        return next((key for key in switches if self.key_box(key).contains(at)), None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        key = self._switch_at(event)
+        self.setCursor(Qt.CursorShape.PointingHandCursor if key else Qt.CursorShape.ArrowCursor)
+        self.key_pointed.emit(key)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        key = self._switch_at(event)
+        if key and event.button() == Qt.MouseButton.LeftButton:
+            self.key_clicked.emit(key)
+        else:
+            event.ignore()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
@@ -121,6 +160,10 @@ class Panel(QWidget):
     """A title over any widget. A double click enlarges it."""
 
     enlarged = Signal()
+    hinted = Signal(str)  # what the mouse can do where it points; empty once it has left
+    menu_wanted = Signal(object)  # at this point of the screen
+
+    takes_right_button = False  # if so, only its title opens the menu
     gesture_hint = ""  # what the mouse can do here, shown while it points at the panel
     is_wide = False  # if so, a panel shown with it goes above or below it, not beside it
 
@@ -131,6 +174,7 @@ class Panel(QWidget):
         stack = column(self.header, body, gap=theme.px(0.15))
         stack.setStretch(1, 1)
         self.setLayout(stack)
+        self.header.key_pointed.connect(self._point_at_key)
         self.setAccessibleName(title)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(theme.px(6), theme.px(5))
@@ -147,5 +191,28 @@ class Panel(QWidget):
         """See `View.set_teaching` and `View.set_clean`."""
         self.header.set_clean(clean)
 
+    def hint(self) -> str:
+        menu = "Right-click the title" if self.takes_right_button else "Right-click"
+        return f"{self.gesture_hint} Double-click the title to enlarge. {menu} for more.".strip()
+
+    def _point_at_key(self, key: Key | None) -> None:
+        if key is None:
+            self.hinted.emit(self.hint())
+        elif getattr(key, "pin", None) is not None:
+            self.hinted.emit("This is a pinned run. Click to remove pins.")
+        else:
+            self.hinted.emit(f"Click to {'show' if _is_off(key) else 'hide'} “{key.label}”.")
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.hinted.emit(self.hint())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hinted.emit("")
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if not self.takes_right_button or self.header.geometry().contains(event.pos()):
+            self.menu_wanted.emit(event.globalPos())
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.enlarged.emit()
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.enlarged.emit()

@@ -4,25 +4,24 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtWidgets import QWidget
 
-from sgdviz.engine.report import number
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
-from sgdviz.ui import legend
+from sgdviz.ui import legend, reading
 from sgdviz.ui.canvas import Aspect, Canvas, Range
 from sgdviz.ui.colour_bar import ColourBar
-from sgdviz.ui.hiding import hidden_series
+from sgdviz.ui.hiding import hidden_series, toggled
+from sgdviz.ui.hints import without_hints
 from sgdviz.ui.names import named_parts
 from sgdviz.ui.overlays import Handle, Image, Text
-from sgdviz.ui.panel import Panel
+from sgdviz.ui.panel import Key, Panel
 from sgdviz.ui.pins import Pins, take_pin
+from sgdviz.ui.plot_mouse import PlotMouse
 from sgdviz.ui.redraw import RedrawCache
 from sgdviz.ui.series import Band, Curve, Dash, Points, Series, Spans, Weight
 from sgdviz.ui.theme import Theme
-from sgdviz.ui.widgets import label as make_label
-from sgdviz.ui.widgets import restyle
 
 
 class Plot(Panel):
@@ -37,9 +36,10 @@ class Plot(Panel):
     dragged = Signal(float, float, object)  # the event also has isStart and isFinish
     hovered = Signal(object)  # (x, y), or None on leaving
     range_changed = Signal()  # what `visible_range` last gave is no longer true
+    options_wanted = Signal(object)  # the user has zoomed, switched a scale or hidden a series
+    pin_menu_wanted = Signal(object)  # a pin's name was clicked, at this point of the screen
 
     takes_drags = True  # if not, a left drag pans even though `dragged` has a listener
-    takes_right_button = False  # if so, it opens no menu here
 
     def __init__(
         self,
@@ -67,18 +67,10 @@ class Plot(Panel):
         self.pinned = Pins(self.canvas)
         self._names_cache = RedrawCache()
         self._unplaced: list[legend.Entry] = []
-        self._tip = make_label(theme)
-        card = f"background: {theme.hex('paper')}; border: 1px solid {theme.hex('guide')};"
-        restyle(self._tip, theme, "ink", 0.9, False, card + "padding: 3px; border-radius: 4px;")
-        self._tip.setParent(self)
-        self._tip.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._tip.hide()
+        self.mouse = PlotMouse(self)
         self.canvas.laid_out.connect(self._list_keys)
         self.canvas.laid_out.connect(self._check_range)
-        self.canvas.box.clicked.connect(self._click)
-        self.canvas.box.dragged.connect(self._drag)
-        self.canvas.scene().sigMouseMoved.connect(self._hover)
-        self.canvas.left.connect(self._leave)
+        self.header.key_clicked.connect(self._key_clicked)
 
     def curve(
         self,
@@ -191,7 +183,7 @@ class Plot(Panel):
         self.canvas.set_own_log((x, y))
 
     def set_labels(self, x_label: str, y_label: str = "") -> None:
-        self._names = (x_label or "x", y_label)
+        self._names = (without_hints(x_label) or "x", without_hints(y_label) or "y")
         self.canvas.set_labels(x_label, y_label)
 
     def frame(self, x: Range | None = None, y: Range | None = None, ratio: float = 1.0) -> None:
@@ -258,7 +250,7 @@ class Plot(Panel):
                 entry.series.label = entry.label
         coming = []
         if self.header.is_small:  # a close-up shares its host's legend
-            entries = [entry for entry in entries if entry.pin is None and not entry.bold]
+            entries = [e for e in entries if e.pin is None and not (e.bold or e.switched_off)]
         elif canvas.teaching:
             entries = self._name_in_place(entries)
         if canvas.concealed:
@@ -283,59 +275,32 @@ class Plot(Panel):
                 self._unplaced = legend.name_in_place(self.canvas, self.pinned, entries, covered)
         return self._unplaced
 
-    def _click(self, event: Any) -> None:
-        if event.double() and not self.takes_clicks:
-            self.enlarged.emit()
-        else:
-            self.clicked.emit(*self.canvas.data_at(event.scenePos()), event)
-
-    def _drag(self, event: Any) -> None:
-        self.dragged.emit(*self.canvas.data_at(event.scenePos()), event)
-
-    def _leave(self) -> None:
-        self._tip.hide()
-        self.hovered.emit(None)
-
-    def _hover(self, where: QPointF) -> None:
-        if not self.canvas.box.sceneBoundingRect().contains(where):
-            self._leave()
+    def _key_clicked(self, key: Key) -> None:
+        if not isinstance(key, legend.Entry):
             return
-        at = self.canvas.data_at(where)
-        self.hovered.emit(at)
-        reading = self.reading(*at)
-        self._tip.setVisible(bool(reading))
-        if reading:
-            self._tip.setText(reading)
-            self._tip.adjustSize()
-            corner = self.canvas.mapToParent(where.toPoint())
-            x = max(min(corner.x() + 12, self.width() - self._tip.width()), 0)
-            self._tip.move(x, max(corner.y() - self._tip.height() - 10, 0))
-            self._tip.raise_()
+        if key.pin is not None:
+            self.pin_menu_wanted.emit(
+                self.header.mapToGlobal(self.header.key_box(key).bottomLeft())
+            )
+        else:
+            named, options = self.named_series(), self.canvas.options
+            self.options_wanted.emit(toggled(key.series, self.all_series(), named, options))
+
+    def hint(self) -> str:
+        where = " the title" if self.takes_clicks else ""
+        menu = "Right-click the title" if self.takes_right_button else "Right-click"
+        parts = (self.gesture_hint, self.mouse.hint(), f"Double-click{where} to enlarge.")
+        return " ".join([*filter(None, parts), f"{menu} for more."])
 
     def reading(self, x: float, y: float) -> str:
         """The values of the labelled curves that pass near a point."""
-        canvas, lines = self.canvas, []
-        here = canvas.to_unit(np.array([x]), np.array([y]))
-        for curve in self.series():
-            if type(curve) is not Curve or not curve.label or len(curve.data[0]) < 2:
-                continue
-            with np.errstate(all="ignore"):
-                xy = (canvas.to_unit(*curve.data) - here) * canvas.pixels()
-                along = np.diff(xy)
-                t = np.clip(
-                    -(xy[:, :-1] * along).sum(axis=0) / ((along**2).sum(axis=0) + 1e-12), 0, 1
-                )
-                distance = np.nan_to_num(np.hypot(*(xy[:, :-1] + t * along)), nan=np.inf)
-            i = int(distance.argmin())
-            if distance[i] <= self.theme.px(0.7):
-                px, py = (float(column[i + round(t[i])]) for column in curve.data)
-                place = f"{px:,.0f}" if canvas.whole[0] else number(px)
-                across, up = self._names
-                if canvas.aspect == "free":
-                    lines.append(f"{curve.label}: {number(py)} at {across} {place}")
-                else:
-                    lines.append(f"{curve.label}: {across} {place}, {up or 'y'} {number(py)}")
-        return "\n".join(lines[:4])
+        return reading.curve_values(self.canvas, self.series(), self._names, x, y)
+
+    def coordinates(self, x: float, y: float) -> str:
+        """Maps and planes say where the pointer is."""
+        if self.canvas.aspect == "free" or not self.canvas.has_axes:
+            return ""
+        return reading.coordinates(self.canvas, self._names, x, y)
 
 
 def decades(low: float, high: float, most: int = 10) -> Range:

@@ -22,11 +22,12 @@ from sgdviz.ui.redraw import RedrawCache
 from sgdviz.ui.strips import Remark, Switch
 from sgdviz.ui.theme import PINS, Theme
 from sgdviz.ui.widgets import column, row
+from sgdviz.ui.zoom import unzoomed
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
 
 _LOG = logging.getLogger("sgdviz")
-_NOT_NAMES = ("panels", "shown_panels", "enlarged")
+_NOT_NAMES = ("panels", "shown_panels", "enlarged", "panel_under_pointer")
 
 Column = Panel | Sequence[Panel]
 
@@ -69,6 +70,9 @@ class View(QWidget):
 
     edited = Signal(object)
     rearranged = Signal()
+    hinted = Signal(str)  # what the mouse can do where it points
+    menu_wanted = Signal(object, object)  # for a panel, at a point of the screen
+    pin_menu_wanted = Signal(object)
     opens_data = False  # whether `open_data` is offered
 
     def __init__(self, theme: Theme) -> None:
@@ -76,6 +80,7 @@ class View(QWidget):
         self.theme = theme
         self.panels: list[Panel] = []  # those that the settings lay out, the main one first
         self.enlarged: Panel | None = None
+        self.panel_under_pointer: Panel | None = None
         self._known: set[Panel] = set()
         self.arrangement = Arrangement()
         self.shown_panels: list[Panel] = []  # those of `panels` that the arrangement shows
@@ -211,8 +216,27 @@ class View(QWidget):
             for panel in stack:
                 self._stacks[index].addWidget(panel, (plan.heights or {}).get(panel, 10))
                 if panel not in self._known:
-                    self._known.add(panel)
-                    panel.enlarged.connect(partial(self._toggle, panel))
+                    self._listen_to(panel)
+
+    def _listen_to(self, panel: Panel) -> None:
+        self._known.add(panel)
+        panel.enlarged.connect(partial(self._toggle, panel))
+        panel.hinted.connect(partial(self._pass_on_hint, panel))
+        panel.menu_wanted.connect(partial(self.menu_wanted.emit, panel))
+        if isinstance(panel, Plot):
+            panel.mouse.navigates = True
+            panel.options_wanted.connect(partial(self.set_plot_options, panel))
+            panel.pin_menu_wanted.connect(self.pin_menu_wanted)
+
+    def _pass_on_hint(self, panel: Panel, hint: str) -> None:
+        self.panel_under_pointer = panel if hint else None
+        self.hinted.emit(hint)
+
+    def unzoom(self) -> None:
+        """Give every plot its own ranges again."""
+        plots = {name: unzoomed(options) for name, options in self.arrangement.plots.items()}
+        kept = {name: options for name, options in plots.items() if options != PlotOptions()}
+        self.set_arrangement(replace(self.arrangement, plots=kept))
 
     def enlarge(self, only: Panel | None) -> None:
         names = (self.panel_name(only),) if only else ()
