@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit
 
 from sgdviz import api
@@ -136,6 +136,33 @@ class Driver:
 
     def hover_plot(self, plot, x, y):
         self.hover(plot.canvas.viewport(), plot.canvas.pixel_of(x, y))
+
+    def wheel(self, widget, pos, notches=1):
+        """Positive notches turn the wheel away from the user."""
+        where, turn = QPointF(pos), QPoint(0, 120 * notches)
+        keys = (Qt.MouseButton.NoButton, NO_KEYS, Qt.ScrollPhase.NoScrollPhase, False)
+        event = QWheelEvent(where, widget.mapToGlobal(where), QPoint(), turn, *keys)
+        QApplication.sendEvent(widget, event)
+        self._settle()
+
+    def right_click(self, widget, pos=None):
+        """The menu that opens, if one does."""
+        pos = pos or widget.rect().center()
+        self.drag(widget, pos, button=Qt.MouseButton.RightButton)
+        reason = QContextMenuEvent.Reason.Mouse
+        QApplication.sendEvent(widget, QContextMenuEvent(reason, pos, widget.mapToGlobal(pos)))
+        return QApplication.activePopupWidget()
+
+    def choose_from(self, menu, text):
+        """Click the entry that starts with this text."""
+        action = next(action for action in menu.actions() if action.text().startswith(text))
+        self.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        self._reactivate(self.window)
+        self._settle()
+
+    def click_legend(self, panel, label):
+        key = next(key for key, text in panel.header.keys if text == label)
+        self.click(panel.header, panel.header.key_box(key).center())
 
     def slide(self, slider, *positions):
         self.drag(slider, *(slider.point(position) for position in positions))

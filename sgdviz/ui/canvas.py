@@ -214,7 +214,8 @@ class Canvas(pg.GraphicsView):
         """Maps, planes and named ticks keep their scale, and a logarithm needs positive values."""
         asked = self.asked[index]
         plain = self.has_axes and self.aspect == "free" and self.named[index] is None
-        return plain and asked is not None and asked[1] > 0
+        # A range may dip a little below 0 only to leave a margin.
+        return plain and asked is not None and asked[1] > max(-4 * asked[0], 0)
 
     def _is_log(self, index: int) -> bool:
         chosen = (self.options.log_x, self.options.log_y)[index]
