@@ -36,6 +36,10 @@ class Entry:
     def lesson(self) -> Path:
         return Path(import_module(f"sgdviz.topics.{self.name}").__path__[0], "lesson.toml")
 
+    @property
+    def exercises(self) -> Path:
+        return self.lesson.with_name("exercises.toml")
+
     def scene(self, preset: Preset | None = None) -> Scene:
         preset = preset or self.topic.presets[0]
         settings = self.topic.settings().changed(preset.settings)
@@ -85,6 +89,11 @@ def entry(name: Any) -> Entry:
 def lessons() -> list[Path]:
     """The built-in lessons in lecture order, and then the lab sheet."""
     return [*(entry.lesson for entry in ENTRIES.values()), LAB]
+
+
+def exercises() -> list[Path]:
+    """Each tab's own exercises, in lecture order."""
+    return [entry.exercises for entry in ENTRIES.values() if entry.exercises.exists()]
 
 
 def start(scene: Scene, checkpoints: bool = True) -> Run:

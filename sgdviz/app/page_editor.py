@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
 
 from sgdviz.app.window import Window
 from sgdviz.errors import InputError
-from sgdviz.lessons.lesson import LONGEST_TEXT, Page
+from sgdviz.lessons.entries import LONGEST_TEXT
+from sgdviz.lessons.lesson import Page
 from sgdviz.ui.widgets import Button, Check, column, describe, label, row
 
 

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 from time import perf_counter
 from typing import Any
@@ -20,6 +21,17 @@ ONE_GESTURE = 0.6  # edits of the same settings this close together are undone t
 SLOW = 3  # at this many steps a second or fewer, the user is following single steps
 
 
+class _State(Enum):
+    PAUSED = auto()
+    PLAYING = auto()
+    REVEALING = auto()  # playing to the end of a page that has no stages
+    REVEALED = auto()  # at that end; an edit or a reset plays to the new one
+    PERFORMING = auto()  # playing to the step where a stage rests
+
+
+_MOVING = (_State.PLAYING, _State.REVEALING, _State.PERFORMING)
+
+
 class Player(QObject):
     """At most one request is in flight. Commands given meanwhile wait, and go in the next."""
 
@@ -34,19 +46,30 @@ class Player(QObject):
         self.frame: Frame[Any, Any] | None = None
         self.scene, self.speed = scene, speed
         self.files: tuple[str, ...] = ()
-        self.playing = self.travelling = self.active = False
+        self._state = _State.PAUSED
+        self._target = 0  # the step at which REVEALING or PERFORMING ends
+        self.travelling = False  # on the way to a step, as fast as it can be computed
+        self.active = False  # whether the tab is in view
         self.used = False  # whether any command has been given
         self.worker, self.session = worker, Session()  # the session is the worker's alone
         self._commands = [Command(lambda session: session.load(scene))]
-        self._in_flight = self._studying = self._stepping = self._continued = False
-        self._credit = self._asked = self._received = self._paid = 0.0
+        self._in_flight = False
+        self._studying = False
+        self._stepping = False  # whether the user is following single steps
+        self._in_stage = False  # a stage says itself whether single steps are followed
+        self._continued = False  # whether the last edit went on with a drag
+        self._credit = 0.0  # the part of a step that was earned by the time `_paid`
+        self._paid = self._asked = self._received = 0.0
         self._gesture: tuple[tuple[str, ...], float] = ((), 0.0)
         self._replaceable: Command | None = None
         self._pace: float | None = None
-        self._until: int | None = None  # set while a lesson's reveal is in charge of play
         self._speed_is_newest = False  # chosen since the last edit, so a new pace yields to it
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._ask)
+
+    @property
+    def playing(self) -> bool:
+        return self._state in _MOVING
 
     @property
     def up_to_date(self) -> bool:
@@ -69,14 +92,33 @@ class Player(QObject):
         self._schedule()
 
     def play(self) -> None:
-        self._until = None
-        self._on_run(lambda run: run.aim(0) if run.finished() and not run.diverged else None)
-        self._go()
+        def begin_again_if_finished(run: Run) -> None:
+            if run.finished() and not run.diverged:
+                run.aim(0)
 
-    def _go(self) -> None:
-        self.playing, self._stepping = True, False
-        self._credit, self._paid = 1.0, perf_counter()
+        self._on_run(begin_again_if_finished)
+        self._stepping = False
+        self._go(_State.PLAYING)
+
+    def _go(self, state: _State) -> None:
+        self._state = state
+        self._credit = 1.0
+        self._paid = perf_counter()
         self.changed.emit()
+
+    def show_stage(self, scene: Scene, span: int | None, stepping: bool) -> None:
+        """Go to a scene of a lesson's stage, with a time axis of that length."""
+        self._halt()
+        self._in_stage = True
+        self._stepping = stepping
+        command = Command(lambda session: session.show_stage(scene, span), ("stage",))
+        self._send(command, replaceable=True)
+
+    def play_to(self, step: int, speed: float) -> None:
+        self._target = step
+        self.set_speed(speed)
+        self._go(_State.PERFORMING)
+        self._schedule()
 
     def play_from_start(self, until: int | None = None) -> None:
         """Play, if the run is at step 0 and on its way nowhere else.
@@ -88,7 +130,9 @@ class Player(QObject):
         def decide(fresh: object) -> None:
             if fresh is True and self.up_to_date:
                 self.play()
-                self._until = until
+                if until is not None:
+                    self._state = _State.REVEALING
+                    self._target = until
 
         if self._commands and self.active and not self._in_flight:
             self._ask()
@@ -127,7 +171,7 @@ class Player(QObject):
 
     def load(self, scene: Scene) -> None:
         self._halt()
-        self._stepping = self._speed_is_newest = False
+        self._stepping = self._in_stage = self._speed_is_newest = False
         self._send(Command(lambda session: session.load(scene)))
 
     def undo(self) -> None:
@@ -148,7 +192,9 @@ class Player(QObject):
             run.edit({name: v(run.settings) if callable(v) else v for name, v in changes.items()})
 
         self._send(Command(lambda session: session.undoably(change, continues), names), plain)
-        self._gesture, self._continued, self._speed_is_newest = (names, now), continues, False
+        self._gesture = (names, now)
+        self._continued = continues
+        self._speed_is_newest = False
         self._resume()
 
     def ask(self, question: Callable[[Run], Any], then: Callable[[Any], None]) -> None:
@@ -165,11 +211,12 @@ class Player(QObject):
             self._ask()
 
     def _resume(self) -> None:
-        if self._until is not None and not self.playing:
-            self._go()
+        if self._state is _State.REVEALED:
+            self._stepping = False
+            self._go(_State.REVEALING)
 
     def _halt(self) -> None:
-        self.playing, self._until = False, None
+        self._state = _State.PAUSED
         self.changed.emit()
 
     def _on_run(self, do: Callable[[Run], None]) -> None:
@@ -183,7 +230,8 @@ class Player(QObject):
         if replaceable and self._replaces(command.names):
             self._commands.pop()
         self._commands.append(command)
-        self._replaceable, self._gesture = command if replaceable else None, ((), 0.0)
+        self._replaceable = command if replaceable else None
+        self._gesture = ((), 0.0)
         self.used = True
         self.commanded.emit()
         self._schedule()
@@ -211,15 +259,20 @@ class Player(QObject):
         seconds = min(max(now - self._received, PACED), TRAVELLING) if steps > 1 else PACED
         waiting = self.travelling or (self._studying and not self.playing)
         seconds = TRAVELLING if waiting and not self._commands else seconds
-        commands, self._commands, self._in_flight, self._asked = self._commands, [], True, now
-        serve = partial(self.session.serve, commands, steps, seconds, self._until)
+        commands = self._commands
+        self._commands = []
+        self._in_flight = True
+        self._asked = now
+        until = self._target if self._state is _State.REVEALING else None
+        stop = self._target if self._state is _State.PERFORMING else None
+        serve = partial(self.session.serve, commands, steps, seconds, until, stop)
         self.worker.submit(serve, self._receive)
 
     def _receive(self, reply: Reply) -> None:
         self._in_flight, self._received = False, perf_counter()
         self.travelling, self._studying = reply.travelling, reply.studying
-        if reply.frame is None or (reply.stopped and self.up_to_date):
-            self.playing = False
+        if self.playing and (reply.frame is None or (reply.stopped and self.up_to_date)):
+            self._state = _State.REVEALED if self._state is _State.REVEALING else _State.PAUSED
         for refusal in reply.refusals:
             self.refused.emit(*refusal)
         if reply.error:
@@ -229,7 +282,7 @@ class Player(QObject):
             if reply.pace and reply.pace != self._pace and not self._speed_is_newest:
                 self.speed = reply.pace
             self._pace = reply.pace
-            stepping = self._stepping or self.speed <= SLOW
+            stepping = self._stepping or (self.speed <= SLOW and not self._in_stage)
             self.frame = replace(reply.frame, stepping=stepping)
             self.scene, self.files = reply.scene, reply.files
             self.framed.emit()

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any
 
@@ -13,9 +13,11 @@ from sgdviz import catalog
 from sgdviz.engine.run import Frame, Run
 from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
+from sgdviz.lessons.measuring import Job
 
 LOG = logging.getLogger("sgdviz")
 UNDO_DEPTH = 100
+_SLICE = 0.03  # seconds of a long job between other requests
 
 
 class Worker(QObject):
@@ -47,6 +49,31 @@ class Worker(QObject):
             then(outcome())
         else:
             self._pool.submit(lambda: self._finished.emit(then, outcome()))
+
+    def submit_in_slices(
+        self, job: Job[Any], then: Callable[[Any], None], wanted: Callable[[], bool] = lambda: True
+    ) -> None:
+        """Like `submit`, for a long job. It is dropped once it is no longer `wanted`."""
+        unfinished = object()
+
+        def do_a_slice() -> Any:
+            deadline = perf_counter() + _SLICE
+            try:
+                while self._pool is None or perf_counter() < deadline:
+                    next(job)
+            except StopIteration as end:
+                return end.value
+            return unfinished
+
+        def receive(result: Any) -> None:
+            if not wanted():
+                return
+            if result is unfinished:
+                self.submit(do_a_slice, receive)
+            else:
+                then(result)
+
+        self.submit(do_a_slice, receive)
 
     def _deliver(self, then: Callable[[Any], None], result: Any) -> None:
         if not self._closed:
@@ -85,6 +112,7 @@ class Session:
         self._past: list[Scene] = []
         self._future: list[Scene] = []
         self._chunk = 1
+        self.span: int | None = None  # the time axis that a lesson's stage asks for
 
     @property
     def run(self) -> Run:
@@ -93,6 +121,7 @@ class Session:
         return self._run
 
     def load(self, scene: Scene) -> None:
+        self.span = None
         if self._run is None:
             try:
                 self._run = catalog.start(scene)
@@ -101,6 +130,17 @@ class Session:
                 raise
         else:
             self.undoably(lambda run: run.load(scene, afresh=True))
+
+    def show_stage(self, scene: Scene, span: int | None) -> None:
+        """Like `load`, but it leaves nothing to undo."""
+        run = self.run
+        specs = scene.settings.specs()
+        changed = scene.settings.differences(run.scene().settings)
+        if scene.step is None and all(specs[name].effect == "display" for name in changed):
+            scene = replace(scene, step=run.experiment.opening())  # so it need not begin again
+        run.load(scene, afresh=True)
+        self.span = span
+        self._chunk = 1
 
     def undoably(self, change: Callable[[Run], None], continues: bool = False) -> None:
         """Make a change. One that `continues` a drag is undone together with the last."""
@@ -126,11 +166,17 @@ class Session:
             self._chunk = 1
 
     def serve(
-        self, commands: Sequence[Command], steps: int, seconds: float, until: int | None = None
+        self,
+        commands: Sequence[Command],
+        steps: int,
+        seconds: float,
+        until: int | None = None,
+        stop: int | None = None,
     ) -> Reply:
         """Obey the commands, then play up to `steps`, working for about `seconds` at most.
 
         With `until`, play stops at that step or at the natural end, whichever is later.
+        With `stop`, it stops at just that step.
         """
         reply = Reply()
         try:
@@ -142,13 +188,14 @@ class Session:
             if self._run is None:
                 return reply
             try:
-                self._work(self._run, steps, seconds, until, reply)
+                reply.stopped = self._work(self._run, steps, seconds, until, stop)
             except InputError as refusal:
                 reply.refusals.append((refusal, ()))
                 reply.stopped = True
             else:
                 reply.travelling, reply.studying = self.run.travelling(), self.run.studying()
-            reply.frame, reply.scene = self.run.frame(), self.run.scene()
+            reply.frame = self.run.frame(self.run.time_span(self.span))
+            reply.scene = self.run.scene()
             reply.files = tuple(self.run.experiment.files())
             reply.pace = self.run.experiment.pace()
         except Exception as error:
@@ -156,14 +203,20 @@ class Session:
             reply.error = f"{type(error).__name__}: {error}"
         return reply
 
-    def _work(self, run: Run, steps: int, seconds: float, until: int | None, reply: Reply) -> None:
+    def _work(
+        self, run: Run, steps: int, seconds: float, until: int | None, stop: int | None
+    ) -> bool:
+        """Returns whether play has come to its end."""
         playing = steps > 0 and not run.travelling()
         end = run.end() if run.experiment.pauses_at_end and run.step < run.end() else None
         if until is not None:
             end = max(run.end(), until, run.step)
+        if stop is not None:
+            end = max(stop, run.step)
         if playing:
             run.goal = run.step + steps if end is None else min(run.step + steps, end)
-        seconds /= 2 if run.travelling() and run.studying() else 1
+        if run.travelling() and run.studying():
+            seconds /= 2
         deadline = perf_counter() + seconds
         while run.travelling() and (began := perf_counter()) < deadline:
             before = run.step
@@ -179,5 +232,5 @@ class Session:
         while run.studying() and perf_counter() < deadline:
             run.study()
         # A live change on the way may have moved the end further off.
-        at_end = playing and run.step == end and run.step >= run.end()
-        reply.stopped = run.finished() or at_end
+        at_end = playing and run.step == end and (stop is not None or run.step >= run.end())
+        return run.finished() or at_end

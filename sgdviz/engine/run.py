@@ -41,9 +41,8 @@ def _only(effect: Effect, settings: Settings, values: Mapping[str, Any]) -> dict
 
 def _round_up(steps: int) -> int:
     scale = 10 ** max(len(str(steps)) - 2, 0)
-    return next(
-        n * scale for n in (10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100) if n * scale >= steps
-    )
+    round_numbers = [n * scale for n in (10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100)]
+    return min(number for number in round_numbers if number >= steps)
 
 
 class Run:
@@ -133,11 +132,18 @@ class Run:
         steps = {*self._log, *scene.changes}
         differing = [at for at in steps if self._log.get(at) != scene.changes.get(at)]
         common = min([*differing, self.reached, scene.step if afresh else MOST_STEPS])
+        arrived = self._arrived if self.step in self._log else self.experiment
+        on_the_way = self.step <= min(common, scene.step) and not self.diverged
         self._initial = scene.settings
         self._set_log(scene.changes)
         self._checkpoints.drop_after(common)
-        self.reached, self.goal = common, scene.step
-        self._restore(scene.step)
+        self.reached = common
+        self.goal = scene.step
+        if on_the_way:
+            self._resume_from(arrived)
+            self.aim(scene.step)
+        else:
+            self._restore(scene.step)
 
     def rewind_with_half_step(self) -> None:
         """Go back to where the step size was last no more than half of this one, and use half."""
@@ -176,9 +182,11 @@ class Run:
             return
         stop = min(self.goal, self.step + min(most, self._checkpoints.spacing))
         following = bisect_right(self._marks, self.step)
-        stop = min([stop, *self._marks[following : following + 1]])
+        if following < len(self._marks):
+            stop = min(stop, self._marks[following])
         bookmark = self.goal - BOOKMARK_GAP if self.goal <= self.reached else -1
-        stop = min(stop, bookmark) if bookmark > self.step else stop
+        if bookmark > self.step:
+            stop = min(stop, bookmark)
         last, start = self.experiment.last(), self.step
         try:
             with np.errstate(all="ignore"):
@@ -218,7 +226,7 @@ class Run:
             self.study()
 
     def frame(self, span: int | None = None) -> Frame[Any, Any]:
-        span = span or self._span()
+        span = span or self.time_span()
         with np.errstate(all="ignore"):
             picture, report = self.experiment.snapshot(span), self.experiment.report()
         if self.diverged:
@@ -236,12 +244,12 @@ class Run:
             curable=not self.diverged or self.experiment.step_size_matters(),
         )
 
-    def _span(self) -> int:
+    def time_span(self, wanted: int | None = None) -> int:
         """The time axis stays still until the run outgrows it, and then doubles."""
         last = self.experiment.last()
         if last == self._first_end:
             return max(last, 1)
-        span = _round_up(self._first_end)
+        span = wanted or _round_up(self._first_end)
         while span < self.reached:
             span *= 2
         return span
@@ -250,7 +258,11 @@ class Run:
         self._log, self._marks = log, tuple(log)
 
     def _restore(self, step: int) -> None:
-        self.experiment = deepcopy(self._checkpoints.before(step))
+        self._resume_from(self._checkpoints.before(step))
+
+    def _resume_from(self, arrived: Experiment[Any, Any]) -> None:
+        """From a state as it arrived at its step, before any change there."""
+        self.experiment = deepcopy(arrived)
         shown = _only("display", self._initial, self._initial.values())
         self.experiment.settings = self.settings.model_copy(update=shown)
         self.diverged = None
