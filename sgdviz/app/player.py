@@ -53,7 +53,8 @@ class Player(QObject):
         self.used = False  # whether any command has been given
         self.worker, self.session = worker, Session()  # the session is the worker's alone
         self._commands = [Command(lambda session: session.load(scene))]
-        self._in_flight = False
+        self.finished = False  # whether no further step can be taken
+        self._in_flight = self._commands_in_flight = False
         self._studying = False
         self._stepping = False  # whether the user is following single steps
         self._in_stage = False  # a stage says itself whether single steps are followed
@@ -75,6 +76,16 @@ class Player(QObject):
     def up_to_date(self) -> bool:
         """Whether the frame shown reflects every command given."""
         return not self._commands
+
+    @property
+    def answered(self) -> bool:
+        """Whether the worker has replied to every command given."""
+        return not (self._commands or self._commands_in_flight)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the frame shown is all that was asked for, though the run may be playing on."""
+        return self.answered and not (self.travelling or self._studying)
 
     @property
     def idle(self) -> bool:
@@ -106,13 +117,22 @@ class Player(QObject):
         self._paid = perf_counter()
         self.changed.emit()
 
-    def show_stage(self, scene: Scene, span: int | None, stepping: bool) -> None:
-        """Go to a scene of a lesson's stage, with a time axis of that length."""
-        self._halt()
+    def show_stage(
+        self, scene: Scene, span: int | None, stepping: bool, tentative: bool = False
+    ) -> None:
+        """Go to a scene of a lesson's stage. A `tentative` one may be refused without a word."""
+
+        def show(session: Session) -> None:
+            try:
+                session.show_stage(scene, span)
+            except InputError:
+                if not tentative:
+                    raise
+
         self._in_stage = True
         self._stepping = stepping
-        command = Command(lambda session: session.show_stage(scene, span), ("stage",))
-        self._send(command, replaceable=True)
+        self._send(Command(show, ("stage",)), replaceable=True)
+        self._halt()
 
     def play_to(self, step: int, speed: float) -> None:
         self._target = step
@@ -262,6 +282,7 @@ class Player(QObject):
         commands = self._commands
         self._commands = []
         self._in_flight = True
+        self._commands_in_flight = bool(commands)
         self._asked = now
         until = self._target if self._state is _State.REVEALING else None
         stop = self._target if self._state is _State.PERFORMING else None
@@ -269,7 +290,9 @@ class Player(QObject):
         self.worker.submit(serve, self._receive)
 
     def _receive(self, reply: Reply) -> None:
-        self._in_flight, self._received = False, perf_counter()
+        self._in_flight = self._commands_in_flight = False
+        self._received = perf_counter()
+        self.finished = reply.finished
         self.travelling, self._studying = reply.travelling, reply.studying
         if self.playing and (reply.frame is None or (reply.stopped and self.up_to_date)):
             self._state = _State.REVEALED if self._state is _State.REVEALING else _State.PAUSED

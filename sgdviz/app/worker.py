@@ -102,6 +102,7 @@ class Reply:
     stopped: bool = False  # play cannot, or should not, go on
     files: tuple[str, ...] = ()
     pace: float | None = None
+    finished: bool = False  # no further step can be taken
 
 
 class Session:
@@ -196,6 +197,7 @@ class Session:
                 reply.travelling, reply.studying = self.run.travelling(), self.run.studying()
             reply.frame = self.run.frame(self.run.time_span(self.span))
             reply.scene = self.run.scene()
+            reply.finished = self.run.finished()
             reply.files = tuple(self.run.experiment.files())
             reply.pace = self.run.experiment.pace()
         except Exception as error:

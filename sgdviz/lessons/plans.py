@@ -35,6 +35,23 @@ class StagePlan:
     stepping: bool  # whether the last step is shown in numbers
     span: int | None  # the length of the time axis
 
+    def in_words(self) -> str:
+        """What the stage does and says, for the speaker."""
+        stage, settings = self.stage, in_force(self.start)
+        sentences = []
+        if stage.pin:
+            sentences.append("Pin this run.")
+        if stage.restart:
+            sentences.append("Start again.")
+        for name in stage.set:
+            spec, value = settings.specs()[name], getattr(settings, name)
+            if spec.effect != "display" and not isinstance(value, tuple) and not spec.bulk:
+                sentences.append(f"{spec.label} goes to {value!s:.30}.")
+        if stage.play is not None:
+            sentences.append(f"Play to step {stage.play:,}.")
+        sentences += [words for words in (stage.say, stage.ask, stage.then) if words]
+        return " ".join(sentences) or "Change the picture."
+
 
 def run_alone(scene: Scene) -> Scene:
     """Without its pins and its arrangement."""

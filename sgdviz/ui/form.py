@@ -90,6 +90,11 @@ class Form(QWidget):
         for stack in (top, *(fold.stack for fold in self.folds.values())):
             _align([c for c in self.controls.values() if stack.indexOf(c) >= 0])
 
+    @property
+    def filled(self) -> bool:
+        """Whether the controls have been given their values."""
+        return self._shown is not None
+
     def _edited(self, name: str, value: object) -> None:
         self.forgive()
         self.edited.emit(name, value)
