@@ -3,92 +3,82 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QDialog,
-    QFormLayout,
-    QGridLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QScrollArea,
-    QWidget,
-)
+from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit
 
+from sgdviz.app.editor_dialog import EditorDialog, ticked, typed_text
 from sgdviz.app.window import Window
-from sgdviz.errors import InputError
-from sgdviz.lessons.entries import LONGEST_TEXT
 from sgdviz.lessons.lesson import Page
-from sgdviz.ui.widgets import Button, Check, column, describe, label, row
+from sgdviz.ui.widgets import Check, column, describe, label, row
 
 
-class PageEditor(QDialog):
-    """Stays open, with all that was typed, until `keep` has succeeded."""
+class PageEditor(EditorDialog):
+    """A page with stages or an exercise has its words and controls there, and not here."""
 
     def __init__(
         self, window: Window, page: Page, keep: Callable[["PageEditor"], None], new: bool
     ) -> None:
-        super().__init__(window)
-        theme, self.original, self.scene = window.theme, page, window.player.scene
-        self.setWindowTitle("Add a lesson page" if new else "Edit the page")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, "Add a lesson page" if new else "Edit the page", lambda: keep(self))
+        theme = self.theme
+        self.original = page
+        self.scene = window.page.scene()
+        plain = not (page.stages or page.exercise)
         self.title = QLineEdit(page.title)
         describe(self.title, "Title")
         words = QFormLayout()
         words.addRow("Title", self.title)
-        self.texts = {
-            name: QPlainTextEdit(getattr(page, name)) for name in ("text", "question", "answer")
-        }
+        names = ("text", "question", "answer", "notes") if plain else ("notes",)
+        self.texts = {name: self.paragraph(name.title(), getattr(page, name)) for name in names}
         for name, box in self.texts.items():
-            describe(box, name.title(), r"Put mathematics between dollar signs: $\eta \sigma^2$")
-            box.setTabChangesFocus(True)
             words.addRow(name.title(), box)
-        self.shown: dict[str, Check] = {}
-        self.locked: dict[str, Check] = {}
-        controls, grid = QWidget(), QGridLayout()
-        controls.setObjectName("inside")
-        specs = {n: s for n, s in page.scene.settings.specs().items() if s.control != "none"}
-        for i, (name, spec) in enumerate(specs.items()):
-            self.shown[name], self.locked[name] = Check(theme, spec.label), Check(theme, "locked")
-            self.shown[name].setChecked(page.controls is None or name in page.controls)
-            self.locked[name].setChecked(name in page.locked)
-            describe(self.shown[name], f"Show {spec.label}")
-            describe(self.locked[name], f"Lock {spec.label}")
-            grid.addWidget(self.shown[name], i, 0)
-            grid.addWidget(self.locked[name], i, 1)
-        controls.setLayout(grid)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setWidget(controls)
+        self.optional = Check(theme, "Optional: the clicker skips this page")
+        self.optional.setChecked(page.optional)
         self.retake = Check(theme, "Use the scene now on screen")
         self.retake.setChecked(new)
-        self.message = label(theme, role="no")
-        self.message.setWordWrap(True)
-        self.save = Button("Save", lambda: keep(self))
+        self.rewind = Check(theme, f"Open at the start of the run, not at step {self.scene.step:,}")
+        self.rewind.setChecked(True)
+        for check in (self.optional, self.retake, self.rewind):
+            words.addRow("", check)
         sides = row(gap=theme.px(1))
         sides.addLayout(words, 3)
-        sides.addLayout(column(label(theme, "Controls to show", bold=True), scroller), 2)
-        whole = column(
-            sides, self.message, row(self.retake, None, Button("Cancel", self.reject), self.save)
-        )
-        whole.setContentsMargins(*[theme.px(1)] * 4)
-        self.setLayout(whole)
-        self.save.setDefault(True)  # or Enter in the title would cancel
-        self.retake.setVisible(not new and self.scene.topic == page.scene.topic)
-        self.resize(theme.px(58), theme.px(30))
+        heading = label(theme, "Controls", bold=True)
+        sides.addLayout(column(heading, self.scrolling(column(self._controls(page), None))), 2)
+        self.lay_out(sides, 58, 32)
+        can_retake = plain and self.scene.topic == page.scene.topic
+        self.retake.setVisible(can_retake and not new)
+        self.rewind.setVisible(can_retake and bool(self.scene.step))
+        self.rewind.setEnabled(new)
+        self.retake.toggled.connect(self.rewind.setEnabled)
+
+    def _controls(self, page: Page) -> QGridLayout:
+        specs = page.scene.settings.specs()
+        labels = {name: spec.label for name, spec in specs.items() if spec.control != "none"}
+        self.shown = self.checks(labels, labels if page.controls is None else page.controls)
+        self.locked = self.checks(dict.fromkeys(labels, "locked"), page.locked)
+        grid = QGridLayout()
+        for line, (name, text) in enumerate(labels.items()):
+            describe(self.shown[name], f"Show {text}")
+            describe(self.locked[name], f"Lock {text}")
+            self.shown[name].setEnabled(not page.stages)
+            grid.addWidget(self.shown[name], line, 0)
+            grid.addWidget(self.locked[name], line, 1)
+        return grid
 
     def page(self) -> Page:
-        texts = {name: box.toPlainText().strip() for name, box in self.texts.items()}
-        if max(map(len, [self.title.text(), *texts.values()])) > LONGEST_TEXT:
-            raise InputError(f"Each text can have at most {LONGEST_TEXT:,} characters.")
-        shown = tuple(name for name, check in self.shown.items() if check.isChecked())
+        scene = self.original.scene
+        if self.retake.isChecked():
+            scene = replace(self.scene, step=None) if self.rewind.isChecked() else self.scene
+        shown = ticked(self.shown)
         by_gesture = tuple(name for name in self.original.locked if name not in self.locked)
+        texts = {name: typed_text(box) for name, box in self.texts.items()}
         return replace(
             self.original,
-            scene=self.scene if self.retake.isChecked() else self.original.scene,
-            title=self.title.text().strip(),
-            text=texts["text"],
-            question=texts["question"],
-            answer=texts["answer"],
+            scene=scene,
+            title=typed_text(self.title),
+            text=texts.get("text", self.original.text),
+            question=texts.get("question", ""),
+            answer=texts.get("answer", ""),
+            notes=texts["notes"],
+            optional=self.optional.isChecked(),
             controls=None if len(shown) == len(self.shown) else shown,
-            locked=by_gesture
-            + tuple(name for name, check in self.locked.items() if check.isChecked()),
+            locked=by_gesture + ticked(self.locked),
         )

@@ -53,6 +53,7 @@ class Player(QObject):
         self.used = False  # whether any command has been given
         self.worker, self.session = worker, Session()  # the session is the worker's alone
         self._commands = [Command(lambda session: session.load(scene))]
+        self.opening = 0  # the step that the tab shows after a restart
         self.finished = False  # whether no further step can be taken
         self._in_flight = self._commands_in_flight = False
         self._studying = False
@@ -293,6 +294,7 @@ class Player(QObject):
         self._in_flight = self._commands_in_flight = False
         self._received = perf_counter()
         self.finished = reply.finished
+        self.opening = reply.opening
         self.travelling, self._studying = reply.travelling, reply.studying
         if self.playing and (reply.frame is None or (reply.stopped and self.up_to_date)):
             self._state = _State.REVEALED if self._state is _State.REVEALING else _State.PAUSED

@@ -144,7 +144,7 @@ class StageScreen(QObject):
         """Stop listening to the player, before the page is discarded."""
         self.page.player.framed.disconnect(self.refresh)
 
-    def remove(self) -> None:
+    def remove(self, keep_zoom: bool = False) -> None:
         page = self.page
         self.detach()
         self._remove_arrow()
@@ -158,6 +158,6 @@ class StageScreen(QObject):
         page.strip.show()
         page.locked = ()
         page.view.set_teaching(False)
-        page.view.set_arrangement(Arrangement())
+        page.view.set_arrangement(Arrangement(plots=page.view.arrangement.plots if keep_zoom else {}))
         page.conceal(False)
         self.deleteLater()

@@ -24,8 +24,10 @@ class Teacher(QObject):
     """
 
     moved = Signal()  # to another page or stage, to rest, or out of the lesson
+    entered_page = Signal(bool)  # with whether it is being put back as it began
     leaving_page = Signal()
     carded = Signal()  # `card` has been made anew
+    uncarding = Signal()  # `card` is about to go
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
@@ -62,13 +64,16 @@ class Teacher(QObject):
         card = self.screen.card if self.screen else self.card
         return card.navigation if card else None
 
-    def open(self, lesson: lessons.Lesson, path: Path | None = None, index: int = 0) -> None:
+    def open(
+        self, lesson: lessons.Lesson, path: Path | None = None, index: int = 0, stage: int | None = None
+    ) -> None:
+        """With `stage`, go straight to where that stage rests."""
         self._leave_page()
         self.lesson = lesson
         self.path = path
         self._built_in = None
         self.index = index % len(lesson.pages)
-        self._enter_page(0, perform=True)
+        self._enter_page(stage or 0, perform=stage is None)
 
     def open_built_in(self, topic: str, index: int | None = None) -> None:
         lesson = lessons.read_lesson(catalog.ENTRIES[topic].lesson)
@@ -110,6 +115,16 @@ class Teacher(QObject):
         self._leave_page()
         self.index = index
         self._enter_page(stage or 0, perform=stage is None)
+
+    def restore_page(self) -> None:
+        self._leave_page()
+        self._enter_page(0, perform=True, afresh=True)
+
+    def perform_again(self) -> None:
+        if self.whole_tab:
+            self.toggle_whole_tab()
+        if self.performer:
+            self._go_to_stage(self.stage, perform=True)
 
     def forward(self) -> None:
         if self.lesson is None or self.page is None:
@@ -195,7 +210,7 @@ class Teacher(QObject):
         if self.page is None:
             return
         self.whole_tab = not self.whole_tab
-        self._undress()
+        self._undress(keep_zoom=True)
         if not self._choose_type_size():
             self._dress()
         self.moved.emit()
@@ -209,7 +224,7 @@ class Teacher(QObject):
             self.performer.jump_to(stage)
         self.moved.emit()
 
-    def _enter_page(self, stage: int, perform: bool) -> None:
+    def _enter_page(self, stage: int, perform: bool, afresh: bool = False) -> None:
         page, window = self.page, self.window
         assert page is not None
         self.plans = page.plans()
@@ -221,6 +236,7 @@ class Teacher(QObject):
         try:
             self._borrow(page.scene.topic)
             window.open_scene(run_alone(page.scene) if self.plans else page.scene)
+            self.entered_page.emit(afresh)
             window.player.set_speed(self._page_speed())
             self._choose_type_size()
         finally:
@@ -256,6 +272,7 @@ class Teacher(QObject):
             self._under_way = self.performer.busy
             self.performer.stop()
             self.screen.detach()
+        self.uncarding.emit()
         self.card = self.screen = self.performer = None
         if not self._turning:
             self._dress()
@@ -281,7 +298,7 @@ class Teacher(QObject):
         navigation.previous.clicked.connect(self.back)
         navigation.next.clicked.connect(self.forward)
         navigation.leave.clicked.connect(self.close)
-        navigation.restore.clicked.connect(lambda: self.turn_to(self.index))
+        navigation.restore.clicked.connect(self.restore_page)
         navigation.contents.activated.connect(lambda index: self.turn_to(index))
         navigation.everything.setChecked(self.whole_tab)
         navigation.everything.clicked.connect(self.toggle_whole_tab)
@@ -337,11 +354,12 @@ class Teacher(QObject):
             self.card.set_revealed(self.revealed)
             self.window.pages[self.page.scene.topic].conceal(not self.revealed)
 
-    def _undress(self) -> None:
+    def _undress(self, keep_zoom: bool = False) -> None:
         if self.performer and self.screen:
             self.performer.stop()
-            self.screen.remove()
+            self.screen.remove(keep_zoom)
         elif self.card and self.page:
+            self.uncarding.emit()
             tab = self.window.pages[self.page.scene.topic]
             tab.set_card(None)
             tab.set_controls(None, ())

@@ -103,6 +103,7 @@ class Reply:
     files: tuple[str, ...] = ()
     pace: float | None = None
     finished: bool = False  # no further step can be taken
+    opening: int = 0
 
 
 class Session:
@@ -198,6 +199,7 @@ class Session:
             reply.frame = self.run.frame(self.run.time_span(self.span))
             reply.scene = self.run.scene()
             reply.finished = self.run.finished()
+            reply.opening = self.run.experiment.opening()
             reply.files = tuple(self.run.experiment.files())
             reply.pace = self.run.experiment.pace()
         except Exception as error:

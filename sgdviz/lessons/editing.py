@@ -4,10 +4,12 @@ The lesson is the file as it is now, which a text editor may have changed since 
 So a page is looked for again, and only what the user changed in it is replaced.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sgdviz.errors import InputError
 from sgdviz.lessons.lesson import MOST_PAGES, Lesson, Page
+from sgdviz.lessons.stages import MOST_STAGES, Stage
 
 Edited = tuple[Lesson, int]
 
@@ -45,3 +47,12 @@ def moved(lesson: Lesson, at: int, by: int) -> Edited:
     if not 0 <= at + by < len(lesson.pages):
         raise InputError(f"This page is the {'first' if by < 0 else 'last'} already.")
     return inserted(removed(lesson, at)[0], at + by, lesson.pages[at])
+
+
+def with_stages(lesson: Lesson, at: int, stages: Sequence[Stage]) -> Edited:
+    """Refuses an order of stages that cannot be performed."""
+    if not 1 <= len(stages) <= MOST_STAGES:
+        raise InputError(f"A page has 1 to {MOST_STAGES} stages.")
+    page = replace(lesson.pages[at], stages=tuple(stages))
+    page.plans()
+    return revised(lesson, at, lesson.pages[at], page)

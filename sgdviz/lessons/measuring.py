@@ -1,8 +1,11 @@
 """Running scenes, a little at a time, and holding claims against their results."""
 
+import re
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
+
+import numpy as np
 
 from sgdviz import catalog
 from sgdviz.data.formula import parse
@@ -19,6 +22,7 @@ Job = Generator[None, None, T]  # yields between short pieces of work, and retur
 Outcome = tuple[bool, float | str | None, str]  # whether it holds, the value, and that in words
 
 _STEPS_IN_A_PIECE = 64
+_NUMBER = re.compile(r"(?P<digits>-?\d+(\.\d+)?)(×10(?P<power>[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+))?")
 
 
 def finish(job: Job[T]) -> T:
@@ -62,6 +66,15 @@ def named_values(result: Result) -> dict[str, Any]:
     for name, value in known.items():
         add(name, value)
     return names
+
+
+def number_shown(text: str) -> float | None:
+    """The first number in a readout's text."""
+    found = _NUMBER.search(text.replace("−", "-").replace(",", ""))
+    if found is None:
+        return None
+    power = (found["power"] or "⁰").translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
+    return float(f"{found['digits']}e{power}")
 
 
 def evaluate(formula: str | float, names: dict[str, Any]) -> float:
@@ -112,7 +125,11 @@ class Measurer:
         for known, went_to_the_end, names in self._known:
             if (known, went_to_the_end) == (scene, to_the_end):
                 return names
-        names = named_values(Result.of((yield from reach(scene, to_the_end))))
+        run = yield from reach(scene, to_the_end)
+        names = named_values(Result.of(run))
+        with np.errstate(all="ignore"):
+            for readout in run.experiment.report().readouts:
+                names[f"shown_{readout.name}"] = number_shown(readout.text)
         self._known.append((scene, to_the_end, names))
         return names
 
