@@ -77,11 +77,18 @@ class ExerciseCard(QWidget):
         self.mark.setText(words)
         self.mark.setVisible(bool(words))
 
-    def for_print(self, work: Work) -> None:
-        self._buttons.hide()
-        self.hint.hide()
-        self.answer.hide()
-        help_taken = "the answer" if work.answer_seen else "the hint" if work.hint_seen else "none"
+    def for_print(self, work: Work | None, outcome: Outcome | None) -> None:
+        self.say("")
+        if work:
+            self.fill(work)
+            self.display(work, outcome)
+        for widget in (self._buttons, self.hint, self.answer):
+            widget.hide()
+        if work is None:
+            return
+        help_taken = "the hint" if work.hint_seen else "none"
+        if work.answer_seen:
+            help_taken = "the answer"
         record = f"Tries: {work.checks}. Help seen: {help_taken}. {PRACTICE}"
         layout = self.layout()
         assert layout is not None

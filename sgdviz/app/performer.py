@@ -15,7 +15,7 @@ from sgdviz.app.stage_screen import StageScreen
 from sgdviz.engine.run import Frame
 from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
-from sgdviz.lessons.measuring import Job, reach
+from sgdviz.lessons.measuring import stage_frame
 from sgdviz.lessons.plans import StagePlan, edited, in_force
 
 GLIDE = 1.2  # seconds
@@ -30,11 +30,6 @@ class _Phase(Enum):
     COMPUTING = auto()  # waiting for the run, its studies or its pins
     HURRIED = auto()  # the same after a click, so the next click moves on
     AT_REST = auto()
-
-
-def stage_frame(scene: Scene, span: int | None) -> Job[Frame[Any, Any]]:
-    run = yield from reach(scene)
-    return run.frame(run.time_span(span))
 
 
 class Performer(QObject):

@@ -69,7 +69,7 @@ class StageEditor(EditorDialog):
         assert frame is not None
         panels = {name: name for name in plan.arrangement.panels}
         for panel in view.panels:
-            panels[view.name_of(panel)] = panel.title or view.name_of(panel)
+            panels[view.panel_name(panel)] = panel.title or view.panel_name(panel)
         readouts = {name: name for name in plan.readouts}
         readouts |= {readout.name: readout.label for readout in frame.report.readouts}
         settings = in_force(plan.rest)

@@ -14,6 +14,7 @@ from sgdviz.app.stage_readouts import find_readout
 from sgdviz.engine.arrangement import Arrangement
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.plans import StagePlan
+from sgdviz.ui.panel import Panel
 from sgdviz.ui.plot import Plot
 
 _READING_SIZE = 1.15  # of the card's type on a laptop, where the plots keep their own
@@ -95,9 +96,15 @@ class StageScreen(QObject):
             return
         self.card.content.set_at_rest(True)
         pointer = self.plan.stage.point
-        panel = self.page.view.named_panels().get(pointer.panel) if pointer else None
-        if pointer and panel and self.arrow is None:
+        if pointer and self.arrow is None and (panel := self._laid_out(pointer.panel)):
             self.arrow = Arrow(panel, pointer)
+
+    def _laid_out(self, name: str) -> Panel | None:
+        view = self.page.view
+        for panel in view.named_panels().get(name, ()):
+            if panel in view.panels:
+                return panel
+        return None
 
     def refresh(self) -> None:
         frame, content = self.page.player.frame, self.card.content
@@ -115,14 +122,13 @@ class StageScreen(QObject):
         plan, frame = self.plan, self.page.player.frame
         if plan is None or frame is None:
             return []
-        view = self.page.view
-        panels = view.named_panels()
+        panels = self.page.view.named_panels()
         wanted = list(plan.arrangement.panels)
         if plan.stage.point:
             wanted.append(plan.stage.point.panel)
-        missing = [f"the panel '{name}'" for name in wanted if panels.get(name) not in view.panels]
+        missing = [f"the panel '{name}'" for name in wanted if not self._laid_out(name)]
         for name, options in plan.arrangement.plots.items():
-            plot = panels.get(name)
+            plot = panels[name][0] if name in panels else None
             if not isinstance(plot, Plot):
                 missing.append(f"the plot '{name}'")
                 continue

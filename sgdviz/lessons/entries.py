@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sgdviz.data.latex import check_prose
 from sgdviz.engine.scene import read_step
 from sgdviz.errors import InputError
 
@@ -12,6 +13,7 @@ def read_text(table: dict[str, Any], name: str, default: str = "") -> str:
     value = table.get(name, default)
     if not isinstance(value, str) or len(value) > LONGEST_TEXT:
         raise InputError(f"{name} must be text in quotes, of at most {LONGEST_TEXT:,} characters.")
+    check_prose(value)
     return value.strip()
 
 

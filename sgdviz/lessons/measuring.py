@@ -11,7 +11,7 @@ from sgdviz import catalog
 from sgdviz.data.formula import parse
 from sgdviz.engine.report import number
 from sgdviz.engine.result import Result
-from sgdviz.engine.run import Run
+from sgdviz.engine.run import Frame, Run
 from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
 from sgdviz.lessons.claims import Claim
@@ -46,6 +46,11 @@ def reach(scene: Scene, to_the_end: bool = False) -> Job[Run]:
         else:
             return run
         yield
+
+
+def stage_frame(scene: Scene, span: int | None, to_the_end: bool = False) -> Job[Frame[Any, Any]]:
+    run = yield from reach(scene, to_the_end)
+    return run.frame(run.time_span(span))
 
 
 def named_values(result: Result) -> dict[str, Any]:

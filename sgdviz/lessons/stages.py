@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sgdviz import catalog
+from sgdviz.data.latex import check_maths
 from sgdviz.engine.arrangement import MOST_PANELS, PlotOptions, read_names, read_plots
 from sgdviz.engine.scene import Scene, lower_keys, plot_lines, scene_lines, toml_lines
 from sgdviz.errors import InputError, unknown
@@ -111,6 +112,7 @@ def read_stage(table: Any, page_scene: Scene, folder: Path) -> Stage:
         given["controls"] = tuple(map(known_name, read_list(table, "controls")))
     if "point" in table:
         given["point"] = _read_pointer(table["point"])
+    check_maths(read_text(table, "formula"))
     return Stage(
         say=read_text(table, "say"),
         then=read_text(table, "then"),
