@@ -147,7 +147,10 @@ def file_named(what: str | PathLike[str]) -> Path | None:
         return LAB
     path = Path(os.path.expanduser(what))  # noqa: PTH111  (Path's own raises on an unknown user)
     named = isinstance(what, str) and what.strip().lower() in ENTRIES
-    return None if named or not (path.suffix or len(path.parts) > 1 or path.is_file()) else path
+    if named:
+        return None
+    exists = os.path.isfile(path)  # noqa: PTH113  (Path's own raises on a name that is too long)
+    return path if path.suffix or len(path.parts) > 1 or exists else None
 
 
 def find_scene(what: str | PathLike[str]) -> Scene:

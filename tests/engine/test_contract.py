@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +11,9 @@ import pytest
 import sgdviz
 from sgdviz import catalog
 from sgdviz.engine.result import Result
-from sgdviz.engine.scene import save_scene
+from sgdviz.engine.scene import read_log, save_scene
 from sgdviz.errors import InputError
+from sgdviz.lessons.plans import edited, in_force
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format1"
 STEPS = 40
@@ -24,14 +26,62 @@ def same(one, other):
     np.testing.assert_equal(one.tables, other.tables)
 
 
-def with_live_change(topic):
-    """The default scene, with its first live number halved part of the way through."""
-    scene = catalog.entry(topic).scene()
-    for name, spec in scene.settings.specs().items():
-        value = getattr(scene.settings, name)
-        if spec.effect == "live" and isinstance(value, float) and value:
-            return replace(scene, changes={17: {name: value / 2}})
-    return scene
+def other_values(settings, name):
+    """Values that differ from the present one, the mildest first. Some may be refused."""
+    spec, value = settings.specs()[name], getattr(settings, name)
+    if isinstance(value, bool):
+        yield not value
+    elif isinstance(value, int | float):
+        low, high = spec.slider or (spec.low or 0, spec.high or 1)
+        yield from (type(value)(near) for near in (value / 2, value + 1, (9 * low + high) / 10))
+    yield from (*settings.options(name), *spec.choices.values())
+    if isinstance(value, tuple) and value and isinstance(value[0], float):
+        yield (value[0] + 0.25, *value[1:])
+
+
+def live_change(scene, name):
+    for value in other_values(scene.settings, name):
+        try:
+            changes = read_log(scene.settings, [{"step": 0, name: value}])
+        except InputError:
+            continue
+        if changes[0][name] != getattr(scene.settings, name):
+            return changes[0]
+    return None
+
+
+def mode_of(settings):
+    """The choices that decide what is simulated. Every one that a preset makes is a mode."""
+    return {
+        (name, getattr(settings, name))
+        for name, spec in settings.specs().items()
+        if spec.effect == "restart" and settings.options(name) and spec.applies(settings)
+    }
+
+
+@cache
+def contract_scenes(topic):
+    """A scene for each mode. Between them they change every live setting, where it applies."""
+    entry = catalog.entry(topic)
+    specs = entry.topic.settings.specs()
+    live = [name for name, spec in specs.items() if spec.effect == "live"]
+    scenes, modes, changed = [], set(), set()
+    for scene in entry.scenes:
+        scene = replace(scene, changes={})
+        if getattr(scene.settings, "runs", 0) > 30:
+            scene = scene.with_settings({"runs": 30})
+        wanted = [name for name in live if specs[name].applies(scene.settings)]
+        new = [name for name in wanted if name not in changed and live_change(scene, name)]
+        if mode_of(scene.settings) <= modes and not new and scenes:
+            continue
+        modes |= mode_of(scene.settings)
+        for position, name in enumerate(new or wanted[:1]):
+            change = live_change(replace(scene, settings=in_force(replace(scene, step=STEPS))), name)
+            if change:
+                scene = replace(scene, changes={**scene.changes, 3 + 2 * position: change})
+                changed.add(name)
+        scenes.append(scene)
+    return scenes
 
 
 def result_at(scene, step):
@@ -40,35 +90,55 @@ def result_at(scene, step):
     return Result.of(run)
 
 
-@every_topic
-def test_results_do_not_depend_on_chunks_or_snapshots(topic):
-    scene = with_live_change(topic)
+def in_small_pieces(scene, step):
     run = catalog.start(scene)
-    run.aim(STEPS)
-    for chunk in np.random.default_rng(0).integers(1, 8, STEPS):
-        while not run.experiment.ready():
-            run.study()
+    while not run.experiment.ready():
+        run.study()
+    run.aim(step)
+    for chunk in np.random.default_rng(0).integers(1, 8, step):
         if run.travelling():
             run.pursue(int(chunk))
             run.frame()
-    run.run_to(STEPS)
-    same(Result.of(run), result_at(scene, STEPS))
+    run.run_to(step)
+    return run
 
 
 @every_topic
-def test_going_back_replays_exactly(topic):
-    scene = with_live_change(topic)
-    run = catalog.start(scene)
-    for step in (70, 5, 39, 38, 70):
-        run.run_to(step)
-        same(Result.of(run), result_at(scene, step))
+def test_every_mode_replays_exactly_however_it_is_driven(topic, tmp_path):
+    for scene in contract_scenes(topic):
+        straight = result_at(scene, STEPS)
+        run = in_small_pieces(scene, STEPS)
+        same(Result.of(run), straight)
+        run.run_to(4)
+        same(Result.of(run), result_at(scene, 4))
+        for step in (STEPS + 30, STEPS - 1, STEPS):
+            run.run_to(step)
+        same(Result.of(run), straight)
+        save_scene(straight.scene, tmp_path / "scene.toml")
+        same(sgdviz.run(tmp_path / "scene.toml"), straight)
 
 
 @every_topic
-def test_a_saved_scene_replays_exactly(topic, tmp_path):
-    result = result_at(with_live_change(topic), STEPS)
-    save_scene(result.scene, tmp_path / "scene.toml")
-    same(sgdviz.run(tmp_path / "scene.toml"), result)
+def test_moving_a_control_gives_the_run_that_its_log_replays(topic):
+    for scene in contract_scenes(topic):
+        run = catalog.start(replace(scene, changes={}))
+        planned = replace(scene, changes={})
+        for step, change in scene.changes.items():
+            run.run_to(step)
+            planned = edited(replace(planned, step=run.step), change)
+            run.edit(change)
+        run.run_to(STEPS)
+        assert run.scene().changes == planned.changes
+        same(Result.of(run), result_at(run.scene(), STEPS))
+
+
+@every_topic
+def test_the_contract_scenes_change_every_live_setting(topic):
+    """Those left to gestures have no other value to guess, and are tested by their own tab."""
+    specs = catalog.entry(topic).topic.settings.specs()
+    changed = {n for scene in contract_scenes(topic) for one in scene.changes.values() for n in one}
+    live = {name for name, spec in specs.items() if spec.effect == "live" and spec.control != "none"}
+    assert live - changed == set()
 
 
 @every_topic
