@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
+    QLayout,
     QLineEdit,
     QPlainTextEdit,
     QScrollArea,
@@ -77,7 +78,7 @@ class EditorDialog(QDialog):
             made[name].setChecked(name in ticked)
         return made
 
-    def scrolling(self, content: QBoxLayout) -> QScrollArea:
+    def scrolling(self, content: QLayout) -> QScrollArea:
         inside = QWidget()
         inside.setObjectName("inside")
         inside.setLayout(content)

@@ -135,7 +135,11 @@ class Homework(QObject):
             self.card.say(str(error), "no")
             return
         choice = self.card.chosen()
-        if number is None and choice is None and (self.card.choices or self.card.number.isVisible()):
+        if (
+            number is None
+            and choice is None
+            and (self.card.choices or self.card.number.isVisible())
+        ):
             self.card.say("Give your answer first.")
             return
         self._outcome = None

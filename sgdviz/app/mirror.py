@@ -53,8 +53,10 @@ class Mirror(QWidget):
 
     def area(self) -> QRectF:
         """Where the picture lies in this widget."""
-        size = self._window.size().toSizeF().scaled(
-            self.size().toSizeF(), Qt.AspectRatioMode.KeepAspectRatio
+        size = (
+            self._window.size()
+            .toSizeF()
+            .scaled(self.size().toSizeF(), Qt.AspectRatioMode.KeepAspectRatio)
         )
         return QRectF(QPointF((self.width() - size.width()) / 2, 0), size)
 

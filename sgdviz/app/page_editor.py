@@ -17,7 +17,9 @@ class PageEditor(EditorDialog):
     def __init__(
         self, window: Window, page: Page, keep: Callable[["PageEditor"], None], new: bool
     ) -> None:
-        super().__init__(window, "Add a lesson page" if new else "Edit the page", lambda: keep(self))
+        super().__init__(
+            window, "Add a lesson page" if new else "Edit the page", lambda: keep(self)
+        )
         theme = self.theme
         self.original = page
         self.scene = window.page.scene()
@@ -41,7 +43,7 @@ class PageEditor(EditorDialog):
         sides = row(gap=theme.px(1))
         sides.addLayout(words, 3)
         heading = label(theme, "Controls", bold=True)
-        sides.addLayout(column(heading, self.scrolling(column(self._controls(page), None))), 2)
+        sides.addLayout(column(heading, self.scrolling(self._controls(page))), 2)
         self.lay_out(sides, 58, 32)
         can_retake = plain and self.scene.topic == page.scene.topic
         self.retake.setVisible(can_retake and not new)
@@ -61,6 +63,7 @@ class PageEditor(EditorDialog):
             self.shown[name].setEnabled(not page.stages)
             grid.addWidget(self.shown[name], line, 0)
             grid.addWidget(self.locked[name], line, 1)
+        grid.setRowStretch(len(labels), 1)
         return grid
 
     def page(self) -> Page:

@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from sgdviz.app.worker import Command, Reply, Session, Worker
 from sgdviz.engine.run import Frame, Run
 from sgdviz.engine.scene import MOST_STEPS, Scene
+from sgdviz.errors import InputError
 
 FRAME = 0.016
 # Seconds of work in one request. Painting waits for the interpreter while the worker has it.

@@ -164,6 +164,8 @@ class StageScreen(QObject):
         page.strip.show()
         page.locked = ()
         page.view.set_teaching(False)
-        page.view.set_arrangement(Arrangement(plots=page.view.arrangement.plots if keep_zoom else {}))
+        page.view.set_arrangement(
+            Arrangement(plots=page.view.arrangement.plots if keep_zoom else {})
+        )
         page.conceal(False)
         self.deleteLater()

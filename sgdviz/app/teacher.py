@@ -13,8 +13,8 @@ from sgdviz.engine.scene import Scene
 from sgdviz.lessons import lesson as lessons
 from sgdviz.lessons.measuring import Job
 from sgdviz.lessons.plans import StagePlan, run_alone
-from sgdviz.ui.prose import prepare_prose
 from sgdviz.ui.equation import prepare
+from sgdviz.ui.prose import prepare_prose
 
 
 class Teacher(QObject):
@@ -65,7 +65,11 @@ class Teacher(QObject):
         return card.navigation if card else None
 
     def open(
-        self, lesson: lessons.Lesson, path: Path | None = None, index: int = 0, stage: int | None = None
+        self,
+        lesson: lessons.Lesson,
+        path: Path | None = None,
+        index: int = 0,
+        stage: int | None = None,
     ) -> None:
         """With `stage`, go straight to where that stage rests."""
         self._leave_page()

@@ -76,7 +76,9 @@ def contract_scenes(topic):
             continue
         modes |= mode_of(scene.settings)
         for position, name in enumerate(new or wanted[:1]):
-            change = live_change(replace(scene, settings=in_force(replace(scene, step=STEPS))), name)
+            change = live_change(
+                replace(scene, settings=in_force(replace(scene, step=STEPS))), name
+            )
             if change:
                 scene = replace(scene, changes={**scene.changes, 3 + 2 * position: change})
                 changed.add(name)
@@ -137,7 +139,9 @@ def test_the_contract_scenes_change_every_live_setting(topic):
     """Those left to gestures have no other value to guess, and are tested by their own tab."""
     specs = catalog.entry(topic).topic.settings.specs()
     changed = {n for scene in contract_scenes(topic) for one in scene.changes.values() for n in one}
-    live = {name for name, spec in specs.items() if spec.effect == "live" and spec.control != "none"}
+    live = {
+        name for name, spec in specs.items() if spec.effect == "live" and spec.control != "none"
+    }
     assert live - changed == set()
 
 
