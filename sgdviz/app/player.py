@@ -14,6 +14,7 @@ from sgdviz.app.worker import Command, Reply, Session, Worker
 from sgdviz.engine.run import Frame, Run
 from sgdviz.engine.scene import MOST_STEPS, Scene
 from sgdviz.errors import InputError
+from sgdviz.lessons.plans import run_alone
 
 FRAME = 0.016
 # Seconds of work in one request. Painting waits for the interpreter while the worker has it.
@@ -65,6 +66,7 @@ class Player(QObject):
         self._paid = self._asked = self._received = 0.0
         self._gesture: tuple[tuple[str, ...], float] = ((), 0.0)
         self._replaceable: Command | None = None
+        self._loading: Command | None = None
         self._pace: float | None = None
         self._speed_is_newest = False  # chosen since the last edit, so a new pace yields to it
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -194,7 +196,9 @@ class Player(QObject):
     def load(self, scene: Scene) -> None:
         self._halt()
         self._stepping = self._in_stage = self._speed_is_newest = False
-        self._send(Command(lambda session: session.load(scene)))
+        self._loading = Command(lambda session: session.load(scene))
+        self.scene = run_alone(scene)  # at once, since a hidden tab does not ask the worker
+        self._send(self._loading)
 
     def undo(self) -> None:
         self._send(Command(Session.undo))
@@ -310,7 +314,9 @@ class Player(QObject):
             self._pace = reply.pace
             stepping = self._stepping or (self.speed <= SLOW and not self._in_stage)
             self.frame = replace(reply.frame, stepping=stepping)
-            self.scene, self.files = reply.scene, reply.files
+            self.files = reply.files
+            if self._loading not in self._commands:
+                self.scene = reply.scene
             self.framed.emit()
         self.changed.emit()
         self._schedule()

@@ -10,11 +10,14 @@ from PySide6.QtWidgets import QPushButton
 from sgdviz.app.about import icon
 from sgdviz.app.author import Author
 from sgdviz.app.autosave import Autosave
+from sgdviz.app.clicker import Clicker
 from sgdviz.app.documents import Documents
 from sgdviz.app.exporter import Exporter
+from sgdviz.app.homework import Homework
 from sgdviz.app.memory import Memory
 from sgdviz.app.menus import Menus
 from sgdviz.app.pinned_runs import MaybeFrame
+from sgdviz.app.presenter import Presenter
 from sgdviz.app.teacher import Teacher
 from sgdviz.app.why import Why
 from sgdviz.app.window import Window
@@ -37,15 +40,12 @@ class Shell(Window):
         )
         self.memory = memory
         self.teacher = Teacher(self)
-        self.autosave = Autosave(
-            self, memory, lambda: getattr(self.teacher, "own_scenes", {}), AUTOSAVE
-        )
+        self.autosave = Autosave(self, memory, lambda: self.teacher.own_scenes, AUTOSAVE)
         self.author = Author(self, self.teacher)
         self.documents = Documents(self, self.teacher, memory)
         self.exporter = Exporter(self, self.teacher)
         self.why = Why(self)
-        self._offer_screen_commands()
-        self.menus = Menus(self, self.documents, self.exporter)
+        self.homework = Homework(self, self.teacher, self.exporter, memory.folder / "work")
         self.setWindowIcon(QIcon(icon()))
         self.setAcceptDrops(True)
         self.blank = QPushButton(self)
@@ -54,6 +54,12 @@ class Shell(Window):
         self.blank.setCursor(Qt.CursorShape.BlankCursor)
         self.blank.clicked.connect(self.toggle_blank)
         self.blank.hide()
+        self.clicker = Clicker(self, self.teacher, self.blank)
+        self._offer_screen_commands()
+        self.presenter = Presenter(self, self.teacher, memory.folder)
+        self.menus = Menus(self, self.documents, self.exporter)
+        self.teacher.moved.connect(self._close_why_on_a_new_stage)
+        self._place: tuple[int, int] = (0, 0)
         if scene:
             self.autosave.opened_with(scene)
 
@@ -63,6 +69,12 @@ class Shell(Window):
         self.offer("View", "Light or dark", self.toggle_dark, "Ctrl+D")
         self.offer("Keys", "Leave blank, zoom or presenter", self.escape, "Esc")
 
+    def _close_why_on_a_new_stage(self) -> None:
+        place = (self.teacher.index, self.teacher.stage)
+        if place != self._place:
+            self.why.close()
+        self._place = place
+
     def _toggle_presenting(self) -> None:
         self.set_presenting(not self.presenting)
 
@@ -71,10 +83,7 @@ class Shell(Window):
         super().open_scene(scene, pin_frames)
 
     def set_presenting(self, presenting: bool) -> None:
-        self.presenting = presenting
-        state = self.windowState() & ~Qt.WindowState.WindowFullScreen
-        self.setWindowState(state | Qt.WindowState.WindowFullScreen if presenting else state)
-        self.restyle_soon()
+        self.presenter.set_presenting(presenting)
 
     def toggle_dark(self) -> None:
         self.dark = self.memory.dark = not self.dark
@@ -92,7 +101,7 @@ class Shell(Window):
             self.toggle_blank()
         elif self.why.card:
             self.why.close()
-        elif self.page.view.enlarged:
+        elif self.page.view.enlarged and not self.teacher.screen:
             self.page.view.enlarge(None)
         elif self.presenting:
             self.set_presenting(False)

@@ -73,8 +73,6 @@ def test_work_that_was_replaced_is_in_the_menu_after_a_restart(open_tab):
 @pytest.mark.parametrize("leaves", [False, True])
 def test_a_lesson_is_never_remembered_in_place_of_the_own_scene(open_tab, leaves):
     tab = at_the_drawing(open_tab)
-    if not hasattr(tab.window.teacher, "own_scenes"):
-        pytest.skip("The teacher borrows no tabs.")
     tab.type("hidden", "3")
     tab.window.teacher.toggle()
     tab.until(lambda: not tab.settings.drawn)

@@ -17,6 +17,11 @@ from sgdviz.lessons.plans import edited, in_force
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format1"
 STEPS = 40
+# Live settings whose other values cannot be guessed from their declaration.
+TYPED = {
+    "weights": [[[[0.1] * 2] * 2, [[0.2] * 2] * 3, [[0.3] * 3] * 2]],
+    "biases": [[[0.1] * 2, [0.2] * 3, [0.3] * 2]],
+}
 
 every_topic = pytest.mark.parametrize("topic", catalog.ENTRIES)
 
@@ -37,6 +42,7 @@ def other_values(settings, name):
     yield from (*settings.options(name), *spec.choices.values())
     if isinstance(value, tuple) and value and isinstance(value[0], float):
         yield (value[0] + 0.25, *value[1:])
+    yield from TYPED.get(name, ())
 
 
 def live_change(scene, name):
