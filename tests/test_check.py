@@ -10,6 +10,7 @@ from sgdviz.lessons.check import check
 from sgdviz.lessons.lesson import read_lesson, save_lesson
 
 LESSONS = dict(zip([*catalog.ENTRIES, "lab"], catalog.lessons(), strict=True))
+LESSONS |= {f"{path.parent.name}-exercises": path for path in catalog.exercises()}
 PAGE = '[[page]]\nscene = {topic = "lms", settings = {runs = 30}}\n'
 
 

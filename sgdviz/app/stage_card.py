@@ -45,16 +45,14 @@ class StageContent(QWidget):
         self.setObjectName("inside")
         stage = plan.stage
         stack = column(Prose(theme, title, size=1.3, bold=True), gap=theme.px(0.65))
-        words = [(plan.question, "measured"), (stage.say, "ink")]
-        if stage.ask:
-            words.reverse()  # a new question follows what leads up to it
-        for text, role in words:
-            if text:
-                stack.addWidget(Prose(theme, text, role))
+        self.question = Prose(theme, plan.question, "measured")
+        self.opening_words = Prose(theme, stage.say)
         self.outcome = Prose(theme, stage.then)
         self.formula = Equation(theme, card=False)
-        stack.addWidget(self.outcome)
-        stack.addWidget(self.formula)
+        words = [self.opening_words, self.outcome, self.formula]
+        # A new question follows what leads up to it, and an old one stands above its answer.
+        for widget in [*words, self.question] if stage.ask else [self.question, *words]:
+            stack.addWidget(widget)
         stack.addStretch(1)
         model = type(plan.rest.settings)
         self.form = Form(theme, model, only=() if for_print else plan.controls, locked=locked)
@@ -67,14 +65,17 @@ class StageContent(QWidget):
         stack.setContentsMargins(theme.px(_MARGIN), theme.px(0.8), theme.px(_MARGIN), 0)
         self.setLayout(stack)
         self.form.setVisible(bool(self.form.controls))
+        self.opening_words.setVisible(bool(stage.say))
         self._stage = stage
         self.set_at_rest(False)
 
     def set_at_rest(self, at_rest: bool) -> None:
-        """A formula that follows the outcome waits for it."""
+        """Whatever follows the outcome waits for it."""
         stage = self._stage
         self.outcome.setVisible(at_rest and bool(stage.then))
-        with_formula = bool(stage.formula) and (at_rest or not stage.then)
+        waiting = bool(stage.then) and not at_rest
+        self.question.setVisible(bool(self.question.text) and not (waiting and stage.ask))
+        with_formula = bool(stage.formula) and not waiting
         if with_formula:
             self.formula.set(stage.formula)
         self.formula.setVisible(with_formula)

@@ -50,7 +50,7 @@ class _BigNumber(QWidget):
 
     def display(self, readout: Readout, earlier: Readout | None) -> None:
         was = ""
-        if earlier and earlier.text != NOTHING:
+        if earlier and earlier.text not in (NOTHING, readout.text):
             was = f"was {earlier.text.partition(' ± ')[0]}"
         self.name.setText(readout.label)
         self.earlier.setText(was)

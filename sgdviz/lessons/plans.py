@@ -129,6 +129,13 @@ def _controls(last: StagePlan, stage: Stage) -> tuple[str, ...]:
     return tuple(moved[:_MOST_CONTROLS]) or last.controls
 
 
+def _question(last: StagePlan, stage: Stage) -> str:
+    if stage.ask is not None:
+        return stage.ask
+    answered = last.stage.then and not last.stage.ask
+    return "" if answered else last.question
+
+
 def next_plan(last: StagePlan, stage: Stage) -> StagePlan:
     before = run_alone(stage.scene or last.rest)
     if stage.restart:
@@ -153,7 +160,7 @@ def next_plan(last: StagePlan, stage: Stage) -> StagePlan:
         rest=rest,
         arrangement=Arrangement(panels, {**last.arrangement.plots, **stage.plots}),
         pins=_pins(last, stage),
-        question=last.question if stage.ask is None else stage.ask,
+        question=_question(last, stage),
         readouts=last.readouts if stage.readouts is None else stage.readouts,
         controls=_controls(last, stage),
         theory=last.theory if stage.theory is None else stage.theory,

@@ -1,9 +1,10 @@
-"""Lessons in the window."""
+"""Pages without stages in the window, and the commands that write pages."""
+
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
 
-from sgdviz import catalog
 from sgdviz.app.author import PageEditor
 from sgdviz.lessons.lesson import read_lesson
 from sgdviz.ui.prose import Prose
@@ -16,35 +17,41 @@ def theory_showing(tab):
     return any(series.theory for plot in tab.view.plots() for series in plot.series())
 
 
-@pytest.mark.parametrize("topic", catalog.ENTRIES)
-def test_page_down_alone_walks_the_lesson_and_every_page_fits(open_tab, topic):
-    tab = open_tab(topic, size=(1280, 720))
-    tab.window.presenting = True
-    tab.window.restyle()
-    teacher, lesson = tab.window.teacher, read_lesson(catalog.entry(topic).lesson)
-    assert 4 <= len(lesson.pages) <= 8
-    for index, page in enumerate(lesson.pages):
-        tab.qtbot.keyClick(tab.window, Key.Key_PageDown)
-        tab.until(lambda page=page: tab.player.scene.settings == page.scene.settings)
+@pytest.fixture
+def open_released(open_tab, tmp_path):
+    """Opens a lesson of two pages without stages."""
+
+    def open_():
+        path = tmp_path / "released.toml"
+        page = 'question = "Why?"\nanswer = "Because."\ncontrols = ["step_size"]\n'
+        path.write_text(lesson_text("A") + page + lesson_text("B") + page)
+        tab = open_tab()
+        tab.window.documents.open(path)
+        tab.until(lambda: tab.window.teacher.card)
+        tab.wait()
+        return tab
+
+    return open_
+
+
+def test_a_page_without_stages_takes_two_clicks(open_released):
+    tab = open_released()
+    teacher = tab.window.teacher
+    for index in range(2):
         assert (teacher.index, teacher.revealed) == (index, False)
         assert not theory_showing(tab)
         assert not teacher.card.answer.isVisible()
-        assert list(tab.page.form.controls) == list(page.controls)
+        assert list(tab.page.form.controls) == ["step_size"]
         tab.qtbot.keyClick(tab.window, Key.Key_PageDown)
-        tab.qtbot.wait(1)
         assert teacher.card.answer.isVisible()
-        assert tab.page.scroller.verticalScrollBar().maximum() == 0, page.title
-        for prose in teacher.card.findChildren(Prose):
-            assert not any("$" in piece for piece in prose.pieces() if isinstance(piece, str))
-    tab.qtbot.keyClick(tab.window, Key.Key_PageDown)
-    names = list(catalog.ENTRIES)
-    assert tab.window.current == names[min(names.index(topic) + 1, len(names) - 1)]
+        assert theory_showing(tab)
+        tab.qtbot.keyClick(tab.window, Key.Key_PageDown)
+    assert "last page" in tab.page.banner.message.text()
 
 
 @pytest.mark.parametrize("part", ["slider", "box"])
-def test_page_keys_turn_pages_whatever_has_the_focus(open_tab, part):
-    tab = open_tab()
-    tab.click(tab.window.bar.lesson)
+def test_page_keys_turn_pages_whatever_has_the_focus(open_released, part):
+    tab = open_released()
     before = tab.settings
     getattr(tab.control("step_size"), part).setFocus()
     tab.key(Key.Key_PageDown)
@@ -54,9 +61,8 @@ def test_page_keys_turn_pages_whatever_has_the_focus(open_tab, part):
     assert tab.settings == before
 
 
-def test_a_reveal_moves_no_plot(open_tab):
-    tab = open_tab()
-    tab.key(Key.Key_L)
+def test_a_reveal_moves_no_plot(open_released):
+    tab = open_released()
     tab.pick(tab.window.teacher.card.contents, tab.window.teacher.card.contents.itemText(1))
     tab.run_to(50)
     before = [plot.canvas.geometry() for plot in tab.view.plots()]
@@ -84,25 +90,23 @@ def test_a_reveal_rests_at_the_end_until_something_changes(open_tab, tmp_path):
     tab.until(lambda: tab.frame.step > 2 * rested)
 
 
-def test_a_page_does_not_inherit_the_time_axis_of_the_one_before(open_tab):
-    tab = open_tab()
-    tab.key(Key.Key_L)
+def test_a_page_does_not_inherit_the_time_axis_of_the_one_before(open_released):
+    tab = open_released()
     span = tab.frame.span
     tab.run_to(3 * span)
     tab.click(tab.window.teacher.card.restore)
     assert (tab.frame.reached, tab.frame.span) == (0, span)
 
 
-def test_one_can_jump_turn_any_knob_and_return(open_tab):
-    tab = open_tab()
-    tab.key(Key.Key_L)
+def test_one_can_jump_turn_any_knob_and_return(open_released):
+    tab = open_released()
     teacher = tab.window.teacher
-    tab.pick(teacher.card.contents, teacher.card.contents.itemText(2))
+    tab.pick(teacher.card.contents, teacher.card.contents.itemText(1))
     scene = tab.player.scene
     tab.click(teacher.card.everything)
     tab.type("runs", "9")
     tab.click(teacher.card.restore)
-    assert (teacher.index, tab.player.scene) == (2, scene)
+    assert (teacher.index, tab.player.scene) == (1, scene)
     tab.key(Key.Key_L)
     assert tab.page.presets.isVisible()
     assert theory_showing(tab)
@@ -110,6 +114,7 @@ def test_one_can_jump_turn_any_knob_and_return(open_tab):
 
 def test_a_lecturer_makes_a_page_locks_a_control_and_edits_it(open_tab, tmp_path):
     tab, path = open_tab(runs=30, steps=20), tmp_path / "mine.toml"
+    rehearsed = tab.player.scene
     tab.window.menus.actions["Add this scene as a page…"].trigger()
     editor = tab.window.findChild(PageEditor)
     tab.qtbot.keyClicks(editor.title, "<i>Mine</i>")
@@ -121,8 +126,9 @@ def test_a_lecturer_makes_a_page_locks_a_control_and_edits_it(open_tab, tmp_path
     assert (page.title, page.locked, page.scene) == (
         "<i>Mine</i>",
         ("step_size",),
-        tab.player.scene,
+        replace(rehearsed, step=None),
     )
+    assert tab.frame.step == 0
     assert not tab.control("step_size").isEnabled()
     assert "rule" not in tab.page.form.controls
     tab.qtbot.wait(10)
