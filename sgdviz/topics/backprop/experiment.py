@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import History, Table
 from sgdviz.engine.report import Report
 from sgdviz.engine.streams import Stream, generator
@@ -16,9 +17,11 @@ from sgdviz.maths.maps import HIGHAM_GRADES, HIGHAM_PLACES
 from sgdviz.maths.network import Network
 from sgdviz.maths.starts import STARTS
 from sgdviz.problems.training import LARGEST
+from sgdviz.topics.backprop.explanations import explain
 from sgdviz.topics.backprop.line_in_numbers import LineInNumbers, work_out
-from sgdviz.topics.backprop.report import report
+from sgdviz.topics.backprop.report import Progress, report
 from sgdviz.topics.backprop.settings import BackpropSettings
+from sgdviz.topics.backprop.shading import shading, towards_a
 from sgdviz.topics.backprop.theory import NUDGES, Checks, check, names
 
 GRID = 40
@@ -38,6 +41,8 @@ class Picture:
     working: LineInNumbers
     checks: Checks
     history: Table
+    rho: Array | None = None  # the parameters now, with this point's updates so far
+    earlier: Trace | None = None  # of the point before this one
 
 
 def _uniform(rng: Generator, shape: tuple[int, ...]) -> Array:
@@ -69,6 +74,7 @@ class Backprop(Experiment[BackpropSettings, Picture]):
         self.x, self.y = examples(settings)
         self.rho = self._start(settings)
         self.eta = settings.step_size  # as it was when the latest update ran
+        self.earlier: Trace | None = None  # of the point before this one
         self._choose()
         self._record()
         self._checked: tuple[tuple[bytes, BackpropSettings], Checks] | None = None
@@ -125,6 +131,7 @@ class Backprop(Experiment[BackpropSettings, Picture]):
                 self.eta = self.settings.step_size
             self.step += 1
             if line.kind == "choose":
+                self.earlier = self.trace
                 self._choose()
                 self._record()
 
@@ -149,6 +156,22 @@ class Backprop(Experiment[BackpropSettings, Picture]):
     def end(self) -> int:
         return len(self.lines) - 1
 
+    def opening(self) -> int:
+        """These two plots have nothing to show until the first point has been back."""
+        return self.end() if self.settings.plot in ("check", "deltas") else 0
+
+    def _progress(self) -> Progress:
+        return Progress(
+            done=self.lines[: self.at + 1],
+            earlier=self.earlier,
+            total_cost=self._total_cost(),
+            points_right=self._points_right(),
+        )
+
+    def _points_right(self) -> int:
+        output = Network(self.architecture, self.trace.rho[None]).output(self.x)[0]
+        return int(((towards_a(output) > 0.5) == (towards_a(self.y) > 0.5)).sum())
+
     def _checks(self) -> Checks:
         key = (np.append(self.trace.rho, self.k).tobytes(), self.settings)
         if self._checked is None or self._checked[0] != key:
@@ -164,11 +187,7 @@ class Backprop(Experiment[BackpropSettings, Picture]):
             return None
         key = np.append(self.rho, box)
         if self._shaded is None or not np.array_equal(self._shaded[0], key):
-            ticks = box[0] + (np.arange(GRID) + 0.5) / GRID * (box[1] - box[0])
-            grid = np.reshape(np.meshgrid(ticks, ticks), (2, -1))
-            output = Network(self.architecture, self.rho[None]).output(grid)[0]
-            leaning = np.clip(np.nan_to_num(_towards_a(output)), 0, 1)
-            self._shaded = key, leaning.reshape(GRID, GRID)
+            self._shaded = key, shading(self.architecture, self.rho, box, box, GRID)
         return self._shaded[1]
 
     def snapshot(self, span: int) -> Picture:
@@ -181,17 +200,22 @@ class Backprop(Experiment[BackpropSettings, Picture]):
             self.sample,
             self.k,
             self.x.copy(),
-            _towards_a(self.y) > 0.5,
+            towards_a(self.y) > 0.5,
             box,
             self._shading(box),
             self.trace,
             work_out(line, self.trace, self.settings.activation, self.k, self.eta, after),
             self._checks(),
             self._history(),
+            self.rho,
+            self.earlier,
         )
 
     def report(self) -> Report:
-        return report(self.settings, self.trace, self._checks(), self.k)
+        return report(self.settings, self.trace, self._checks(), self.k, self._progress())
+
+    def explanations(self) -> dict[str, Explanation]:
+        return explain(self.settings, self.trace, self._checks(), self._progress())
 
     def summary(self) -> dict[str, Any]:
         traced = self.trace
@@ -213,6 +237,10 @@ class Backprop(Experiment[BackpropSettings, Picture]):
             "output": traced.a[layers[-1]][:, 0],
             "cost": traced.cost,
             "total_cost": self._total_cost(),
+            "points_right": self._points_right(),
+            "sums": [traced.z[l][:, 0] for l in layers],
+            "activations": [traced.a[l][:, 0] for l in layers],
+            "weights_now": [W[0].copy() for W in architecture.unpack(self.rho[None])[0].values()],
             "weights": [traced.W[l] for l in layers],
             "biases": [traced.b[l][:, 0] for l in layers],
             "weight_gradients": [traced.outer[l] for l in layers],
@@ -224,6 +252,8 @@ class Backprop(Experiment[BackpropSettings, Picture]):
             "slope": traced.gradient[checks.index],
             "slope_difference": checks.differences[checks.index],
             "slope_mean": checks.slopes.mean(),
+            "slope_least": checks.slopes.min(),
+            "slope_greatest": checks.slopes.max(),
             "total_slope_difference": checks.total_slope,
             "gradient_gap": checks.gap,
             "backprop_passes": 2,
@@ -252,8 +282,3 @@ class Backprop(Experiment[BackpropSettings, Picture]):
             | {"slope": checks.slopes},
             "history": self._history(),
         }
-
-
-def _towards_a(outputs: Array) -> Array:
-    """Class A has the target 1, or (1, 0, …), and class B has 0, or (0, 1, …)."""
-    return outputs[0] if len(outputs) == 1 else (1 + outputs[0] - outputs[1]) / 2

@@ -65,7 +65,8 @@ class Learner:
         return DenseNet(self.plan, self.theta)
 
     def scores(self, x: Array) -> Array:
-        network, starts = self._network(), range(0, x.shape[-1], AT_ONCE)
+        network = self._network()
+        starts = range(0, x.shape[-1], AT_ONCE)
         return np.hstack([network.scores(x[..., i : i + AT_ONCE]) for i in starts])
 
     def stepped(self, batch: Images, optimiser: str, eta: float) -> tuple["Learner | None", Array]:
@@ -73,7 +74,9 @@ class Learner:
         gradient, scores = self._network().gradient(batch.x, batch.labels)
         memory = replace(self.memory)
         theta = self.theta - OPTIMISERS[optimiser](gradient, eta, memory)
-        return Learner(self.plan, theta, memory) if np.abs(theta).max() < LARGEST else None, scores
+        if not np.abs(theta).max() < LARGEST:
+            return None, scores
+        return Learner(self.plan, theta, memory), scores
 
 
 @dataclass(frozen=True, eq=False)

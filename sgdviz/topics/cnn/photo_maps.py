@@ -13,7 +13,7 @@ from sgdviz.topics.cnn.filters import Kernel
 
 Pixel = tuple[int, int]  # row and column, from 0
 
-ROUNDING = 1e-9  # a sum this near to zero is zero
+ROUNDING = 1e-9  # a sum that is under this share of the largest weight is zero
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Arithmetic:
     """All the numbers behind one pixel of the sum, and behind the output of its block."""
 
     pixel: Pixel
-    windows: Array  # (3, 3, 3): R, G and B round the pixel
+    windows: Array  # (3, w, w): R, G and B round the pixel
     weights: Array  # the kernels as they lie on the windows
     filtered: Array  # each channel's sum of products
     z: float
@@ -34,13 +34,14 @@ class PhotoMaps:
     """The photograph's maps. They are shared between frames, and so are never changed."""
 
     rgb: Array  # (3, N, N)
-    kernels: Array  # (3, 3, 3)
+    kernels: Array  # (3, w, w), as they are written
     filtered: Array  # (3, N, N)
     z: Array  # their sum, with the bias
     a: Array
     pooled: Array
     shift_before: float  # the share by which `a` changes when the image moves by a pixel
     shift_after: float  # and `pooled`
+    half_turn: bool = True  # whether a kernel is turned before it is laid on a window
 
     def strongest(self, output: Pixel) -> Pixel:
         """The pixel of an output's block with the largest activation."""
@@ -50,15 +51,15 @@ class PhotoMaps:
 
     def arithmetic(self, pixel: Pixel) -> Arithmetic:
         row, column = pixel
-        padded = np.pad(self.rgb, ((0, 0), (1, 1), (1, 1)))
+        w = self.kernels.shape[-1]
+        padded = np.pad(self.rgb, ((0, 0), (w // 2, w // 2), (w // 2, w // 2)))
+        K = self.kernels if self.half_turn else turned(self.kernels)
         top, left = row - row % 2, column - column % 2
         return Arithmetic(
             pixel,
-            padded[:, row : row + 3, column : column + 3],
-            turned(self.kernels),
-            np.array(
-                [filtered_pixel(K, x, *pixel) for K, x in zip(self.kernels, self.rgb, strict=True)]
-            ),
+            padded[:, row : row + w, column : column + w],
+            turned(K),
+            np.array([filtered_pixel(K[c], self.rgb[c], row, column) for c in range(3)]),
             float(self.z[pixel]),
             self.a[top : top + 2, left : left + 2],
             float(self.pooled[row // 2, column // 2]),
@@ -71,17 +72,42 @@ def _change(one: Array, other: Array) -> float:
     return float(np.abs(one - other).mean() / size) if size else np.nan
 
 
+def _same_size(kernels: tuple[Kernel, ...]) -> Array:
+    """A 3×3 kernel beside a 5×5 one gets a border of zeros."""
+    w = max(len(kernel) for kernel in kernels)
+    return np.array([np.pad(kernel, (w - len(kernel)) // 2) for kernel in kernels], float)
+
+
 @lru_cache(maxsize=4)
 def through_stage(
-    packed: str, side: int, kernels: tuple[Kernel, ...], bias: float, activation: str, pooling: str
+    packed: str,
+    side: int,
+    kernels: tuple[Kernel, ...],
+    bias: float,
+    activation: str,
+    pooling: str,
+    half_turn: bool = True,
 ) -> PhotoMaps:
-    rgb, K = photo(packed, side), np.array(kernels, float)
+    rgb = photo(packed, side)
+    written = _same_size(kernels)
+    K = written if half_turn else turned(written)  # so that the turn in `convolve` undoes this one
     filtered = np.concatenate([convolve(K[None, [c]], rgb[[c], ..., None]) for c in range(3)])
     z = filtered.sum(axis=0, keepdims=True) + bias
-    z[np.abs(z) < ROUNDING] = 0
-    a, pool = ACTIVATIONS[activation].value(z), POOLINGS[pooling].value
+    z[np.abs(z) < ROUNDING * np.abs(written).max()] = 0
+    a = ACTIVATIONS[activation].value(z)
+    pool = POOLINGS[pooling].value
     # Away from the edge, moving the image by a pixel moves `a` by a pixel and does nothing else.
-    still, moved = a[:, 2:-2, 2:-2], a[:, 2:-2, 1:-3]
-    z, a, pooled = (maps[0, ..., 0] for maps in (z, a, pool(a)))
-    shifts = _change(still, moved), _change(pool(still), pool(moved))
-    return PhotoMaps(rgb, K, filtered[..., 0], z, a, pooled, *shifts)
+    rim = 2 * (K.shape[-1] // 2)
+    still = a[:, rim:-rim, rim:-rim]
+    moved = a[:, rim:-rim, rim - 1 : -rim - 1]
+    return PhotoMaps(
+        rgb=rgb,
+        kernels=written,
+        filtered=filtered[..., 0],
+        z=z[0, ..., 0],
+        a=a[0, ..., 0],
+        pooled=pool(a)[0, ..., 0],
+        shift_before=_change(still, moved),
+        shift_after=_change(pool(still), pool(moved)),
+        half_turn=half_turn,
+    )

@@ -1,8 +1,11 @@
 """The convolution tab's equations, readouts and verdicts, in both modes."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from sgdviz.engine.report import Mood, Readout, Report, Verdict, percent
+from sgdviz.engine.explanation import VERDICT, Assumption, Explanation, latex_number
+from sgdviz.engine.report import Mood, Readout, Report, Verdict, number, percent
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.convnet import Design
 from sgdviz.maths.statistics import Estimate
@@ -135,3 +138,104 @@ def inspection_report(
         + f"\nx = \\mathrm{{{settings.pooling}}}_{{2 \\times 2}}\\;g(z)"
     )
     return Report(equation, readouts, _inspection_verdict(maps))
+
+
+def _parameters_explained(design: Design) -> Explanation:
+    terms = [
+        rf"{maps} \times ({reads} \times {w}^2 + 1)" for maps, reads, w, _ in design.kernel_shapes
+    ]
+    derivation = [
+        "A map has one $w \\times w$ kernel for each of the $L$ channels it reads, and a bias.",
+        "A stage makes $L'$ such maps. Every pixel uses the same weights, so the side $N$ of the "
+        "image does not enter.",
+    ]
+    if design.outputs:
+        terms.append(rf"{design.outputs} \times ({design.sizes[-1]} + 1)")
+        derivation.append("Each output then has a weight on every number that is left, and a bias.")
+    return Explanation(
+        "The number of parameters",
+        r"\text{each stage has}\;\, L'\,(L\,w^2 + 1)",
+        " + ".join(terms),
+        design.parameters,
+        tuple(derivation),
+    )
+
+
+def _full_parameters_explained(design: Design) -> Explanation:
+    terms = [rf"{4 * pooled} \times ({before} + 1)" for before, pooled in pairwise(design.sizes)]
+    if design.outputs:
+        terms.append(rf"{design.outputs} \times ({design.sizes[-1]} + 1)")
+    return Explanation(
+        "The parameters of a full network with the same units",
+        r"\text{each stage has}\;\, L'N^2\,(L\,N^2 + 1)",
+        " + ".join(terms),
+        design.full_parameters,
+        (
+            "A stage reads $L$ channels of $N \\times N$ pixels, and makes $L'$ maps of that size.",
+            "In a full layer, each of those $L'N^2$ pixels would have its own weight on all "
+            "$L\\,N^2$ pixels before it, and its own bias.",
+            "So doubling the side of the image takes 16 times as many weights.",
+        ),
+    )
+
+
+def _comparison_explained(result: HeldOutResult, guessed_right: Array) -> Explanation:
+    other, other_right = "always giving the commonest label", guessed_right
+    if result.rival_right is not None and _lead(result.right, guessed_right) > 0:
+        other, other_right = "the dense rival", result.rival_right
+    won = int((result.right & ~other_right).sum())
+    lost = int((~result.right & other_right).sum())
+    gap = Estimate.of(result.right.astype(float) - other_right)
+    error = gap.stderr or 0.0
+    return Explanation(
+        f"The network against {other}",
+        r"\text{lead} = \frac{\text{images won} - \text{images lost}}{n}",
+        rf"\frac{{{won} - {lost}}}{{{HELD_OUT}}}",
+        gap.mean,
+        (
+            f"Both are tested on the same $n = {HELD_OUT}$ held-out images.",
+            "An image counts 1 if only the network gets it right, −1 if only the other does, and "
+            "otherwise 0. The lead is the mean of these.",
+            f"Its standard error is {number(error, 2)}. A winner needs a lead of over "
+            f"{gap.allowance():.1f} standard errors, or {number(gap.allowance() * error, 2)}.",
+            "That allows for the choice of held-out images, but not for the random start.",
+        ),
+        (
+            Assumption("No step has trained on a held-out image.", True),
+            Assumption("The network has been trained.", result.step > 0),
+        ),
+    )
+
+
+def training_explanations(
+    design: Design, result: HeldOutResult, guessed_right: Array
+) -> dict[str, Explanation]:
+    return {
+        VERDICT: _comparison_explained(result, guessed_right),
+        "parameters": _parameters_explained(design),
+        "full_parameters": _full_parameters_explained(design),
+    }
+
+
+def inspection_explanations(design: Design, maps: PhotoMaps) -> dict[str, Explanation]:
+    before, after = maps.shift_before, maps.shift_after
+    varies = bool(before > ROUNDING and np.isfinite(after))
+    steadiness = Explanation(
+        "Whether pooling steadies the map",
+        r"\text{ratio} = \frac{\text{change after pooling}}{\text{change before pooling}}",
+        rf"\frac{{{latex_number(after)}}}{{{latex_number(before)}}}" if varies else "",
+        after / before if varies else None,
+        (
+            "The photograph is moved one pixel sideways, and its map is made again.",
+            "A change is the mean size of the difference between the two maps, over the mean size "
+            "of their pixels. The rim is left out.",
+            "A feature that moves by one pixel often stays in its $2 \\times 2$ block, so the "
+            "ratio is usually below 1. This is measured on one photograph, and is not a theorem.",
+        ),
+        (Assumption("The map is not the same at every pixel.", varies),),
+    )
+    return {
+        VERDICT: steadiness,
+        "parameters": _parameters_explained(design),
+        "full_parameters": _full_parameters_explained(design),
+    }

@@ -2,6 +2,8 @@
 
 from PySide6.QtCore import Qt
 
+from sgdviz.topics.backprop.topic import ON_PAPER
+from sgdviz.topics.backprop.view.diagram import unit_values
 from sgdviz.topics.backprop.view.matrices import SMALLEST
 
 
@@ -57,3 +59,30 @@ def test_numbers_are_typed_in_place_and_parameters_picked_by_clicking(open_tab):
         tab.click(tab.view.switch.buttons[name])
         assert tab.view.panels[2] is getattr(tab.view, name)
         assert tab.view.panels[2].series()
+
+
+def test_each_value_appears_when_its_line_has_run(open_tab):
+    tab = open_tab("backprop", **ON_PAPER)
+    seen = []
+    for _ in range(14):
+        tab.view.diagram.grab()
+        hidden = unit_values(tab.frame.picture, 2)
+        slope, _, _, cost = (readout.text for readout in tab.frame.report.readouts)
+        edges = " ".join(text for text, _ in tab.view.diagram.written)
+        seen.append((hidden and (hidden[0], *hidden[1]), edges, slope, cost))
+        tab.key(Qt.Key.Key_Right)
+    assert seen[0] == (None, "", "—", "—")
+    assert seen[1] == (("z", 1, 0.5), "0.5 0.25 −1 1", "—", "—")
+    assert seen[7] == (("a", 1, 0.5), "", "—", "0.1250")
+    assert seen[8] == (("δ", 0.5, 0.25), "1 0.5", "—", "0.1250")
+    assert seen[12] == (("δ", 0.5, 0.25), "0.5 1 0.25 0.5", "0.50000", "0.1250")
+    assert seen[13][1] == "0.45 0.15 −1.025 0.95"
+
+
+def test_the_plot_of_delta_fills_in_from_the_output(open_tab):
+    tab = open_tab("backprop", plot="deltas", steps=10)
+    assert tab.view.deltas.dots.data[0].tolist() == [4]
+    assert tab.frame.report.verdict.mood == "waiting"
+    tab.run_to(12)
+    assert tab.view.deltas.dots.data[0].tolist() == [2, 3, 4]
+    assert tab.frame.report.verdict.mood != "waiting"

@@ -8,11 +8,12 @@ from scipy import signal
 import sgdviz
 from sgdviz import api, catalog
 from sgdviz.engine.scene import save_scene
-from sgdviz.maths.convnet import cost, decisions
+from sgdviz.maths.convnet import Design, cost, decisions
 from sgdviz.maths.network import Architecture, glorot
-from sgdviz.topics.cnn.filters import BLUR, OUTLINE
-from sgdviz.topics.cnn.images import HELD_OUT, drawn_digit, split
-from sgdviz.topics.cnn.learner import DenseNet
+from sgdviz.topics.cnn.evidence import ERASED_SHARE, find_evidence, log_odds
+from sgdviz.topics.cnn.filters import BLUR, OUTLINE, VERTICAL
+from sgdviz.topics.cnn.images import HELD_OUT, drawn_digit, drawn_mnist_digit, split
+from sgdviz.topics.cnn.learner import DenseNet, Learner
 from sgdviz.topics.cnn.settings import CnnSettings
 from tests.topics.cnn.handwriting import DIGITS
 
@@ -42,6 +43,65 @@ def test_drawn_digits_are_read(trained):
     assert (decisions(trained.experiment.network.scores(x)) == np.arange(10)).sum() >= 8
 
 
+@pytest.fixture(scope="module")
+def mnist():
+    run = started(data="mnist", show="evidence", chosen_map=[2, 5], half_turn=False)
+    run.run_to(None)
+    return run
+
+
+def test_mnist_is_read_and_so_are_drawings_on_it(mnist):
+    assert mnist.experiment.summary()["test_accuracy"] >= 0.92
+    strokes = [CnnSettings().changed({"drawing": digit}).drawing for digit in DIGITS]
+    x = np.concatenate([drawn_mnist_digit(digit) for digit in strokes], axis=-1)
+    assert (decisions(mnist.experiment.network.scores(x)) == np.arange(10)).sum() >= 8
+
+
+def test_a_map_is_the_sum_of_the_parts_shown(mnist):
+    picture = mnist.frame().picture
+    passed, parts = picture.journey, picture.parts
+    for part, before, K in zip(
+        parts.filtered, passed.pooled[0], picture.kernels[1][4], strict=True
+    ):
+        np.testing.assert_allclose(part, signal.correlate2d(before, K, "same"), atol=1e-5)
+    z = parts.filtered.sum(axis=0) + parts.bias
+    np.testing.assert_allclose(passed.sums[1][4], z, atol=1e-5)
+    np.testing.assert_allclose(passed.maps[1][4], np.maximum(z, 0), atol=1e-5)
+
+
+def test_the_evidence_of_a_linear_network_is_its_weights_times_the_pixels():
+    design = Design(8, (1, 1), 1, 1, "linear", "mean")
+    theta = np.random.default_rng(0).normal(size=design.parameters).astype("f4")
+    image = np.zeros((1, 8, 8, 1), "f4")
+    image[0, 3, 4] = 1
+    weight = find_evidence(Learner(design, theta, None), image, 1).weight
+    share = theta[0] * theta[2:-1].reshape(4, 4)[1, 2] / 4
+    expected = np.zeros((8, 8))
+    expected[2:5, 3:6] = share * np.outer([0.5, 1, 0.5], [0.5, 1, 0.5])  # of four 2×2 patches
+    np.testing.assert_allclose(weight, expected, atol=1e-6)
+
+
+def test_erasing_the_evidence_hurts_more_than_erasing_as_much_other_ink(mnist):
+    network, rng = mnist.experiment.network, np.random.default_rng(0)
+    falls = []
+    for index in range(12):
+        image = mnist.experiment.held_out.x[..., [index]]
+        answer = decisions(network.scores(image))[0]
+        best = find_evidence(network, image, answer).erased[None]
+        other = image * (rng.random(image.shape) > ERASED_SHARE).astype("f4")
+        odds = log_odds(network.scores(np.concatenate([other, best], axis=-1)), answer)
+        falls.append(odds[0] - odds[1])
+    assert np.mean(falls) > 3 * np.std(falls, ddof=1) / np.sqrt(len(falls))
+
+
+def test_tiny_weights_do_not_make_a_flat_map():
+    usual = sgdviz.run("cnn", mode="inspect", resolution=32).summary
+    tiny = dict.fromkeys(("red", "green", "blue"), 1e-30 * np.array(VERTICAL))
+    scaled = sgdviz.run("cnn", mode="inspect", resolution=32, **tiny).summary
+    for name in ("positive_share", "shift_after_pooling", "verdict"):
+        assert scaled[name] == pytest.approx(usual[name])
+
+
 def test_a_drawing_may_be_any_size_anywhere_on_the_pad():
     seven = ((0.25, 0.125), (0.75, 0.125), (0.375, 0.875))
     small = tuple((x / 4, 0.5 + y / 4) for x, y in seven)
@@ -50,7 +110,7 @@ def test_a_drawing_may_be_any_size_anywhere_on_the_pad():
         assert 0 < drawn_digit((tuple(odd),)).mean() < 0.2
 
 
-@pytest.mark.parametrize("data", ["digits", "shapes"])
+@pytest.mark.parametrize("data", ["digits", "shapes", "mnist"])
 def test_no_held_out_image_is_trained_on(data):
     taught, held_out = ({x.tobytes() for x in part.x.T} for part in split(data, 0, False))
     assert len(held_out) == HELD_OUT
@@ -100,29 +160,41 @@ def test_the_history_ends_at_the_current_step():
     assert len(result.tables["kernels"]["weight"]) == 9 * (8 + 8 * 16 + 16 * 32)
 
 
-@pytest.mark.parametrize(("pooling", "reduce"), [("max", np.max), ("mean", np.mean)])
-def test_the_inspected_stage_matches_scipy(pooling, reduce):
-    kernels = np.random.default_rng(0).normal(size=(3, 3, 3))
+@pytest.mark.parametrize(
+    ("pooling", "reduce", "sides", "slide"),
+    [
+        ("max", np.max, (3, 3, 3), signal.convolve2d),
+        ("mean", np.mean, (5, 3, 5), signal.convolve2d),
+        ("max", np.max, (5, 5, 5), signal.correlate2d),
+    ],
+)
+def test_the_inspected_stage_matches_scipy(pooling, reduce, sides, slide):
+    rng = np.random.default_rng(0)
+    kernels = [rng.normal(size=(w, w)) for w in sides]
     named = dict(zip(("red", "green", "blue"), kernels, strict=True))
+    others = {"pooling": pooling, "half_turn": slide is signal.convolve2d}
     tables = sgdviz.run(
-        "cnn", mode="inspect", resolution=32, bias=0.3, activation="tanh", pooling=pooling, **named
+        "cnn", mode="inspect", resolution=32, bias=0.3, activation="tanh", **others, **named
     ).tables
     maps = {name: column.reshape(32, 32) for name, column in tables["maps"].items()}
-    z = sum(signal.convolve2d(maps[name], K, "same") for name, K in named.items()) + 0.3
+    z = sum(slide(maps[name], K, "same") for name, K in named.items()) + 0.3
     np.testing.assert_allclose(maps["sum"], z, atol=1e-12)
     pooled = reduce(np.tanh(z).reshape(16, 2, 16, 2), axis=(1, 3))
     np.testing.assert_allclose(tables["output"]["output"], pooled.ravel(), atol=1e-12)
 
 
-def test_the_arithmetic_shown_adds_up_at_every_pixel():
-    lopsided = np.arange(9).reshape(3, 3) - 5
-    stage = started(mode="inspect", resolution=16, red=lopsided, bias=0.5).frame().picture.stage
+@pytest.mark.parametrize(("w", "half_turn"), [(3, True), (5, False)])
+def test_the_arithmetic_shown_adds_up_at_every_pixel(w, half_turn):
+    lopsided = np.arange(w * w).reshape(w, w) - 5
+    run = started(mode="inspect", resolution=16, red=lopsided, bias=0.5, half_turn=half_turn)
+    stage = run.frame().picture.stage
+    assert np.array_equal(stage.arithmetic((0, 0)).weights[0], lopsided) != half_turn
     for pixel in np.ndindex(16, 16):
         shown = stage.arithmetic(pixel)
         np.testing.assert_allclose(
             (shown.windows * shown.weights).sum(axis=(1, 2)), shown.filtered, atol=1e-12
         )
-        assert shown.z == pytest.approx(shown.filtered.sum() + 0.5)
+        assert shown.z == pytest.approx(shown.filtered.sum() + 0.5, abs=1e-7)
         assert shown.block[pixel[0] % 2, pixel[1] % 2] == max(shown.z, 0)
         assert shown.output == shown.block.max()
 
@@ -172,6 +244,12 @@ def test_the_menu_of_kernels_follows_the_kernels():
         ({"drawing": [[]]}, "at least one point"),
         ({"drawing": [[[0.5, 0.5]] * 601]}, "full at 600"),
         ({"drawing": DIGITS[1], "data": "shapes"}, "only when data is digits"),
+        ({"samples": 2000}, "1,347 when data is digits"),
+        ({"chosen_map": [2, 17]}, "stage 2 has 16 maps"),
+        ({"chosen_map": [2, 1], "pixel": [5, 1]}, "from 1 to 4"),
+        ({"pictures": ["maps_4"]}, "There is no maps_4"),
+        ({"pictures": ["photo"]}, "no picture 'photo' in Train"),
+        ({"pictures": ["input"], "mode": "inspect"}, "picture"),
         ({"photo": "no such file.png"}, "Cannot read"),
     ],
 )

@@ -128,6 +128,7 @@ def test_a_photograph_is_dropped_or_chosen_and_a_damaged_one_changes_nothing(ope
         {"channels": [64, 32, 63]},
         {"data": "shapes", "channels": [64, 1, 64, 64], "kernel": 1},
         {"channels": [7, 3], "kernel": 7},
+        {"data": "mnist", "channels": [6, 12, 16, 64]},
     ],
 )
 def test_any_network_is_drawn_inside_its_panel(qtbot, settings):
@@ -165,3 +166,61 @@ def test_poor_accuracy_on_the_shapes_stays_in_the_plot(open_tab):
     tab = open_tab("cnn", data="shapes", channels=[2], batch_size=1, steps=1)
     lowest = min(np.nanmin(curve.data[1]) for curve in tab.view.accuracy.series()[:4])
     assert tab.view.accuracy.canvas.shown[1, 0] <= lowest < 40
+
+
+def double_click(tab, widget, point):
+    tab.drag(widget, point)
+    tab.qtbot.mouseDClick(widget, Qt.MouseButton.LeftButton, pos=point.toPoint())
+    tab.wait()
+
+
+def test_a_click_on_a_map_shows_its_making_and_leads_back_to_the_input(open_tab):
+    tab = open_tab("cnn", data="mnist", steps=3)
+    flow, making = tab.view.flow, tab.view.making
+    assert "CC BY-SA" in tab.view.credit.text()
+    tab.drag(flow, middle(flow.stages[1][-2].tiles[4], 16, 7, 8))
+    assert (tab.settings.chosen_map, tab.settings.pixel, tab.frame.step) == ((2, 5), (8, 9), 3)
+    assert making.isVisible()
+    assert len(making.inputs) == 6
+    flow.point_at(None)
+    tab.hover(making, middle(making.results[1], 16, 3, 5))
+    assert flow.field()[1] == cells(flow.input, 32, (3, 10), (7, 14))
+    tab.drag(making, making.inputs[2].center())
+    assert tab.view.making_panel.title == "How map 3 of stage 1 is made"
+    tab.click(tab.view.switch.buttons["evidence"])
+    assert tab.view.evidence.isVisible()
+    assert len(tab.view.evidence.boxes) == 3
+
+
+def test_a_double_click_enlarges_a_picture_and_changes_nothing_else(open_tab):
+    tab = open_tab("cnn", steps=3)
+    flow, close_up = tab.view.flow, tab.view.close_up
+    before = tab.settings
+    double_click(tab, flow, flow.input.center())
+    assert tab.settings.differences(before) == {"pictures": ("input",)}
+    assert close_up.boxes[0][0].width() > 3 * flow.input.width()
+    double_click(tab, close_up, QPointF(close_up.rect().center()))
+    assert (tab.settings, tab.frame.step) == (before, 3)
+    double_click(tab, flow, flow.stages[1][-1].tiles[2].center())
+    assert tab.settings.pictures == ("pooled_2_3",)
+
+    tab.choose("mode", "Inspect")
+    pipeline = tab.view.pipeline
+    small = pipeline.places()["filtered1"]
+    double_click(tab, pipeline, small.center())
+    assert tab.settings.pictures == ("green_filtered",)
+    assert pipeline.places()["filtered1"].width() > 2 * small.width()
+    assert tab.view.sums.part() == "green"
+    double_click(tab, pipeline, QPointF(pipeline.rect().center()))
+    assert len(pipeline.places()) == 13
+
+
+def test_a_weight_of_a_5_by_5_kernel_is_edited_in_place(open_tab):
+    tab = open_tab("cnn", mode="inspect", resolution=16)
+    tab.choose("filters", "Blur, 5×5")
+    pipeline = tab.view.pipeline
+    tab.drag(pipeline, middle(pipeline.places()["kernel2"], 5, 4, 3))
+    assert pipeline.box.text() == "1/25"
+    tab.type_into(pipeline.box, "2")
+    assert tab.settings.blue[4] == (0.04, 0.04, 0.04, 2, 0.04)
+    assert tab.frame.report.readouts[0].text == "76"

@@ -6,7 +6,7 @@ from typing import Any
 from sgdviz.engine.run import Frame
 from sgdviz.topics.backprop.experiment import Picture
 from sgdviz.topics.backprop.line_in_numbers import Term
-from sgdviz.topics.backprop.settings import TYPED, BackpropSettings, Parameter
+from sgdviz.topics.backprop.settings import FIRST, TYPED, BackpropSettings, Parameter
 from sgdviz.topics.backprop.view.diagram import Diagram, legend
 from sgdviz.topics.backprop.view.listing import PHASES, Listing
 from sgdviz.topics.backprop.view.matrices import Matrices
@@ -24,13 +24,20 @@ _PARTNERS = {"input": "label", "label": "input", "weights": "biases", "biases": 
 class BackpropView(View):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.listing, self.diagram, self.matrices = Listing(theme), Diagram(theme), Matrices(theme)
+        self.listing = Listing(theme)
+        self.diagram = Diagram(theme)
+        self.matrices = Matrices(theme)
         self.algorithm = Panel(theme, "The algorithm", self.listing)
         self.network = Panel(theme, "The network", self.diagram)
-        self.network.header.set(self.network.title, legend(theme))
+        self.network.gesture_hint = "Click an edge or a unit to check its slope."
         self.working = Panel(theme, "The working", self.matrices)
-        self.data, self.check, self.deltas = DataPlot(theme), CheckPlot(theme), DeltaPlot(theme)
-        self.slopes, self.cost = SlopePlot(theme), CostPlot(theme)
+        self.working.is_wide = True
+        self.data = DataPlot(theme)
+        self.check = CheckPlot(theme)
+        self.deltas = DeltaPlot(theme)
+        self.slopes = SlopePlot(theme)
+        self.cost = CostPlot(theme)
+        self._keys = legend(theme)
         spec = BackpropSettings.specs()["plot"]
         self.switch = Switch(theme, spec.choices, spec.help, lambda plot: self.edit(plot=plot))
         self.hint = remark(theme)
@@ -51,24 +58,36 @@ class BackpropView(View):
         )
 
     def draw(self, frame: Frame[BackpropSettings, Picture]) -> None:
-        settings, picture = frame.settings, frame.picture
-        self._picture, line, plot = picture, picture.lines[picture.at], getattr(self, settings.plot)
-        top = (self.algorithm, self.network, plot)
-        shares = dict(zip(top, (19, 25, 22), strict=True))
+        settings = frame.settings
+        picture = self._picture = frame.picture
+        line = picture.lines[picture.at]
+        plot = getattr(self, settings.plot)
+        shares = {self.algorithm: 18, self.network: 31, plot: 19}
         tall = max(settings.layers) > 3
-        self.arrange(top, self.working, widths=(12, 8 if tall else 6), heights=shares, rows=True)
-        counted, architecture = not plot.canvas.concealed, settings.architecture
-        count = f"{architecture.weights} + {architecture.biases} = {architecture.parameters}"
+        widths = (12, 8 if tall else 6)
+        self.arrange(tuple(shares), self.working, widths=widths, heights=shares, rows=True)
         self.algorithm.set_title(f"SGD, iteration {picture.sample + 1:,}")
-        self.network.set_title(f"{count} parameters" if counted else "The network")
-        self.working.set_title(picture.working.title)
         self.listing.display(line)
-        self.diagram.display(picture, settings.layers, Parameter.named(settings.parameter), counted)
+        self._draw_network(picture, settings, counted=not plot.canvas.concealed)
+        self.working.set_title(picture.working.title)
+        self.matrices.decimals = 3 if self.teaching else 4
+        self.matrices.underlines = not self.clean
         self.matrices.display(picture.working, PHASES[line.kind])
         plot.draw(picture, settings)
         self.switch.display(settings.plot)
         typeable = any(isinstance(part, Term) and part.setting for part in picture.working.parts)
         self.hint.setText("Click an underlined number to change it" if typeable else "")
+
+    def _draw_network(self, picture: Picture, settings: BackpropSettings, counted: bool) -> None:
+        """A lesson marks a parameter only if one has been chosen, or is being checked."""
+        architecture = settings.architecture
+        count = f"{architecture.weights} + {architecture.biases} = {architecture.parameters}"
+        chosen = settings.parameter != FIRST or settings.plot == "check"
+        self.diagram.marks_parameter = chosen or not self.teaching
+        keys = self._keys[:2] if self.teaching else self._keys[1:]
+        self.network.header.set(self.network.title, keys)
+        self.network.set_title(f"{count} parameters" if counted else "The network")
+        self.diagram.display(picture, settings.layers, Parameter.named(settings.parameter), counted)
 
     def _type(self, term: Term, row: int, column: int, text: str) -> None:
         """Keep every number as it is shown, but for one."""
@@ -83,7 +102,8 @@ class BackpropView(View):
         }
 
         def typed_over(settings: BackpropSettings) -> Any:
-            values, typed = shown[term.setting], read_number(text)
+            values = shown[term.setting]
+            typed = read_number(text)
             if term.setting == "weights":
                 values[term.l - 2][row][column] = typed
             elif term.setting == "biases":

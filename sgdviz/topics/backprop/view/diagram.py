@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import tanh
+from math import hypot, inf, tanh
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
+from sgdviz.engine.report import number
+from sgdviz.maths.arrays import Array
 from sgdviz.maths.backprop import Line
+from sgdviz.maths.network import Architecture, Layers
 from sgdviz.topics.backprop.experiment import Picture
+from sgdviz.topics.backprop.report import knows_delta
 from sgdviz.topics.backprop.settings import Parameter
 from sgdviz.topics.backprop.view.disc import PICKED, Disc
 from sgdviz.topics.backprop.view.listing import PHASES
@@ -19,20 +24,70 @@ from sgdviz.ui.widgets import describe
 
 CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 FEW_EDGES = 40  # past this many in a layer, they are hairlines
-RESTING = 0.52  # the opacity of the edges that the current line does not use
+RESTING = 0.45  # the opacity of the edges that the current line does not use
+
+
+_MOST_LABELS = 12  # past this many edges in a layer, their numbers are left out
+_SMALLEST = 0.8  # the least size of a number, in ems
+_ALONG = (0.5, 0.3, 0.7, 0.38, 0.62, 0.2, 0.8, 0.12, 0.88)  # places for an edge's number
 
 
 def _short(value: float) -> str:
-    text = f"{value:z.2f}" if abs(value) < 9.99 else f"{value:.0f}" if abs(value) < 999 else "…"
-    return text.replace("-0.", "-.").replace("-", "−")
+    """Two or three digits, and fewer if that is exact."""
+    size = abs(value)
+    if value and not 1e-4 <= size < 1e4:
+        return number(value, 1)
+    if size < 1e4 and round(value, 3) == round(value, 12):
+        return f"{value:z.4g}".replace("-", "−")
+    return number(value, 2 if size < 1 else 3)
+
+
+def unit_values(picture: Picture, l: int) -> tuple[str, Array] | None:
+    """What the units of layer l show now: a symbol and its values. None before any is known."""
+    traced = picture.trace
+    done = picture.lines[: picture.at + 1]
+    line = done[-1]
+    if line == Line("z", l):
+        return "z", traced.z[l][:, 0]
+    if line == Line("D", l):
+        return "σ′", np.diag(traced.D[l])
+    carried = line in (Line("outer", l + 1), Line("W", l + 1))  # the outer product needs their a
+    if knows_delta(done, l) and not carried:
+        return "δ", traced.delta[l][:, 0]
+    if l == 1 or Line("a", l) in done:
+        return "a", traced.a[l][:, 0]
+    return None
+
+
+def edge_values(picture: Picture, weights: Layers) -> tuple[str, Array] | None:
+    """The same for the edges that the current line uses."""
+    kind, l = picture.lines[picture.at]
+    if kind == "outer":
+        return "∂C/∂W", picture.trace.outer[l]
+    if kind == "W":
+        return "new W", weights[l]
+    if kind == "z":
+        return "W", weights[l]
+    if kind == "delta":
+        return "W", weights[l + 1]
+    return None
 
 
 def legend(theme: Theme) -> list[Mark]:
-    return [
-        sign_marks(theme)[1],
-        Mark("δ known", QPen(theme.colour("third"), theme.stroke(1.3)), ring=True),
-        Mark("checked", _halo(theme, 8)),
-    ]
+    return [*sign_marks(theme), Mark("checked", _halo(theme, 8))]
+
+
+def _distance(point: QPointF, line: QLineF) -> float:
+    share = (
+        QPointF.dotProduct(point - line.p1(), line.p2() - line.p1()) / max(line.length(), 1) ** 2
+    )
+    return QLineF(point, line.pointAt(min(max(share, 0), 1))).length()
+
+
+def _distance_to_box(point: QPointF, box: QRectF) -> float:
+    across = max(box.left() - point.x(), point.x() - box.right(), 0)
+    down = max(box.top() - point.y(), point.y() - box.bottom(), 0)
+    return hypot(across, down)
 
 
 def _halo(theme: Theme, width: float) -> QPen:
@@ -40,16 +95,20 @@ def _halo(theme: Theme, width: float) -> QPen:
 
 
 class Diagram(QWidget):
-    """A unit shows its a once that is known. It has a second ring once its δ is."""
+    """A unit shows the newest of its z, a and δ, and the edges in use show their numbers."""
 
     picked = Signal(str)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.theme, self.counted = theme, True
+        self.theme = theme
+        self.counted = True  # whether the shapes of W and b are written
+        self.marks_parameter = True
         self.sizes: tuple[int, ...] = (1, 1)
         self.picture: Picture | None = None
         self.parameter = Parameter(2, 1, 1)
+        self.written: list[tuple[str, QRectF]] = []  # the numbers on the edges, as last painted
+        self._weights: Layers = {}
         self.setMouseTracking(True)
         describe(
             self,
@@ -61,20 +120,42 @@ class Diagram(QWidget):
     def display(
         self, picture: Picture, sizes: tuple[int, ...], parameter: Parameter, counted: bool
     ) -> None:
-        self.picture, self.sizes, self.parameter, self.counted = picture, sizes, parameter, counted
+        self.picture = picture
+        self.sizes = sizes
+        self.parameter = parameter
+        self.counted = counted
+        rho = picture.trace.rho if picture.rho is None else picture.rho
+        W, _ = Architecture(sizes, ()).unpack(rho[None])
+        self._weights = {l: matrices[0] for l, matrices in W.items()}
         self.update()
+
+    @property
+    def _growth(self) -> float:
+        """With room to spare, the type is larger than the theme's."""
+        em = self.theme.em
+        across = self.width() / (7.5 * em * len(self.sizes))
+        return round(min(max(min(across, self.height() / (17 * em)), 1), 1.7), 1)
+
+    @property
+    def _em(self) -> float:
+        return self.theme.em * self._growth
 
     def _spacing(self) -> tuple[float, float, float]:
         """Between layers and between units, and a unit's radius."""
-        em = self.theme.em
-        across = self.width() / len(self.sizes)
-        down = min((self.height() - 4.4 * em) / max(self.sizes), 7 * em)
-        return across, down, max(min(0.3 * across, 0.38 * down, 2.2 * em), 1.5)
+        em = self._em
+        down = min((self.height() - 4.4 * em) / max(self.sizes), 8 * em)
+        radius = max(min(0.26 * self.width() / len(self.sizes), 0.4 * down, 2.3 * em), 1.5)
+        across = (self.width() - 2 * self._margin(radius)) / (len(self.sizes) - 1)
+        return min(across, 16 * em), down, radius
+
+    def _margin(self, radius: float) -> float:
+        return max(radius + self.theme.stroke(7), min(2 * self._em, self.width() / 16))
 
     def centre(self, l: int, unit: int) -> QPointF:
         across, down, _ = self._spacing()
-        middle = (self.height() - 1.2 * self.theme.em) / 2
-        return QPointF((l - 0.5) * across, middle + (unit - (self.sizes[l - 1] + 1) / 2) * down)
+        x = self.width() / 2 + (l - (len(self.sizes) + 1) / 2) * across
+        middle = (self.height() - 1.2 * self._em) / 2
+        return QPointF(x, middle + (unit - (self.sizes[l - 1] + 1) / 2) * down)
 
     def edge(self, l: int, row: int, column: int) -> QLineF:
         return QLineF(self.centre(l - 1, column), self.centre(l, row))
@@ -108,77 +189,160 @@ class Diagram(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_edges(painter, self.picture)
             self._paint_units(painter, self.picture)
+            self._paint_edge_values(painter, self.picture)
             self._paint_captions(painter, self.picture)
 
     def _paint_edges(self, painter: QPainter, picture: Picture) -> None:
-        theme, kind, lit = self.theme, picture.lines[picture.at].kind, self.lit()[0]
+        theme = self.theme
+        kind = picture.lines[picture.at].kind
+        lit, _ = self.lit()
         l, row, column = self.parameter
-        if column:
-            painter.setPen(_halo(theme, 12))
+        if column and self.marks_parameter:
+            painter.setPen(_halo(theme, 12 * self._growth))
             painter.drawLine(self.edge(l, row, column))
         for l, lines in self._lines().items():
-            weights, opacity = picture.trace.W[l].ravel().tolist(), 1 if l == lit else RESTING
-            edges = list(zip(lines, weights, strict=True))
+            opacity = 1 if l == lit else RESTING
+            edges = list(zip(lines, self._weights[l].ravel().tolist(), strict=True))
             if len(edges) > FEW_EDGES:
                 for positive in (True, False):
                     painter.setPen(edge_pen(theme, positive, 1, 0.6 * opacity))
                     painter.drawLines([line for line, w in edges if (w >= 0) == positive])
                 continue
             for line, weight in edges:
-                width = theme.stroke(1 + (l == lit) + 2.2 * tanh(abs(weight)))
+                thinnest = 2 if l == lit else 1
+                width = theme.stroke(thinnest + 2.2 * tanh(abs(weight)))
                 pen = edge_pen(theme, weight >= 0, width, opacity)
                 if not weight:
                     pen.setColor(theme.colour("ghost", opacity))
                 painter.setPen(pen)
                 painter.drawLine(line)
-                if l == lit and kind in ("z", "delta"):
-                    forward = kind == "z"
-                    self._paint_arrow(painter, line if forward else QLineF(line.p2(), line.p1()))
+                if l == lit and kind == "z":
+                    self._paint_arrow(painter, line)
+                elif l == lit and kind == "delta":
+                    self._paint_arrow(painter, QLineF(line.p2(), line.p1()))
 
     def _paint_arrow(self, painter: QPainter, line: QLineF) -> None:
         radius = self._spacing()[2]
         along = (line.p2() - line.p1()) / max(line.length(), 1)
-        tip, length = line.p2() - along * radius, min(0.8 * self.theme.em, 0.8 * radius)
-        base, side = tip - along * length, QPointF(-along.y(), along.x()) * 0.45 * length
+        tip = line.p2() - along * radius
+        length = min(0.7 * self._em, 0.8 * radius)
+        base = tip - along * length
+        side = QPointF(-along.y(), along.x()) * 0.45 * length
         painter.setBrush(painter.pen().color())
         painter.setPen(Qt.PenStyle.NoPen)
         painter.drawPolygon(QPolygonF([tip, base + side, base - side]))
 
     def _paint_units(self, painter: QPainter, picture: Picture) -> None:
-        theme, radius, lit = self.theme, self._spacing()[2], self.lit()[1]
-        done, phase = picture.lines[: picture.at + 1], PHASES[picture.lines[picture.at].kind]
-        size = min(radius / theme.em / 1.32, 1.3)
-        painter.setFont(theme.font(max(size, 0.88)))
+        radius = self._spacing()[2]
+        _, lit = self.lit()
+        phase = PHASES[picture.lines[picture.at].kind]
         for l, units in enumerate(self.sizes, start=1):
-            known = l == 1 or Line("a", l) in done
-            blamed = Line("delta", l) in done or Line("last", l) in done
-            role = phase if l == lit else "muted" if known else "guide"
+            shown = unit_values(picture, l)
+            if l == lit:
+                role = phase
+            elif shown is None:
+                role = "guide"
+            else:
+                role = "third" if shown[0] == "δ" else "muted"
+            shows_delta = shown is not None and shown[0] == "δ"
             for unit in range(1, units + 1):
-                at, picked = self.centre(l, unit), Parameter(l, unit) == self.parameter
-                Disc(theme, radius, role, l == lit, blamed, picked).draw(painter, at)
-                if known and size >= 0.85:
-                    painter.setPen(theme.colour("ink"))
-                    painter.drawText(
-                        QRectF(at, at), CENTRE, _short(picture.trace.a[l][unit - 1, 0])
-                    )
+                at = self.centre(l, unit)
+                picked = self.marks_parameter and Parameter(l, unit) == self.parameter
+                Disc(self.theme, radius, role, l == lit, shows_delta, picked).draw(painter, at)
+                if shown is not None:
+                    self._paint_value(painter, at, radius, shown[0], shown[1][unit - 1])
+
+    def _paint_value(
+        self, painter: QPainter, at: QPointF, radius: float, symbol: str, value: float
+    ) -> None:
+        """The symbol over the number, if the unit is large enough for them."""
+        theme = self.theme
+        text = _short(value)
+        width = QFontMetricsF(theme.font(1)).horizontalAdvance(text)
+        size = min(1.8 * radius / width, 0.62 * radius / theme.em)
+        if size < _SMALLEST:
+            return
+        role = "third" if symbol == "δ" else "muted"
+        painter.setFont(theme.font(max(0.5 * radius / theme.em, _SMALLEST), bold=True))
+        painter.setPen(theme.colour(role))
+        painter.drawText(QRectF(at.x(), at.y() - 0.5 * radius, 0, 0), CENTRE, symbol)
+        painter.setFont(theme.font(size))
+        painter.setPen(theme.colour("ink"))
+        painter.drawText(QRectF(at.x(), at.y() + 0.16 * radius, 0, 0), CENTRE, text)
+
+    def _paint_edge_values(self, painter: QPainter, picture: Picture) -> None:
+        """Each number takes the first place along its edge that is clear of the others."""
+        self.written = []
+        shown = edge_values(picture, self._weights)
+        lit, _ = self.lit()
+        if shown is None or lit is None or shown[1].size > _MOST_LABELS:
+            return
+        across, _, radius = self._spacing()
+        font = self.theme.font(0.9 * self._growth)
+        metrics = QFontMetricsF(font)
+        texts = [_short(value) for value in shown[1].ravel().tolist()]
+        if max(map(metrics.horizontalAdvance, texts)) > across - 2 * radius:
+            return
+        lines = self._lines()[lit]
+        for line, text in zip(lines, texts, strict=True):
+            size = QSizeF(metrics.horizontalAdvance(text) + 0.4 * self._em, metrics.height())
+            others = [other for other in lines if other is not line]
+            self.written.append((text, self._clearest(line, size, radius, others)))
+        role = PHASES[picture.lines[picture.at].kind]
+        painter.setFont(font)
+        for text, box in self.written:
+            painter.setPen(QPen(self.theme.colour(role), 1))
+            painter.setBrush(self.theme.colour("paper"))
+            painter.drawRoundedRect(box, 4, 4)
+            painter.setPen(self.theme.colour("ink"))
+            painter.drawText(box, CENTRE, text)
+
+    def _clearest(self, line: QLineF, size: QSizeF, radius: float, others: list[QLineF]) -> QRectF:
+        """The box on that edge that covers least of the units, the numbers and the other edges."""
+
+        def box_at(share: float) -> QRectF:
+            box = QRectF(QPointF(), size)
+            box.moveCenter(line.pointAt(share))
+            return box
+
+        def crowding(box: QRectF) -> float:
+            total = 0.0
+            for _, taken in self.written:
+                overlap = box.adjusted(-2, -2, 2, 2).intersected(taken)
+                total += 10 * overlap.width() * overlap.height() / size.height() ** 2
+            for end in (line.p1(), line.p2()):
+                total += 10 * max(radius + 2 - _distance_to_box(end, box), 0) / size.height()
+            nearest = min((_distance(box.center(), other) for other in others), default=inf)
+            return total + max(1 - nearest / size.height(), 0)
+
+        return min(map(box_at, _ALONG), key=crowding)
 
     def _paint_captions(self, painter: QPainter, picture: Picture) -> None:
-        theme, em, across = self.theme, self.theme.em, self._spacing()[0]
+        theme = self.theme
+        em = self._em
         kind, current = picture.lines[picture.at]
-        room = across / QFontMetricsF(theme.font(0.92)).horizontalAdvance("0")
+        size = 0.92 * self._growth
+        room = self._spacing()[0] / QFontMetricsF(theme.font(size)).horizontalAdvance("0")
         for l, units in enumerate(self.sizes, start=1):
-            x = (l - 0.5) * across
-            painter.setFont(theme.font(0.92, bold=l == current))
+            x = self.centre(l, 1).x()
+            painter.setFont(theme.font(size, bold=l == current))
             painter.setPen(theme.colour(PHASES[kind] if l == current else "muted"))
-            painter.drawText(
-                QRectF(x, 0.8 * em, 0, 0), CENTRE, f"layer {l}" if room > 7 else str(l)
-            )
+            name = f"layer {l}" if room > 7 else str(l)
+            painter.drawText(QRectF(x, 0.8 * em, 0, 0), CENTRE, name)
             if l == 1 or not self.counted or (room < 4.4 and l != current):
                 continue
             shape = f"{units}×{self.sizes[l - 2]}"
             captions = (f"W: {shape}", f"b: {units}") if room > 7 else (shape, f"+ {units}")
             for caption, above in zip(captions, (2.0, 0.8), strict=True):
                 painter.drawText(QRectF(x, self.height() - above * em, 0, 0), CENTRE, caption)
+        lit, _ = self.lit()
+        shown = edge_values(picture, self._weights)
+        if self.written and lit and shown:
+            x = (self.centre(lit - 1, 1).x() + self.centre(lit, 1).x()) / 2
+            painter.setFont(theme.font(size, bold=True))
+            painter.setPen(theme.colour(PHASES[kind]))
+            top = min(box.top() for _, box in self.written)
+            painter.drawText(QRectF(x, max(top - 1.1 * em, 1.9 * em), 0, 0), CENTRE, shown[0])
 
     def _under(self, at: QPointF) -> Parameter | None:
         radius = self._spacing()[2]
@@ -187,15 +351,8 @@ class Diagram(QWidget):
                 if QLineF(at, self.centre(l, unit)).length() <= radius:
                     return Parameter(l, unit) if l > 1 else None
 
-        def distance(line: QLineF) -> float:
-            t = (
-                QPointF.dotProduct(at - line.p1(), line.p2() - line.p1())
-                / max(line.length(), 1) ** 2
-            )
-            return QLineF(at, line.pointAt(min(max(t, 0), 1))).length()
-
-        parameter, line = min(self._edges(), key=lambda edge: distance(edge[1]))
-        return parameter if distance(line) <= 0.6 * self.theme.em else None
+        parameter, line = min(self._edges(), key=lambda edge: _distance(at, edge[1]))
+        return parameter if _distance(at, line) <= 0.6 * self.theme.em else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         shapes = Qt.CursorShape
@@ -204,7 +361,8 @@ class Diagram(QWidget):
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if parameter := self._under(event.position()):
+        parameter = self._under(event.position())
+        if parameter and event.button() == Qt.MouseButton.LeftButton:
             self.picked.emit(str(parameter))
         else:
             event.ignore()

@@ -18,7 +18,7 @@ class Disc:
     radius: float
     role: str  # `guide` until its a is known
     lit: bool
-    blamed: bool  # whether its δ is known
+    blamed: bool  # whether it shows its δ
     picked: bool  # whether its bias is the parameter to check
 
     def draw(self, painter: QPainter, at: QPointF) -> None:
@@ -31,7 +31,8 @@ class Disc:
         painter.drawImage(QPointF(round(at.x() - half), round(at.y() - half)), pixels)
 
     def outline(self, painter: QPainter, at: QPointF) -> None:
-        theme, radius = self.theme, self.radius
+        theme = self.theme
+        radius = self.radius
         if self.picked:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour(*PICKED))

@@ -36,7 +36,9 @@ _MARGIN, _INDENT = 0.6, 1.0
 class Listing(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.theme, self.line, self._symbols = theme, Line("choose", 1), Symbols(theme)
+        self.theme = theme
+        self.line = Line("choose", 1)
+        self._symbols = Symbols(theme)
         describe(self, "The algorithm", "→ runs the next line, and ← takes one back.")
 
     def display(self, line: Line) -> None:
@@ -46,17 +48,19 @@ class Listing(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, symbols = self.theme, self._symbols
+        theme = self.theme
+        symbols = self._symbols
         widest = max(_INDENT * inside + symbols.width(latex) for _, inside, latex in ROWS)
         pitch = min(self.height() / len(ROWS), theme.px(3.2))
         size = min(pitch / 1.36, self.width() / (widest + 2 * _MARGIN))
+        width = min(self.width(), size * (widest + 5))
         lit = next(at for at, row in enumerate(ROWS) if row[0] == self.line.kind)
         loop = max(at for at in range(lit + 1) if not ROWS[at][1])
         phase = PHASES[self.line.kind]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for at, (kind, inside, latex) in enumerate(ROWS):
-                box = QRectF(0, at * pitch, self.width(), pitch)
+                box = QRectF(0, at * pitch, width, pitch)
                 own = PHASES[kind or ROWS[at + 1][0]]
                 if at == lit:
                     painter.fillRect(box, theme.colour(own, 0.2))
@@ -64,8 +68,8 @@ class Listing(QWidget):
                 painter.fillRect(stripe, theme.colour(own, 1 if at == lit else 0.45))
                 start = QPointF(size * (_MARGIN + _INDENT * inside), box.center().y() + 0.33 * size)
                 symbols.draw(painter, "ink" if kind else "muted", start, size, latex)
-                if at == loop != lit:
-                    painter.setFont(theme.font(0.95, bold=True))
+                if at == loop and loop != lit:
+                    painter.setFont(theme.font(max(0.8 * size / theme.em, 0.95), bold=True))
                     painter.setPen(theme.colour(phase))
                     right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
                     painter.drawText(box.adjusted(0, 0, -2, 0), right, f"ℓ = {self.line.l}")

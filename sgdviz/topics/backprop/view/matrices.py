@@ -15,9 +15,14 @@ from sgdviz.ui.theme import Theme
 from sgdviz.ui.value_box import ValueBox
 from sgdviz.ui.widgets import describe
 
-SMALLEST, LARGEST = 0.88, 1.5  # the numbers' size in ems
+SMALLEST, LARGEST = 0.88, 2.2  # the numbers' size in ems
 # In units of that size:
-PITCH, HEAD, FOOT, PAD, GAP, SYMBOL = 1.4, 1.9, 1.3, 0.35, 0.45, 1.25
+PITCH = 1.4
+HEAD = 1.9
+FOOT = 1.3
+PAD = 0.35
+GAP = 0.45
+SYMBOL = 1.25
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 
@@ -32,24 +37,33 @@ class Block:
     cut: tuple[bool, bool]
 
 
-def block(term: Term, rows: int, columns: int) -> Block:
+def block(term: Term, rows: int, columns: int, decimals: int = 4) -> Block:
+    """It has fewer decimals if they say all there is."""
     largest = np.abs(term.values[np.isfinite(term.values)]).max(initial=0)
     power = 0 if largest == 0 or 0.01 <= largest < 100 else int(np.floor(np.log10(largest)))
     if term.diagonal:
         rows = columns = min(rows, columns)
-    cut = (len(term.values) > rows, term.values.shape[1] > columns)
-    kept = term.values[: rows - cut[0], : columns - cut[1]] / 10.0 ** max(power, -300)
-    digits = 3 if 10 <= largest < 100 else 4
-    cells = [
-        [
-            "0" if term.diagonal and i != j else f"{value:z.{digits}f}".replace("-", "−")
-            for j, value in enumerate(row)
-        ]
-        + ["⋯"] * cut[1]
-        for i, row in enumerate(kept)
-    ]
-    cells += [["⋮"] * (len(cells[0]) - cut[1]) + ["⋱"] * cut[1]] * cut[0]
-    return Block(term, cells, f"×10{superscript(power)}" if power else "", cut)
+    cuts_rows = len(term.values) > rows
+    cuts_columns = term.values.shape[1] > columns
+    kept = term.values[: rows - 1] if cuts_rows else term.values
+    kept = kept[:, : columns - 1] if cuts_columns else kept
+    kept = kept / 10.0 ** max(power, -300)
+    if largest >= 10 and not power:
+        decimals -= 1
+    exact = (d for d in range(4) if np.abs(kept - kept.round(d)).max() < 1e-12)
+    decimals = next(exact, decimals)
+    cells = []
+    for i, row in enumerate(kept):
+        texts = [f"{value:z.{decimals}f}".replace("-", "−") for value in row]
+        if term.diagonal:
+            texts = [text if j == i else "0" for j, text in enumerate(texts)]
+        cells.append([*texts, "⋯"] if cuts_columns else texts)
+    if cuts_rows:
+        dots = ["⋮"] * kept.shape[1]
+        cells.append([*dots, "⋱"] if cuts_columns else dots)
+    return Block(
+        term, cells, f"×10{superscript(power)}" if power else "", (cuts_rows, cuts_columns)
+    )
 
 
 class Matrices(QWidget):
@@ -57,10 +71,14 @@ class Matrices(QWidget):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.theme, self.role, self.working = theme, "measured", LineInNumbers("", ())
+        self.theme = theme
+        self.role = "measured"
+        self.working = LineInNumbers("", ())
+        self.decimals = 4
+        self.underlines = True  # the numbers that can be typed over
         self.size_drawn = 0.0  # in ems
-        self._symbols, self._metrics = Symbols(theme), QFontMetricsF(theme.font(5))
-        self._cell = self._width("−0.0000") + 0.5
+        self._symbols = Symbols(theme)
+        self._metrics = QFontMetricsF(theme.font(5))
         self._editing: tuple[Term, int, int] | None = None
         self.editor = ValueBox(self)
         self.editor.typed.connect(self._hand_in)
@@ -70,38 +88,50 @@ class Matrices(QWidget):
     def display(self, working: LineInNumbers, role: str) -> None:
         if working.title != self.working.title:
             self.editor.cancel()
-        self.working, self.role = working, role
+        self.working = working
+        self.role = role
         self.update()
 
     def _width(self, text: str) -> float:
         return self._metrics.horizontalAdvance(text) / self.theme.px(5)
 
+    def _cell(self, part: Block) -> float:
+        """A cell's width. A long number has room for a sign, so that little moves as it plays."""
+        longest = max((text for row in part.cells for text in row), key=len)
+        if len(longest) > 3:
+            longest = "−" + longest.lstrip("−")
+        return self._width(longest) + 0.6
+
     def _widths(self, part: Block | str) -> tuple[float, float]:
         """Of the matrix itself, and of the room that it takes with its symbol and its factor."""
         if isinstance(part, str):
             return (self._width(part) * 1.1,) * 2
-        own = self._cell * (len(part.cells[0]) - 0.6 * part.cut[1]) + 2 * PAD
-        return own, max(own, SYMBOL * self._symbols.width(*part.term.symbol)) + self._width(
-            part.factor
-        )
+        columns = len(part.cells[0]) - 0.6 if part.cut[1] else len(part.cells[0])
+        own = self._cell(part) * columns + 2 * PAD
+        symbol = SYMBOL * self._symbols.width(*part.term.symbol)
+        return own, max(own, symbol) + self._width(part.factor)
 
     def _fit(self) -> tuple[list[Block | str], float]:
         """The parts and their size in pixels: cut as little as keeps the numbers legible."""
-        em, parts = self.theme.em, self.working.parts
+        em = self.theme.em
+        parts = self.working.parts
         rows = max(int((self.height() / (SMALLEST * em) - HEAD - FOOT) / PITCH), 2)
         for columns in range(8, 1, -1):
-            blocks = [p if isinstance(p, str) else block(p, rows, columns) for p in parts]
+            blocks = [
+                p if isinstance(p, str) else block(p, rows, columns, self.decimals) for p in parts
+            ]
             width = sum(self._widths(part)[1] + GAP for part in blocks) + GAP
             if self.width() / width >= SMALLEST * em:
                 break
-        tallest = max([3, *(len(part.cells) for part in blocks if isinstance(part, Block))])
+        tallest = max([2, *(len(part.cells) for part in blocks if isinstance(part, Block))])
         height = HEAD + FOOT + PITCH * min(tallest, rows)
         return blocks, min(self.width() / width, self.height() / height, LARGEST * em)
 
     def _placed(self) -> tuple[list[tuple[Block | str, QRectF]], float]:
         blocks, size = self._fit()
         x = (self.width() - size * (sum(self._widths(part)[1] + GAP for part in blocks) - GAP)) / 2
-        middle, placed = (self.height() + size * (HEAD - FOOT)) / 2, []
+        middle = (self.height() + size * (HEAD - FOOT)) / 2
+        placed = []
         for part in blocks:
             own, room = (size * width for width in self._widths(part))
             height = size * PITCH * (1 if isinstance(part, str) else len(part.cells))
@@ -111,10 +141,12 @@ class Matrices(QWidget):
         return placed, size
 
     def _cells(self, part: Block, box: QRectF, size: float) -> Iterator[tuple[int, int, QRectF]]:
+        cell = self._cell(part)
         for i, row in enumerate(part.cells):
             for j in range(len(row)):
-                width = self._cell * (0.4 if part.cut[1] and j == len(row) - 1 else 1)
-                left, top = box.left() + size * (PAD + j * self._cell), box.top() + size * PITCH * i
+                width = cell * (0.4 if part.cut[1] and j == len(row) - 1 else 1)
+                left = box.left() + size * (PAD + j * cell)
+                top = box.top() + size * PITCH * i
                 yield i, j, QRectF(left, top, size * width, size * PITCH)
 
     def editable(self) -> list[tuple[Term, int, int, QRectF]]:
@@ -128,7 +160,8 @@ class Matrices(QWidget):
         ]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, (placed, size) = self.theme, self._placed()
+        theme = self.theme
+        placed, size = self._placed()
         self.size_drawn = size / theme.em
         top = min((box.top() for _, box in placed), default=0)
         bottom = max((box.bottom() for _, box in placed), default=0)
@@ -154,7 +187,8 @@ class Matrices(QWidget):
     def _paint_matrix(
         self, painter: QPainter, part: Block, box: QRectF, size: float, role: str
     ) -> None:
-        theme, term = self.theme, part.term
+        theme = self.theme
+        term = part.term
         if term.result:
             painter.fillRect(box, theme.colour(role, 0.13))
         painter.setPen(QPen(theme.colour(role), theme.stroke(1.4)))
@@ -173,13 +207,15 @@ class Matrices(QWidget):
         )
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         for i, j, cell in self._cells(part, box, size):
-            text, inner = part.cells[i][j], cell.adjusted(0, 0, -0.3 * size, 0)
-            faint = len(text) == 1
+            text = part.cells[i][j]
+            inner = cell.adjusted(0, 0, -0.3 * size, 0)
+            faint = text in "⋯⋮⋱" or (term.diagonal and i != j)
             painter.setPen(theme.colour("muted" if faint else "ink"))
             painter.drawText(cell if faint else inner, CENTRE if faint else right, text)
-            if term.setting and not faint:
+            if term.setting and self.underlines and not faint:
                 painter.setPen(QPen(theme.colour("ghost"), 1, Qt.PenStyle.DotLine))
-                y, start = cell.bottom() - 0.16 * size, inner.right() - size * self._width(text)
+                y = cell.bottom() - 0.16 * size
+                start = inner.right() - size * self._width(text)
                 painter.drawLine(QPointF(start, y), QPointF(inner.right(), y))
 
     def _under(self, event: QMouseEvent) -> tuple[Term, int, int, QRectF] | None:
@@ -192,7 +228,7 @@ class Matrices(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         found = self._under(event)
         self.editor.finish()
-        if found is None:
+        if found is None or event.button() != Qt.MouseButton.LeftButton:
             event.ignore()
             return
         term, i, j, cell = found

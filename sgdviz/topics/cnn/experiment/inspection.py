@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from sgdviz.engine.experiment import Experiment
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import Table
 from sgdviz.engine.report import Report
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.convnet import Design
 from sgdviz.topics.cnn.photo_maps import PhotoMaps, Pixel, through_stage
-from sgdviz.topics.cnn.report import inspection_report
+from sgdviz.topics.cnn.report import inspection_explanations, inspection_report
 from sgdviz.topics.cnn.settings import CnnSettings
 
 
@@ -41,26 +42,38 @@ class Inspection(Experiment[CnnSettings, InspectionPicture]):
     def _maps(self) -> PhotoMaps:
         s = self.settings
         kernels = (s.red, s.green, s.blue)
-        return through_stage(s.photo, s.resolution, kernels, s.bias, s.activation, s.pooling)
+        return through_stage(
+            s.photo, s.resolution, kernels, s.bias, s.activation, s.pooling, s.half_turn
+        )
 
     def _design(self) -> Design:
-        return Design(self.settings.resolution, (3, 1), 3, outputs=0)
+        w = self._maps().kernels.shape[-1]
+        return Design(self.settings.resolution, (3, 1), w, outputs=0)
+
+    def _focus(self) -> Pixel:
+        maps = self._maps()
+        if self.settings.pixel and self.step in (0, self.end()):
+            return self.settings.pixel[0] - 1, self.settings.pixel[1] - 1
+        if self.step < self.end():
+            return maps.strongest(divmod(max(self.step - 1, 0), len(maps.pooled)))
+        # At rest on the largest output, leaving out the rim, which sees the padding.
+        inner = maps.pooled[1:-1, 1:-1]
+        row, column = divmod(int(inner.argmax()), len(inner))
+        return maps.strongest((row + 1, column + 1))
 
     def snapshot(self, span: int) -> InspectionPicture:
-        maps = self._maps()
-        if self.step < self.end():
-            row, column = divmod(max(self.step - 1, 0), len(maps.pooled))
-        else:  # at rest on the largest output, leaving out the rim, which sees the padding
-            inner = maps.pooled[1:-1, 1:-1]
-            row, column = (index + 1 for index in divmod(int(inner.argmax()), len(inner)))
-        return InspectionPicture(maps, self.step, maps.strongest((row, column)))
+        return InspectionPicture(self._maps(), self.step, self._focus())
 
     def report(self) -> Report:
         finished = self.step == self.end()
         return inspection_report(self.settings, self._design(), self._maps(), finished)
 
+    def explanations(self) -> dict[str, Explanation]:
+        return inspection_explanations(self._design(), self._maps())
+
     def summary(self) -> dict[str, Any]:
         maps = self._maps()
+        shown = maps.arithmetic(self._focus())
         return {
             "parameters": self._design().parameters,
             "test_accuracy": None,
@@ -70,6 +83,11 @@ class Inspection(Experiment[CnnSettings, InspectionPicture]):
             "output_mean": maps.pooled.mean(),
             "shift_before_pooling": maps.shift_before,
             "shift_after_pooling": maps.shift_after,
+            "pixel": [index + 1 for index in shown.pixel],
+            "pixel_filtered": shown.filtered,
+            "pixel_sum": shown.z,
+            "pixel_block": shown.block,
+            "pixel_output": shown.output,
             "verdict": self.report().verdict.text,
         }
 

@@ -1,25 +1,42 @@
 """The whole network as it learns, beside a dense rival of about its size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import History, Table
 from sgdviz.engine.report import Report
 from sgdviz.engine.streams import generator
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.convnet import ConvNet, Design, cost, decisions, probabilities
+from sgdviz.maths.convnet import ConvNet, Design, cost, decisions
+from sgdviz.maths.convolution import turned
 from sgdviz.problems.training import Picks
-from sgdviz.topics.cnn.forward_pass import ForwardPass
-from sgdviz.topics.cnn.images import HELD_OUT, TASKS, drawn_digit, scramble, split
+from sgdviz.topics.cnn.evidence import Evidence, find_evidence
+from sgdviz.topics.cnn.forward_pass import (
+    ForwardPass,
+    MapParts,
+    field_on_input,
+    follow_image,
+    map_parts,
+)
+from sgdviz.topics.cnn.images import (
+    HELD_OUT,
+    TASKS,
+    drawn_digit,
+    drawn_mnist_digit,
+    scramble,
+    split,
+)
 from sgdviz.topics.cnn.learner import LARGEST, HeldOutResult, Learner, rival_of
-from sgdviz.topics.cnn.report import training_report
+from sgdviz.topics.cnn.picture_names import NetworkPicture
+from sgdviz.topics.cnn.report import training_explanations, training_report
 from sgdviz.topics.cnn.settings import CnnSettings
 
-ENDS = {"digits": 800, "shapes": 300}
-SPEEDS = {"digits": 60, "shapes": 30}  # steps a second
+ENDS = {"digits": 800, "shapes": 300, "mnist": 400}
+SPEEDS = {"digits": 60, "shapes": 30, "mnist": 40}  # steps a second
 TESTED_EVERY = 10  # steps between the rows of the history, until it is thinned
 MISTAKES_SHOWN = 48
 
@@ -41,12 +58,16 @@ class TrainingPicture:
     mistakes: Mistakes
     history: Table
     guessing: float
+    parts: MapParts | None = None  # of the chosen map
+    evidence: Evidence | None = None  # only while it is shown: it takes hundreds of passes
+    enlarged_terms: dict[NetworkPicture, Array] = field(default_factory=dict)  # filtered channels
 
 
 class Training(Experiment[CnnSettings, TrainingPicture]):
     def __init__(self, settings: CnnSettings) -> None:
         super().__init__(settings)
-        seed, self.design = settings.seed, settings.design()
+        seed = settings.seed
+        self.design = settings.design()
         self.taught, self.held_out = split(settings.data, seed, settings.scramble)
         self.network = Learner.untrained(self.design, generator(seed, "kernels"))
         self.rival: Learner | None
@@ -69,8 +90,10 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
                     f"A weight would pass {LARGEST:,}: the step size {s.step_size:g} is too large "
                     "for this network."
                 )
-            self.rival = self.rival and self.rival.stepped(batch, s.optimizer, s.step_size)[0]
-            self.network, self.step = network, t + 1
+            if self.rival is not None:
+                self.rival, _ = self.rival.stepped(batch, s.optimizer, s.step_size)
+            self.network = network
+            self.step = t + 1
             self.seen += s.batch_size
             self.seen_right += int((decisions(scores) == batch.labels).sum())
             if self.step % TESTED_EVERY == 0 and self.history.due(self.step // TESTED_EVERY):
@@ -115,56 +138,71 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
         now = {"step": self.step, **self._row()}
         return {name: np.append(column, now[name]) for name, column in table.items()}
 
-    def _forward_pass(self) -> ForwardPass:
-        s, label = self.settings, None
-        if s.drawing:
-            image = drawn_digit(s.drawing)
-            image = scramble(image, s.seed) if s.scramble else image
-        else:
-            image, label = (
-                self.held_out.x[..., [s.example - 1]],
-                self.held_out.labels[s.example - 1],
-            )
-        a, x, scores = ConvNet(self.design, self.network.theta).forward(image)
-        return ForwardPass(
-            image[..., 0].transpose(1, 2, 0).copy(),
-            None if label is None else int(label),
-            [a[stage][..., 0] for stage in a],
-            [x[stage][..., 0] for stage in a],
-            probabilities(scores)[:, 0],
-            int(decisions(scores)[0]),
-        )
+    def _image(self) -> tuple[Array, int | None]:
+        """The image that is followed, as a batch of one, and its label."""
+        s = self.settings
+        if not s.drawing:
+            return self.held_out.x[..., [s.example - 1]], int(self.held_out.labels[s.example - 1])
+        image = drawn_mnist_digit(s.drawing) if s.data == "mnist" else drawn_digit(s.drawing)
+        return scramble(image, s.seed) if s.scramble else image, None
 
     def _kernels(self) -> list[Array]:
-        return list(ConvNet(self.design, self.network.theta.copy()).K.values())
+        kernels = ConvNet(self.design, self.network.theta.copy()).K.values()
+        return [K if self.settings.half_turn else turned(K) for K in kernels]
 
-    def snapshot(self, span: int) -> TrainingPicture:
+    def _mistakes(self) -> Mistakes:
         result = self._test()
         wrong = np.flatnonzero(~result.right)
         first = wrong[:MISTAKES_SHOWN]
         shown = self.held_out.take(first)
-        mistakes = Mistakes(
-            len(wrong),
-            first + 1,
-            shown.x.transpose(3, 1, 2, 0),
-            shown.labels,
-            result.answers[first],
-        )
+        images = shown.x.transpose(3, 1, 2, 0)
+        return Mistakes(len(wrong), first + 1, images, shown.labels, result.answers[first])
+
+    def snapshot(self, span: int) -> TrainingPicture:
+        s = self.settings
+        network = ConvNet(self.design, self.network.theta)
+        image, label = self._image()
+        passed = follow_image(network, image, label)
+        evidence = None
+        if s.show == "evidence" or {"evidence", "erased"} & set(s.pictures):
+            evidence = find_evidence(self.network, image, passed.answer)
         return TrainingPicture(
-            self.design,
-            self._kernels(),
-            self._forward_pass(),
-            mistakes,
-            self._history(),
-            float(self.commonest.mean()),
+            design=self.design,
+            kernels=self._kernels(),
+            journey=passed,
+            mistakes=self._mistakes(),
+            history=self._history(),
+            guessing=float(self.commonest.mean()),
+            parts=map_parts(network, passed, *s.chosen_map),
+            evidence=evidence,
+            enlarged_terms={
+                picture: map_parts(network, passed, picture.stage, picture.map).filtered
+                for picture in map(NetworkPicture.named, s.pictures)
+                if picture.kind == "filtered"
+            },
         )
 
     def report(self) -> Report:
         finished = self.step >= self.end()
         return training_report(self.design, self._test(), self.commonest, finished)
 
+    def explanations(self) -> dict[str, Explanation]:
+        return training_explanations(self.design, self._test(), self.commonest)
+
+    def _field(self) -> list[int] | None:
+        """The rows and the columns of the input that the chosen pixel sees."""
+        s = self.settings
+        spans = [
+            field_on_input(index - 1, s.chosen_map[0], self.design.w, self.design.side)
+            for index in s.pixel
+        ]
+        return [last - first + 1 for first, last in spans] or None
+
     def summary(self) -> dict[str, Any]:
-        result, journey = self._test(), self._forward_pass()
+        result = self._test()
+        image, label = self._image()
+        passed = follow_image(ConvNet(self.design, self.network.theta), image, label)
+        evidence = find_evidence(self.network, image, passed.answer)
         taught = self.taught.take(slice(self.settings.samples))
         return {
             "parameters": self.design.parameters,
@@ -177,22 +215,24 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
             "full_parameters": self.design.full_parameters,
             "rival_parameters": rival_of(self.design).parameters,
             "rival_test_accuracy": result.rival_accuracy,
-            "shapes": [maps.shape for maps in journey.pooled],
-            "outputs": journey.outputs,
-            "answer": TASKS[self.settings.data].labels[journey.answer],
+            "shapes": [maps.shape for maps in passed.pooled],
+            "outputs": passed.outputs,
+            "answer": TASKS[self.settings.data].labels[passed.answer],
+            "label": label,
+            "confidence": passed.confidence,
+            "erased_confidence": evidence.erased_confidence,
+            "receptive_field": self._field(),
             "verdict": self.report().verdict.text,
         }
 
     def tables(self) -> dict[str, Table]:
-        weights = np.vstack(
-            [
-                np.column_stack(
-                    [np.full(K.size, s), *np.indices(K.shape).reshape(4, -1) + 1, K.flat]
-                )
-                for s, K in enumerate(self._kernels(), start=1)
-            ]
-        ).T
-        places = ("stage", "map", "channel", "row", "column")
+        weights = []
+        for s, K in enumerate(self._kernels(), start=1):
+            places = np.indices(K.shape).reshape(4, -1) + 1
+            weights.append(np.vstack([np.full(K.size, s), places, K.ravel()]))
+        *numbers, values = np.hstack(weights)
+        names = ("stage", "map", "channel", "row", "column")
+        kernels = {name: column.astype(int) for name, column in zip(names, numbers, strict=True)}
         return {
             "history": self._history(),
             "held_out": {
@@ -200,6 +240,5 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
                 "label": self.held_out.labels.copy(),
                 "answer": self._test().answers.copy(),
             },
-            "kernels": dict(zip(places, weights[:5].astype(int), strict=True))
-            | {"weight": weights[5]},
+            "kernels": kernels | {"weight": values},
         }

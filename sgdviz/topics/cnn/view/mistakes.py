@@ -11,13 +11,16 @@ from sgdviz.topics.cnn.experiment.training import MISTAKES_SHOWN, Mistakes
 from sgdviz.topics.cnn.images import TASKS
 from sgdviz.topics.cnn.view.accuracy import TrainingFrame
 from sgdviz.topics.cnn.view.painting import Painting, natural, square
+from sgdviz.ui.redraw import RedrawCache
 from sgdviz.ui.theme import Theme
 
 PLACES = (4, 12, 16, 24)  # for mistakes: the fewest of these that is enough
 
 
 class Gallery(Painting):
+    usual_size = (34.0, 18.0)
     chosen = Signal(int)
+    picture_chosen = Signal(str)
 
     def __init__(self, theme: Theme) -> None:
         help = "Held-out images that the network gets wrong. Click one to follow it through."
@@ -26,23 +29,22 @@ class Gallery(Painting):
         self.mistakes: Mistakes | None = None
         self.names: tuple[str, ...] = ()
         self.example: int | None = None
-        self._seen: object = None
+        self._cache = RedrawCache()
 
     def display(self, frame: TrainingFrame) -> None:
         settings = frame.settings
-        self.mistakes, self.names = frame.picture.mistakes, TASKS[settings.data].labels
+        self.mistakes = frame.picture.mistakes
+        self.names = TASKS[settings.data].labels
         self.example = None if settings.drawing else settings.example
-        shown = self.mistakes
-        seen = (shown.images.tobytes(), shown.answers.tobytes(), self.example)
-        if seen != self._seen:
-            self._seen = seen
+        if self._cache.changed(self.mistakes, self.example):
             self.update()
 
     def _places(self) -> list[QRectF]:
         """A grid that fills the panel. It has few sizes, so that it seldom moves."""
         if self.mistakes is None:
             return []
-        em, width, height = self.em, self.width() - 4, self.height() - 4
+        em = self.em
+        width, height = self.width() - 4, self.height() - 4
         caption = (2.4 if len(self.names) > 2 else 3.8) * em  # its width
 
         def side(grid: tuple[int, int]) -> float:
@@ -83,9 +85,19 @@ class Gallery(Painting):
 
     def point_at(self, pointer: QPointF | None) -> None:
         over = pointer is not None and any(box.contains(pointer) for box in self.boxes())
-        self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
+        self.point_with(hand=over)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            event.ignore()
+            return
         for index, box in enumerate(self.boxes()):
             if self.mistakes and box.contains(event.position()):
                 self.chosen.emit(int(self.mistakes.numbers[index]))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first click has made this mistake the input."""
+        if any(box.contains(event.position()) for box in self.boxes()):
+            self.picture_chosen.emit("input")
+        else:
+            event.ignore()

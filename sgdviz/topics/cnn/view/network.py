@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
@@ -10,10 +11,10 @@ from PySide6.QtGui import QMouseEvent
 from sgdviz.engine.report import number, percent
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.convnet import Design
-from sgdviz.maths.convolution import receptive_field
 from sgdviz.topics.cnn.experiment.training import TrainingPicture
-from sgdviz.topics.cnn.forward_pass import ForwardPass
+from sgdviz.topics.cnn.forward_pass import ForwardPass, field_on_input
 from sgdviz.topics.cnn.images import TASKS
+from sgdviz.topics.cnn.picture_names import NetworkPicture
 from sgdviz.topics.cnn.view.painting import (
     LEFT,
     RIGHT,
@@ -21,16 +22,23 @@ from sgdviz.topics.cnn.view.painting import (
     cell_at,
     cells,
     coloured,
+    map_colours,
     natural,
     signed,
     square,
 )
+from sgdviz.ui.redraw import RedrawCache
 from sgdviz.ui.theme import Theme
 
-HEAD, FOOT, ARROW, GAP = 2.5, 2.5, 1.4, 0.5  # in ems
+# In ems:
+HEAD = 2.5
+FOOT = 2.5
+ARROW = 1.4
+GAP = 0.5
 NARROWEST = 3.2  # a first-stage block is as wide as its caption
 SHARED = 5.0  # a later stage's two blocks are as wide as one caption for both
 POOLED, KERNEL = 0.6, 0.7  # the sides of these tiles, as shares of a map's
+_MOST_IN_FULL = 4  # with more stages there is room only for the pooled maps
 
 
 def kernel_colours(theme: Theme, K: Array) -> Array:
@@ -48,23 +56,55 @@ class Block:
     tiles: list[QRectF]
 
 
+class _MapPixel(NamedTuple):
+    """All count from 0."""
+
+    s: int
+    map: int
+    pooled: bool
+    at: tuple[int, int]
+
+
 class Flow(Painting):
     next_image = Signal()
+    map_clicked = Signal(object, object)  # its stage and number, and the pixel, all from 1
+    picture_chosen = Signal(str)
 
     def __init__(self, theme: Theme) -> None:
-        help = "Point at a pixel of a map to see what it sees. Click the input for another image."
+        help = (
+            "Click a map to see how it was made, or point at a pixel to see what it sees. Click "
+            "the input for another image."
+        )
         super().__init__(theme, "The network", help)
         self.shown: TrainingPicture | None = None
         self.input = self.output = QRectF()
-        self.stages: list[list[Block]] = []  # each ends with its maps and its pooled maps
-        self._planned: object = None
-        self._still: object = None  # what decides the picture outside `_live`
+        # Each stage ends with its maps and its pooled maps. If `brief`, it has only the pooled.
+        self.stages: list[list[Block]] = []
+        self.brief = False
+        self._chosen: tuple[int, int] | None = None
+        self._pixel: tuple[int, ...] = ()
+        self._layout_cache = RedrawCache()
+        self._still_cache = RedrawCache()  # of what decides the picture outside `_live`
 
-    def display(self, shown: TrainingPicture) -> None:
-        self.shown, journey = shown, shown.journey
-        still = (shown.design, journey.image.tobytes(), journey.label, journey.answer)
-        self.update(self._live() if still == self._still and self.pointer is None else self.rect())
-        self._still = still
+    def display(
+        self,
+        shown: TrainingPicture,
+        chosen: tuple[int, int] | None = None,
+        pixel: tuple[int, ...] = (),
+        brief: bool = False,
+    ) -> None:
+        """`chosen` is a map to mark, and `pixel` one of its pixels, as in the settings."""
+        self.shown = shown
+        self._chosen = chosen
+        self._pixel = pixel
+        self.brief = brief or len(shown.kernels) > _MOST_IN_FULL
+        self.usual_size = (42.0, 20.0) if self.brief else (66.0, 22.0)
+        passed = shown.journey
+        still = (shown.design, passed.image, passed.label, passed.answer, chosen, pixel, brief)
+        if self._still_cache.changed(*still) or self.pointer is not None or pixel:
+            self.update()
+        else:
+            self.update(self._live())
 
     def _live(self) -> QRect:
         """The part that every step changes: right of the input, and between the captions."""
@@ -72,167 +112,170 @@ class Flow(Painting):
         return QRectF(QPointF(left, self.output.top()), self.output.bottomRight()).toAlignedRect()
 
     def _lay_out(self, channels: tuple[int, ...]) -> None:
-        em, width, stages = self.em, self.width() - 1, len(channels)
-        top, height = HEAD * em, max(self.height() - (HEAD + FOOT) * em, em)
-        side = min(height, width * (0.115 if stages < 4 else 0.09))
-        wide = max(1.1 * side, (6.6 if stages < 4 else 5.6) * em)
+        em = self.em
+        width = self.width() - 1
+        top = HEAD * em
+        height = max(self.height() - (HEAD + FOOT) * em, em)
+        few = len(channels) < 4
+        side = min(height, width * (0.115 if few or self.brief else 0.09))
+        wide = max(1.1 * side, (6.6 if few else 5.6) * em)
         self.input = square(side / 2 + 2, top + height / 2, side)
         self.output = QRectF(width - wide, top, wide, height)
-        left = self.input.right()
-        kinds = [(KERNEL, 1, POOLED), *[(1, POOLED)] * (stages - 1)]
-        room = self.output.left() - left - (stages + 1) * (ARROW + GAP) * em
-        # Later maps have fewer pixels, and get less room. The first are as large as fits.
-        for first in range(int(min(height, 7 * em)), 3, -1):
-            widths = []
-            for s, count in enumerate(channels):
-                pitch = max(first * 0.68**s, 4)
-                columns = ceil(count / max(height // pitch, 1))
-                columns += count % columns > 0 and count % (columns + 1) == 0  # to fill the rows
-                across = max(columns * pitch, SHARED * em / (1 + POOLED) if s else 0)
-                widths.append(
-                    [max(across * share, 0 if s else NARROWEST * em) for share in kinds[s]]
-                )
-            if sum(map(sum, widths)) <= room:
-                break
-        stretch = min(room / sum(map(sum, widths)), 1.25)
-        spare = room - stretch * sum(map(sum, widths))
-        self.stages, pitch = [], side
-        for count, shares, wides in zip(channels, kinds, widths, strict=True):
-            left += ARROW * em + spare / (stages + 1)
-            columns, pitch = _fit(count, stretch * wides[-2], height, 0.82 * pitch)
-            self.stages.append([])
-            for share, wide in zip(shares, wides, strict=True):
-                box = QRectF(left, top, stretch * wide, height)
-                self.stages[-1].append(_grid(box, count, columns, int(pitch * share)))
-                left = box.right() + GAP * em
-            left -= GAP * em
+        between = QRectF(QPointF(self.input.right(), top), self.output.bottomLeft())
+        if self.brief:
+            self.stages = _pooled_blocks(between, channels, side, em)
+        else:
+            self.stages = _all_blocks(between, channels, side, em)
 
     def paint(self) -> None:
         if self.shown is None:
             return
-        design, journey, theme = self.shown.design, self.shown.journey, self.theme
-        if self._planned != (plan := (design.channels, self.size())):
-            self._planned = plan
+        design = self.shown.design
+        passed = self.shown.journey
+        if self._layout_cache.changed(design.channels, self.size(), self.brief):
             self._lay_out(design.channels[1:])
         if not self._live().contains(self.dirty):
-            self.tiles([self.input], natural(theme, journey.image[None]))
-            self._captions(design, journey.label)
-            self._answer(journey)
-        self.tiles(self.stages[0][0].tiles, kernel_colours(theme, self.shown.kernels[0]))
-        edge, middle = self.input.right(), self.input.center().y()
-        for blocks, maps, pooled in zip(self.stages, journey.maps, journey.pooled, strict=True):
+            self.tiles([self.input], natural(self.theme, passed.image[None]))
+            self._captions(design, passed.label)
+            self._answer(passed)
+        if not self.brief:
+            self.tiles(self.stages[0][0].tiles, kernel_colours(self.theme, self.shown.kernels[0]))
+        edge = self.input.right()
+        middle = self.input.center().y()
+        for blocks, maps, pooled in zip(self.stages, passed.maps, passed.pooled, strict=True):
             self.link(edge, blocks[0].box.left(), middle)
-            reach, edge = np.abs(maps).max(), blocks[-1].box.right()
-            self.tiles(blocks[-2].tiles, coloured(maps, signed(theme), reach))
-            self.tiles(blocks[-1].tiles, coloured(pooled, signed(theme), reach))
+            if not self.brief:
+                self.tiles(blocks[-2].tiles, map_colours(self.theme, maps))
+            self.tiles(blocks[-1].tiles, map_colours(self.theme, pooled))
+            edge = blocks[-1].box.right()
         self.link(edge, self.output.left() - 0.2 * self.em, middle)
-        self._outputs(journey)
-        self._hovered()
+        self._outputs(passed)
+        self._marks()
 
     def _captions(self, design: Design, label: int | None) -> None:
         """Where room is short, only the first stage's are written in full."""
         wholes = [blocks[0].box.united(blocks[-1].box) for blocks in self.stages]
-        apart = all(b[-1].box.width() >= 0.85 * NARROWEST * self.em for b in self.stages)
-        in_full = all(
-            self.has_room(f"{count:,} parameters", room)
-            for count, room in zip(
-                [*design.stage_parameters, design.head.parameters],
-                [*(whole.width() + 0.6 * self.em for whole in wholes), self.output.width() + 2],
-                strict=True,
-            )
-        )
-
-        def counted(parameters: int, first: bool) -> str:
-            return f"{parameters:,}{' parameters' * (first or in_full)}"
-
+        counts = [*design.stage_parameters, design.head.parameters]
+        rooms = [whole.width() + 0.6 * self.em for whole in wholes] + [self.output.width() + 2]
+        notes = [f"{count:,} parameters" for count in counts]
+        if self.brief:
+            notes = [""] * len(counts)
+        elif not all(map(self.has_room, notes, rooms)):
+            notes[1:] = [f"{count:,}" for count in counts[1:]]
         self._heading(self.input, "Input", "your drawing" if label is None else "held out")
         kind = "grey" if design.channels[0] == 1 else "R, G, B"
         self.below(self.input, f"{kind}\n{design.side}×{design.side}")
-        self.below(self.stages[0][0].box, f"kernels\n{design.w}×{design.w}", 0)
+        if not self.brief:
+            self.below(self.stages[0][0].box, f"kernels\n{design.w}×{design.w}", 0)
+        apart = all(b[-1].box.width() >= 0.85 * NARROWEST * self.em for b in self.stages)
         for s, (blocks, whole) in enumerate(zip(self.stages, wholes, strict=True)):
-            self._heading(whole, f"Stage {s + 1}", counted(design.stage_parameters[s], s == 0))
-            count, side = design.channels[s + 1], design.side >> s
-            maps = f"{count} map{'s' * (count > 1)}"
-            before, after = f"{side}×{side}", f"{side // 2}×{side // 2}"
-            if s == 0 or apart:
+            self._heading(whole, f"Stage {s + 1}", notes[s])
+            count = design.channels[s + 1]
+            side = design.side >> s
+            maps = "1 map" if count == 1 else f"{count} maps"
+            before = f"{side}×{side}"
+            after = f"{side // 2}×{side // 2}"
+            if self.brief:
+                self.below(whole, f"{maps}\n{after}", ARROW, "ink")
+            elif s == 0 or apart:
                 self.below(blocks[-2].box, f"{maps}\n{before}", 1.6 * GAP)
                 self.below(blocks[-1].box, f"pooled\n{after}", 1.6 * GAP)
             else:
                 self.below(whole, f"{maps}\n{before} → {after}", ARROW)
-        self._heading(self.output, "Output φ", counted(design.head.parameters, False))
+        self._heading(self.output, "Output φ", notes[-1])
 
     def _heading(self, box: QRectF, title: str, note: str) -> None:
-        line = QRectF(box.left(), 0, box.width(), 1.15 * self.em).adjusted(-self.em, 0, self.em, 0)
-        if line.right() > self.width():
-            line.adjust(line.right() - self.width(), 0, self.width() - line.right(), 0)
+        line = QRectF(box.left(), 0, box.width(), 1.15 * self.em)
+        line.adjust(-0.6 * self.em, 0, 0.6 * self.em, 0)
+        past = max(line.right() - self.width(), -line.left(), 0)
+        line.adjust(past, 0, -past, 0)
+        if self.brief:
+            line.translate(0, line.height())
+        else:
+            self.words(line.translated(0, line.height()), note)
         self.words(line, title, "ink", 0.95, bold=True)
-        self.words(line.translated(0, line.height()), note)
 
     def _bar(self, box: QRectF, share: float, chosen: bool) -> None:
         self.painter.fillRect(box, self.colour("panel"))
         filled = QRectF(box.left(), box.top(), box.width() * share, box.height())
         self.painter.fillRect(filled, self.colour("measured", 1 if chosen else 0.5))
 
-    def _outputs(self, journey: ForwardPass) -> None:
-        box, em = self.output, self.em
-        if len(journey.outputs) == 1:
+    def _outputs(self, passed: ForwardPass) -> None:
+        box = self.output
+        em = self.em
+        if len(passed.outputs) == 1:
             line = QRectF(box.left(), box.center().y() - 0.6 * em, box.width(), 1.2 * em)
-            self._bar(line, float(journey.outputs[0]), True)
+            self._bar(line, float(passed.outputs[0]), True)
             self.words(line.translated(0, -1.5 * em), "A red ring?", "ink", 1)
-            text = f"φ = {journey.outputs[0]:.2f}"
+            text = f"φ = {passed.outputs[0]:.2f}"
             self.words(line.translated(0, 1.6 * em), text, "measured", 1.1, bold=True)
-        else:
-            pitch = min(box.height() / 10, 2.2 * em)
-            for digit, share in enumerate(journey.outputs):
-                top, chosen = box.center().y() + (digit - 5) * pitch, digit == journey.answer
-                name = QRectF(box.left(), top, em, pitch)
-                self.words(name, str(digit), "ink" if chosen else "muted", 0.92, chosen, LEFT)
-                margin = 0.14 * pitch
-                if chosen:  # it must be tall enough for its number
-                    margin = max(min(margin, (pitch - em) / 2), 0)
-                bar = QRectF(name.right(), top + margin, box.width() - em, pitch - 2 * margin)
-                self._bar(bar, float(share), chosen)
-                if chosen:  # the number goes in the larger part of the bar
-                    role, align = ("paper", LEFT) if share > 0.5 else ("ink", RIGHT)
-                    inside = bar.adjusted(3, 0, -3, 0)
-                    self.words(inside, percent(share, 0), role, bold=True, align=align)
+            return
+        pitch = min(box.height() / 10, 2.2 * em)
+        for digit, share in enumerate(passed.outputs):
+            top = box.center().y() + (digit - 5) * pitch
+            chosen = digit == passed.answer
+            name = QRectF(box.left(), top, em, pitch)
+            self.words(name, str(digit), "ink" if chosen else "muted", 0.92, chosen, LEFT)
+            margin = 0.14 * pitch
+            if chosen:  # it must be tall enough for its number
+                margin = max(min(margin, (pitch - em) / 2), 0)
+            bar = QRectF(name.right(), top + margin, box.width() - em, pitch - 2 * margin)
+            self._bar(bar, float(share), chosen)
+            if chosen:  # the number goes in the larger part of the bar
+                role, align = ("paper", LEFT) if share > 0.5 else ("ink", RIGHT)
+                inside = bar.adjusted(3, 0, -3, 0)
+                self.words(inside, percent(share, 0), role, bold=True, align=align)
 
-    def _answer(self, journey: ForwardPass) -> None:
-        box, em = self.output, self.em
-        names = next(t.labels for t in TASKS.values() if t.outputs == len(journey.outputs))
-        line = QRectF(box.left(), box.bottom() + 0.2 * em, box.width(), 1.15 * em)
-        self.words(line, f"says {names[journey.answer]}", "ink", 1.05, bold=True)
-        if journey.label is not None:
-            right = journey.answer == journey.label
-            text, role = ("✓ right", "yes") if right else (f"✗ it is {names[journey.label]}", "no")
-            self.words(line.translated(0, line.height()), text, role)
+    def _answer(self, passed: ForwardPass) -> None:
+        box = self.output
+        names = label_names(passed)
+        line = QRectF(box.left(), box.bottom() + 0.2 * self.em, box.width(), 1.15 * self.em)
+        self.words(line, f"says {names[passed.answer]}", "ink", 1.05, bold=True)
+        line.translate(0, line.height())
+        if passed.answer == passed.label:
+            self.words(line, "✓ right", "yes")
+        elif passed.label is not None:
+            self.words(line, f"✗ it is {names[passed.label]}", "no")
 
-    def field(self) -> tuple[QRectF, QRectF, str] | None:
-        """The pixel under the pointer, the part of the input that reaches it, and both in words."""
-        if self.shown is None or self.pointer is None:
+    def _tile_of(self, s: int, number: int, pooled: bool) -> QRectF:
+        return self.stages[s][-1 if pooled or self.brief else -2].tiles[number]
+
+    def _pixel_at(self, point: QPointF | None) -> _MapPixel | None:
+        if self.shown is None:
             return None
-        design, journey = self.shown.design, self.shown.journey
         for s, blocks in enumerate(self.stages):
-            for block, maps, span in (
-                (blocks[-2], journey.maps[s], 1),
-                (blocks[-1], journey.pooled[s], 2),
-            ):
-                for tile, values in zip(block.tiles, maps, strict=True):
-                    if (at := cell_at(tile, len(values), self.pointer)) is None:
-                        continue
-                    ends = [
-                        receptive_field(i * span, (i + 1) * span - 1, s + 1, design.w) for i in at
-                    ]
-                    rows, columns = ((max(a, 0), min(b, design.side - 1)) for a, b in ends)
-                    size = f"{rows[1] - rows[0] + 1}×{columns[1] - columns[0] + 1}"
-                    return (
-                        cells(tile, len(values), (at[0], at[0]), (at[1], at[1])),
-                        cells(self.input, design.side, rows, columns),
-                        f"value {number(float(values[at]), 2)}\nsees {size}",
-                    )
+            for pooled in (True,) if self.brief else (False, True):
+                side = self.shown.design.side >> (s + pooled)
+                for index, tile in enumerate(blocks[-1 if pooled else -2].tiles):
+                    if at := cell_at(tile, side, point):
+                        return _MapPixel(s, index, pooled, at)
         return None
 
-    def _hovered(self) -> None:
+    def field(self) -> tuple[QRectF, QRectF, str] | None:
+        """The pixel that is pointed at or chosen, the input that reaches it, and both in words."""
+        pixel = self._pixel_at(self.pointer)
+        if pixel is None and self._chosen and self._pixel:
+            at = (self._pixel[0] - 1, self._pixel[1] - 1)
+            pixel = _MapPixel(self._chosen[0] - 1, self._chosen[1] - 1, False, at)
+        if self.shown is None or pixel is None:
+            return None
+        design = self.shown.design
+        passed = self.shown.journey
+        values = (passed.pooled if pixel.pooled else passed.maps)[pixel.s][pixel.map]
+        i, j = pixel.at
+        rows = field_on_input(i, pixel.s + 1, design.w, design.side, pixel.pooled)
+        columns = field_on_input(j, pixel.s + 1, design.w, design.side, pixel.pooled)
+        size = f"{rows[1] - rows[0] + 1}×{columns[1] - columns[0] + 1}"
+        return (
+            cells(self._tile_of(pixel.s, pixel.map, pixel.pooled), len(values), (i, i), (j, j)),
+            cells(self.input, design.side, rows, columns),
+            f"value {number(float(values[i, j]), 2)}\nsees {size}",
+        )
+
+    def _marks(self) -> None:
+        if self._chosen:
+            tile = self._tile_of(self._chosen[0] - 1, self._chosen[1] - 1, False)
+            self.outline(tile, "ink", round(self.theme.stroke(2)))
         if found := self.field():
             pixel, seen, text = found
             self.mark(pixel)
@@ -241,20 +284,104 @@ class Flow(Painting):
             self.painter.fillRect(above.adjusted(0, 0, 0, -4), self.theme.colour("paper"))
             self.words(above, text, "second", bold=True)
 
+    def _picture_at(self, point: QPointF) -> NetworkPicture | None:
+        """A tile, or all the maps of a stage if the point is on its heading."""
+        if self.input.contains(point):
+            return NetworkPicture("input")
+        for s, blocks in enumerate(self.stages, start=1):
+            kinds = ("kernels", "maps", "pooled")[-len(blocks) :]
+            for kind, block in zip(kinds, blocks, strict=True):
+                for index, tile in enumerate(block.tiles, start=1):
+                    if tile.contains(point):
+                        return NetworkPicture(kind, s, index)
+            over = blocks[0].box.left() <= point.x() <= blocks[-1].box.right()
+            if over and point.y() < self.output.top():
+                return NetworkPicture("maps", s)
+        return None
+
     def point_at(self, pointer: QPointF | None) -> None:
-        over = pointer is not None and self.input.contains(pointer)
-        self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
+        self.point_with(hand=pointer is not None and self._picture_at(pointer) is not None)
         super().point_at(pointer)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.input.contains(event.position()):
+        if event.button() != Qt.MouseButton.LeftButton:
+            event.ignore()
+        elif self.input.contains(event.position()):
             self.next_image.emit()
+        elif pixel := self._pixel_at(event.position()):
+            at = tuple((2 * index if pixel.pooled else index) + 1 for index in pixel.at)
+            self.map_clicked.emit((pixel.s + 1, pixel.map + 1), at)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.input.contains(event.position()):
-            self.next_image.emit()
+        if chosen := self._picture_at(event.position()):
+            self.picture_chosen.emit(str(chosen))
         else:
             event.ignore()
+
+
+def label_names(passed: ForwardPass) -> tuple[str, ...]:
+    return next(task.labels for task in TASKS.values() if task.outputs == len(passed.outputs))
+
+
+def _pooled_blocks(
+    room: QRectF, channels: tuple[int, ...], largest: float, em: float
+) -> list[list[Block]]:
+    width = (room.width() - ARROW * em) / len(channels) - ARROW * em
+    blocks = []
+    pitch = largest * 1.3
+    for s, count in enumerate(channels):
+        left = room.left() + ARROW * em + s * (width + ARROW * em)
+        columns, pitch = _fit(count, width, room.height(), 0.82 * pitch)
+        box = QRectF(left, room.top(), width, room.height())
+        blocks.append([_grid(box, count, columns, int(pitch))])
+    return blocks
+
+
+def _block_widths(room: float, height: float, channels: tuple[int, ...], em: float) -> list[Array]:
+    """Later maps have fewer pixels, and get less room. The first are as large as fits."""
+    widths: list[Array] = []
+    for first in range(max(int(min(height, 7 * em)), 4), 3, -1):
+        widths = []
+        for s, count in enumerate(channels):
+            pitch = max(first * 0.68**s, 4)
+            columns = ceil(count / max(height // pitch, 1))
+            if count % columns and count % (columns + 1) == 0:
+                columns += 1  # which fills the rows
+            if s == 0:
+                widths.append(np.maximum(columns * pitch * _shares(s), NARROWEST * em))
+            else:
+                widths.append(max(columns * pitch, SHARED * em / (1 + POOLED)) * _shares(s))
+        if np.concatenate(widths).sum() <= room:
+            break
+    return widths
+
+
+def _shares(s: int) -> Array:
+    return np.array([KERNEL, 1, POOLED] if s == 0 else [1, POOLED])
+
+
+def _all_blocks(
+    between: QRectF, channels: tuple[int, ...], largest: float, em: float
+) -> list[list[Block]]:
+    arrows = len(channels) + 1
+    room = between.width() - arrows * (ARROW + GAP) * em
+    widths = _block_widths(room, between.height(), channels, em)
+    total = np.concatenate(widths).sum()
+    stretch = min(room / total, 1.25)
+    arrow = ARROW * em + (room - stretch * total) / arrows
+    stages: list[list[Block]] = []
+    left = between.left()
+    pitch = largest
+    for s, count in enumerate(channels):
+        left += arrow
+        columns, pitch = _fit(count, stretch * widths[s][-2], between.height(), 0.82 * pitch)
+        stages.append([])
+        for share, width in zip(_shares(s), widths[s], strict=True):
+            box = QRectF(left, between.top(), stretch * width, between.height())
+            stages[-1].append(_grid(box, count, columns, int(pitch * share)))
+            left = box.right() + GAP * em
+        left -= GAP * em
+    return stages
 
 
 def _fit(count: int, width: float, height: float, largest: float) -> tuple[int, float]:
@@ -268,10 +395,12 @@ def _fit(count: int, width: float, height: float, largest: float) -> tuple[int, 
 
 
 def _grid(box: QRectF, count: int, columns: int, pitch: int) -> Block:
-    rows, side = ceil(count / columns), pitch - max(round(pitch / 12), 2 + (pitch > 24))
-    centres = (
-        (index % columns - (columns - 1) / 2, index // columns - (rows - 1) / 2)
-        for index in range(count)
-    )
-    x, y = round(box.center().x()) + 0.01, round(box.center().y()) + 0.01
-    return Block(box, [square(x + i * pitch, y + j * pitch, max(side, 1)) for i, j in centres])
+    rows = ceil(count / columns)
+    gap = max(round(pitch / 12), 3 if pitch > 24 else 2)
+    left = round(box.center().x()) + 0.01 - (columns - 1) / 2 * pitch
+    top = round(box.center().y()) + 0.01 - (rows - 1) / 2 * pitch
+    tiles = []
+    for index in range(count):
+        row, column = divmod(index, columns)
+        tiles.append(square(left + column * pitch, top + row * pitch, max(pitch - gap, 1)))
+    return Block(box, tiles)

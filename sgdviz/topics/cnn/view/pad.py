@@ -1,7 +1,7 @@
 """A pad to draw a digit on."""
 
 from collections.abc import Callable
-from itertools import chain, pairwise
+from itertools import pairwise
 from math import dist
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -11,6 +11,12 @@ from sgdviz.topics.cnn.images import Strokes
 from sgdviz.topics.cnn.view.painting import Painting
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Button
+
+
+def _extended(strokes: Strokes, point: tuple[float, float]) -> Strokes:
+    """With one more point in the last stroke. The drawing may have been cleared meanwhile."""
+    last = strokes[-1] if strokes else ()
+    return (*strokes[:-1], (*last, point))
 
 
 class Pad(Painting):
@@ -23,6 +29,7 @@ class Pad(Painting):
         super().__init__(theme, "Drawing pad", help)
         self.setToolTip(help)
         self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.edit = edit
         self.strokes: Strokes = ()
         self._last: tuple[float, float] | None = None
@@ -80,7 +87,7 @@ class Pad(Painting):
         point = self._place(event)
         if self._last and dist(point, self._last) >= self.SPACING:
             self._last = point
-            self.edit(drawing=lambda s: (*s.drawing[:-1], (*chain(*s.drawing[-1:]), point)))
+            self.edit(drawing=lambda settings: _extended(settings.drawing, point))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._last = None

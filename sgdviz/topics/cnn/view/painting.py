@@ -1,5 +1,6 @@
 """A panel's body that is painted by hand: tiles of pixels, words and arrows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -15,6 +16,8 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 SMALL = 0.88
+_MOST_GROWTH = 1.6
+_FAINTEST = 0.2  # a map under this share of its stage's strongest is left pale
 SIGNS = ("poor", "paper", "rich")  # the colours of negative, zero and positive
 
 
@@ -54,6 +57,32 @@ def picture(rgb: Array) -> QImage:
 def square(centre_x: float, centre_y: float, side: float) -> QRectF:
     """On whole pixels, so that its edges are sharp."""
     return QRectF(round(centre_x - side / 2), round(centre_y - side / 2), int(side), int(side))
+
+
+def side_by_side(room: QRectF, shares: Sequence[float], gap: float) -> list[QRectF]:
+    """Squares in a row, with sides in these proportions, as large as the room allows."""
+    gaps = gap * (len(shares) - 1)
+    unit = max(min((room.width() - gaps) / sum(shares), room.height() / max(shares)), 4)
+    left = room.center().x() - (unit * sum(shares) + gaps) / 2
+    boxes = []
+    for share in shares:
+        boxes.append(square(left + unit * share / 2, room.center().y(), unit * share))
+        left += unit * share + gap
+    return boxes
+
+
+def usual_reach(values: Array) -> float:
+    """A size for the ends of the colours. A few extreme pixels should not leave the rest pale."""
+    sizes = np.abs(values[values != 0])
+    return float(np.quantile(sizes, 0.99)) if len(sizes) else 0.0
+
+
+def map_colours(theme: Theme, maps: Array) -> Array:
+    """Each map has its own scale, so that a faint one shows. Tiny maps must share theirs."""
+    sizes = np.abs(maps).max(axis=(1, 2), keepdims=True)
+    least = sizes.max() * (_FAINTEST if maps.shape[1] > 4 else 1)
+    reaches = np.maximum(sizes, least or 1)
+    return coloured(maps / reaches, signed(theme), 0.85)
 
 
 def cells(tile: QRectF, count: int, rows: tuple[int, int], columns: tuple[int, int]) -> QRectF:
@@ -112,18 +141,31 @@ def _unclipped(align: Qt.AlignmentFlag) -> int:
 class Painting(QWidget):
     """Subclasses give `paint`, and draw with the methods here."""
 
+    usual_size = (60.0, 22.0)  # in ems. With more room both ways, the type grows too.
+
     painter: QPainter
     dirty: QRect  # the part being painted
 
     def __init__(self, theme: Theme, name: str, help: str) -> None:
         super().__init__()
-        self.theme, self.em = theme, theme.em
+        self.theme = theme
         self.colour = cache(theme.colour)
         self.pointer: QPointF | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
         self.setAccessibleName(name)
         self.setAccessibleDescription(help)
+
+    @property
+    def growth(self) -> float:
+        """How much larger than the theme's the type is."""
+        across = self.width() / (self.usual_size[0] * self.theme.em)
+        down = self.height() / (self.usual_size[1] * self.theme.em)
+        return round(min(max(min(across, down), 1), _MOST_GROWTH), 1)
+
+    @property
+    def em(self) -> float:
+        return self.theme.em * self.growth
 
     def paint(self) -> None:
         raise NotImplementedError
@@ -156,7 +198,7 @@ class Painting(QWidget):
         align: Qt.AlignmentFlag = CENTRE,
     ) -> None:
         """Words too wide for their box are made smaller, never cut."""
-        self.painter.setFont(_fitting(self.theme, text, size, bold, box.width()))
+        self.painter.setFont(_fitting(self.theme, text, size * self.growth, bold, box.width()))
         self.painter.setPen(self.colour(role))
         self.painter.drawText(box, _unclipped(align), text)
 
@@ -166,9 +208,24 @@ class Painting(QWidget):
         box = QRectF(tile.left(), tile.bottom() + 0.2 * self.em, tile.width(), height)
         self.words(box.adjusted(-spread * self.em / 2, 0, spread * self.em / 2, 0), text, role)
 
+    def above(self, tile: QRectF, text: str, spread: float = 2.0) -> None:
+        """A title, which may be `spread` ems wider than its tile."""
+        box = QRectF(tile.left(), tile.top() - 1.5 * self.em, tile.width(), 1.3 * self.em)
+        box.adjust(-spread * self.em / 2, 0, spread * self.em / 2, 0)
+        self.words(box, text, "ink", 0.95, bold=True)
+
+    def sign(self, left: QRectF, right: QRectF, text: str) -> None:
+        """An operator between two tiles that stand side by side."""
+        gap = QRectF(left.right(), left.top(), right.left() - left.right(), left.height())
+        self.words(gap, text, "ink", 1.2)
+
+    def point_with(self, hand: bool) -> None:
+        self.setCursor(Qt.CursorShape.PointingHandCursor if hand else Qt.CursorShape.ArrowCursor)
+
     def has_room(self, text: str, width: float) -> bool:
         """Whether a caption fits that width at its full size."""
-        return _fitting(self.theme, text, SMALL, False, width).pixelSize() == self.theme.px(SMALL)
+        size = SMALL * self.growth
+        return _fitting(self.theme, text, size, False, width).pixelSize() == self.theme.px(size)
 
     def outline(self, box: QRectF, role: str = "guide", width: float = 1.0) -> None:
         pen = QPen(self.colour(role), width)
@@ -181,7 +238,7 @@ class Painting(QWidget):
         """A frame that shows on any picture, however small the thing framed."""
         grow = max(0.5 * self.em - box.width(), 0) / 2 + 1
         box = box.adjusted(-grow, -grow, grow, grow)
-        width = round(self.theme.stroke(2))
+        width = round(self.theme.stroke(2) * self.growth)
         self.outline(box.adjusted(-1, -1, 1, 1), "paper", width)
         self.outline(box, "second", width)
 

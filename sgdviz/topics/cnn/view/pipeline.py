@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QResizeEvent
 
-from sgdviz.data.images import PHOTO_CREDIT
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
 from sgdviz.topics.cnn.experiment.inspection import InspectionPicture
 from sgdviz.topics.cnn.filters import Kernel
 from sgdviz.topics.cnn.photo_maps import PhotoMaps, Pixel
+from sgdviz.topics.cnn.picture_names import INSPECTED
 from sgdviz.topics.cnn.settings import COLOURS, CnnSettings
 from sgdviz.topics.cnn.view.painting import (
-    RIGHT,
     SIGNS,
     Painting,
     cell_at,
@@ -25,9 +25,11 @@ from sgdviz.topics.cnn.view.painting import (
     natural,
     picture,
     ramp,
+    side_by_side,
     sign_role,
     square,
 )
+from sgdviz.ui.redraw import RedrawCache
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.value_box import ValueBox, read_number
 
@@ -37,11 +39,14 @@ TONES = SIGNS  # of the dark theme in both: a photograph's zero is black
 TINTS = np.array([(1, 0.25, 0.2), (0.25, 1, 0.35), (0.35, 0.55, 1)])  # pure blue is too dark
 ACTIVATION_NAMES = {"relu": "ReLU", "tanh": "tanh", "sigmoid": "sigmoid", "linear": "no activation"}
 
+_COLOUR_NAMES = ("Red", "Green", "Blue")
+
 
 @lru_cache(maxsize=128)
 def weight_text(value: float) -> str:
     """Short enough for a cell: a ninth is 1/9."""
-    decimal, fraction = f"{value + 0:.4g}", Fraction(value).limit_denominator(16)
+    decimal = f"{value + 0:.4g}"
+    fraction = Fraction(value).limit_denominator(25)
     exact = len(decimal.lstrip("-")) > 3 and abs(fraction - value) < 1e-6
     return (str(fraction) if exact else decimal).replace("-", "−")
 
@@ -49,7 +54,8 @@ def weight_text(value: float) -> str:
 def _reach(values: Array) -> float:
     """A few extreme pixels, such as the rim's, should not leave the rest dark."""
     size = np.abs(values)
-    return float(np.quantile(size[..., 1:-1, 1:-1], 0.99) or size.max())
+    inside = size[..., 2:-2, 2:-2]
+    return float(np.quantile(inside, 0.97) or np.quantile(inside, 0.998) or size.max())
 
 
 class WeightBox(ValueBox):
@@ -69,8 +75,11 @@ class Pipeline(Painting):
         super().__init__(theme, "One stage", help)
         self.edit = edit
         self.frame: InspectionFrame | None = None
-        self._images: tuple[PhotoMaps, dict[str, QImage]] | None = None
-        self._laid_out: tuple[QSize, dict[str, QRectF]] = QSize(), {}
+        self._images: dict[str, QImage] = {}
+        self._images_cache = RedrawCache()
+        self._places: dict[str, QRectF] = {}
+        self._places_cache = RedrawCache()
+        self._enlarged: list[str] = []
         self._editing = (0, 0, 0)
         self.box = WeightBox(self)
         self.box.setStyleSheet("padding: 0;")
@@ -78,21 +87,36 @@ class Pipeline(Painting):
 
     def display(self, frame: InspectionFrame) -> None:
         self.frame = frame
+        self._enlarged = [INSPECTED[name] for name in frame.settings.pictures]
+        self.usual_size = (34.0, 13.0) if self._enlarged else (62.0, 22.0)
         self.update()
 
     def places(self) -> dict[str, QRectF]:
-        if self._laid_out[0] != self.size():
-            self._laid_out = self.size(), self._lay_out()
-        return self._laid_out[1]
+        if self._places_cache.changed(self.size(), self._enlarged):
+            self._places = self._lay_out_enlarged() if self._enlarged else self._lay_out()
+        return self._places
+
+    def _lay_out_enlarged(self) -> dict[str, QRectF]:
+        em = self.em
+        room = QRectF(self.rect()).adjusted(4, 1.6 * em, -4, -1.6 * em)
+        shares = []
+        for name in self._enlarged:
+            shares.append(0.6 if name.startswith("kernel") else 1.0)
+        return dict(zip(self._enlarged, side_by_side(room, shares, 1.8 * em), strict=True))
 
     def _lay_out(self) -> dict[str, QRectF]:
-        em, width, height = self.em, self.width() - 4, self.height() - 1.5 * self.em - 3
+        em = self.em
+        width = self.width() - 4
+        height = self.height() - 1.5 * em - 3
         small = max(min((height - 0.8 * em) / 3, width / 9.2), 6)
-        sign, arrow = 1.3 * em, 1.7 * em
+        sign = 1.3 * em
+        arrow = 1.7 * em
         room = width - 3 * small - 2 * sign - 4.6 * arrow
         large = max(min(room / 3.62, height - 4 * em), 6)
         arrow += max(room - 3.62 * large, 0) / 4.6
-        middle, places, left = 1.5 * em + height / 2, {}, 2.0
+        middle = 1.5 * em + height / 2
+        places = {}
+        left = 2.0
         for name, side, gap in (
             ("photo", large, 1.3 * arrow),
             ("channel", small, sign),
@@ -111,87 +135,117 @@ class Pipeline(Painting):
             left += side + gap
         return places
 
+    def _pixel_at(self, point: QPointF | None) -> Pixel | None:
+        """The pixel of the sum that a point of any picture stands for."""
+        if self.frame is None:
+            return None
+        maps = self.frame.picture.stage
+        for name, place in self.places().items():
+            side = len(maps.pooled if name == "pooled" else maps.z)
+            if not name.startswith("kernel") and (at := cell_at(place, side, point)):
+                return maps.strongest(at) if name == "pooled" else at
+        return None
+
     def pixel(self) -> Pixel | None:
         """The pixel of the sum that is pointed at, in any picture, or else the run's own."""
         if self.frame is None:
             return None
-        stage = self.frame.picture.stage
-        for name, place in self.places().items():
-            side = len(stage.pooled if name == "pooled" else stage.z)
-            if not name.startswith("kernel") and (at := cell_at(place, side, self.pointer)):
-                return stage.strongest(at) if name == "pooled" else at
-        return self.frame.picture.focus
+        return self._pixel_at(self.pointer) or self.frame.picture.focus
 
-    def _pictures(self, stage: PhotoMaps) -> dict[str, QImage]:
-        if self._images is None or self._images[0] is not stage:
-            rgb, tones = natural(self.theme, np.moveaxis(stage.rgb, 0, -1)), ramp(True, *TONES)
-            reach = _reach(stage.a)
-            filtered = coloured(stage.filtered, tones, _reach(stage.filtered))
-            tinted = natural(self.theme, stage.rgb[..., None] ** 0.7 * TINTS[:, None, None])
+    def _pictures(self, maps: PhotoMaps) -> dict[str, QImage]:
+        if self._images_cache.changed(maps):
+            tones = ramp(True, *TONES)
+            filtered = coloured(maps.filtered, tones, _reach(maps.filtered))
+            tinted = natural(self.theme, maps.rgb[..., None] ** 0.7 * TINTS[:, None, None])
             arrays = {
-                "photo": rgb,
+                "photo": natural(self.theme, np.moveaxis(maps.rgb, 0, -1)),
                 **{f"channel{c}": tinted[c] for c in range(3)},
                 **{f"filtered{c}": filtered[c] for c in range(3)},
-                "sum": coloured(stage.z, tones, _reach(stage.z)),
-                "activation": coloured(stage.a, tones, reach),
-                "pooled": coloured(stage.pooled, tones, reach),
+                "sum": coloured(maps.z, tones, _reach(maps.z)),
+                "activation": coloured(maps.a, tones, _reach(maps.a)),
+                "pooled": coloured(maps.pooled, tones, _reach(maps.a)),
             }
-            self._images = stage, {name: picture(array) for name, array in arrays.items()}
-        return self._images[1]
+            self._images = {name: picture(array) for name, array in arrays.items()}
+        return self._images
 
     def paint(self) -> None:
         pixel = self.pixel()
         if self.frame is None or pixel is None:
             return
-        shown, settings, places = self.frame.picture, self.frame.settings, self.places()
-        side, (row, column) = settings.resolution, pixel
-        top, left = row - row % 2, column - column % 2
-        for name, image in self._pictures(shown.stage).items():
-            place, given = places[name], name == "photo" or name.startswith("channel")
-            smooth = place.width() < 3 * image.width()
-            self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-            self.painter.drawImage(place, image)
-            if not given:
-                self._veil(place, side // 2, shown.done)
-            self.outline(place)
-            if given:
-                self.mark(cells(place, side, (row - 1, row + 1), (column - 1, column + 1)))
-            elif name in ("activation", "pooled"):
-                self.mark(cells(place, side, (top, top + 1), (left, left + 1)))
+        maps = self.frame.picture.stage
+        places = self.places()
+        for name, place in places.items():
+            if name.startswith("kernel"):
+                self._kernel(place, maps.kernels[int(name[-1])], np.abs(maps.kernels).max() or 1)
             else:
-                self.mark(cells(place, side, (row, row), (column, column)))
-        for c, kernel in enumerate(shown.stage.kernels):
-            self._kernel(places[f"kernel{c}"], kernel, np.abs(shown.stage.kernels).max() or 1)
-        self._connect(places)
-        self._name(places, settings)
+                self._map(name, place, self.frame.picture, pixel)
+        if self._enlarged:
+            self._connect_enlarged(places)
+        else:
+            self._connect(places)
+        self._name(places, self.frame.settings)
+
+    def _map(self, name: str, place: QRectF, shown: InspectionPicture, pixel: Pixel) -> None:
+        image = self._pictures(shown.stage)[name]
+        side = len(shown.stage.z)
+        given = name == "photo" or name.startswith("channel")
+        smooth = place.width() < 3 * image.width()
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        self.painter.drawImage(place, image)
+        if not given:
+            self._veil(place, side // 2, shown.done)
+        self.outline(place)
+        if given:
+            r = shown.stage.kernels.shape[-1] // 2
+            rows, columns = ((index - r, index + r) for index in pixel)
+        elif name in ("activation", "pooled"):
+            rows, columns = ((index - index % 2, index - index % 2 + 1) for index in pixel)
+        else:
+            rows, columns = ((index, index) for index in pixel)
+        self.mark(cells(place, side, rows, columns))
 
     def _veil(self, place: QRectF, outputs: int, done: int) -> None:
         """Cover what the window has not reached yet."""
         row, column = divmod(done, outputs)
         if row < outputs:
-            colour, last = self.theme.colour("line"), outputs - 1
+            colour = self.theme.colour("line")
+            last = outputs - 1
             self.painter.fillRect(cells(place, outputs, (row, row), (column, last)), colour)
             self.painter.fillRect(cells(place, outputs, (row + 1, last), (0, last)), colour)
 
     def _kernel(self, place: QRectF, kernel: Array, reach: float) -> None:
+        w = len(kernel)
+        size = min(max(0.4 * place.width() / w / self.em, 0.8), 3)
         for (i, j), weight in np.ndenumerate(kernel):
-            cell = cells(place, 3, (i, i), (j, j))
+            cell = cells(place, w, (i, i), (j, j))
             tint = self.theme.colour(sign_role(weight), 0.4 * abs(weight) / reach)
             self.painter.fillRect(cell, tint)
             self.outline(cell)
-            self.words(cell.adjusted(1, 0, -1, 0), weight_text(float(weight)), "ink", 1)
-        if at := cell_at(place, 3, self.pointer):
-            self.outline(cells(place, 3, (at[0], at[0]), (at[1], at[1])), "ink", 2)
+            self.words(cell.adjusted(1, 0, -1, 0), weight_text(float(weight)), "ink", size)
+        if at := cell_at(place, w, self.pointer):
+            self.outline(cells(place, w, (at[0], at[0]), (at[1], at[1])), "ink", 2)
+
+    def _connect_enlarged(self, places: dict[str, QRectF]) -> None:
+        for (first, left), (second, right) in pairwise(places.items()):
+            kinds = (first.rstrip("012"), second.rstrip("012"))
+            if kinds in (("channel", "kernel"), ("photo", "kernel")):
+                self.sign(left, right, "∗")
+            elif kinds in (("kernel", "filtered"), ("kernel", "sum")):
+                self.sign(left, right, "=")
+            elif kinds == ("filtered", "filtered"):
+                self.sign(left, right, "+")
+            elif kinds[0] != kinds[1]:
+                self.link(left.right(), right.left(), left.center().y())
 
     def _connect(self, places: dict[str, QRectF]) -> None:
-        middle, pad = places["photo"].center().y(), 0.25 * self.em
+        middle = places["photo"].center().y()
+        pad = 0.25 * self.em
         for c in range(3):
-            channel, kernel, filtered = (
-                places[f"{n}{c}"] for n in ("channel", "kernel", "filtered")
-            )
+            channel = places[f"channel{c}"]
+            filtered = places[f"filtered{c}"]
             y = channel.center().y()
-            self.words(QRectF(channel.topRight(), kernel.bottomLeft()), "∗", "ink", 1.2)
-            self.words(QRectF(kernel.topRight(), filtered.bottomLeft()), "=", "ink", 1.1)
+            self.sign(channel, places[f"kernel{c}"], "∗")
+            self.sign(places[f"kernel{c}"], filtered, "=")
             for start, end in (
                 (QPointF(places["photo"].right() + pad, middle), QPointF(channel.left() - pad, y)),
                 (QPointF(filtered.right() + pad, y), QPointF(places["sum"].left() - pad, middle)),
@@ -201,32 +255,51 @@ class Pipeline(Painting):
         self.link(places["sum"].right(), places["activation"].left(), middle)
         self.link(places["activation"].right(), places["pooled"].left(), middle)
 
+    def _captions(self, settings: CnnSettings) -> dict[str, tuple[str, str]]:
+        """Each picture's title and note."""
+        side = settings.resolution
+        size = f"{side}×{side}"
+        captions = {
+            "photo": ("Photograph", f"3 channels\n{size}"),
+            "sum": ("Sum z", f"with bias {settings.bias:.3g}\n{size}".replace("-", "−")),
+            "activation": ("g(z)", f"{ACTIVATION_NAMES[settings.activation]}\n{size}"),
+            "pooled": ("Pooled", f"{settings.pooling}\n{side // 2}×{side // 2}"),
+        }
+        if not self._enlarged:
+            titles = {"channel0": "R, G, B", "kernel0": "Kernels", "filtered0": "Filtered"}
+            return captions | {name: (title, "") for name, title in titles.items()}
+        for c, colour in enumerate(_COLOUR_NAMES):
+            captions[f"channel{c}"] = (f"{colour} channel", size)
+            captions[f"kernel{c}"] = (f"{colour} kernel", "")
+            captions[f"filtered{c}"] = (f"{colour}, filtered", size)
+        return {name: (title, note.replace("\n", ", ")) for name, (title, note) in captions.items()}
+
     def _name(self, places: dict[str, QRectF], settings: CnnSettings) -> None:
-        em, side = self.em, settings.resolution
-        for name, title, note in (
-            ("photo", "Photograph", f"3 channels\n{side}×{side}"),
-            ("channel0", "R, G, B", ""),
-            ("kernel0", "Kernels", ""),
-            ("filtered0", "Filtered", ""),
-            ("sum", "Sum z", f"with bias {settings.bias:g}\n{side}×{side}".replace("-", "−")),
-            ("activation", "g(z)", f"{ACTIVATION_NAMES[settings.activation]}\n{side}×{side}"),
-            ("pooled", "Pooled", f"{settings.pooling}\n{side // 2}×{side // 2}"),
-        ):
-            place = places[name]
-            line = QRectF(
-                place.left() - em, place.top() - 1.5 * em, place.width() + 2 * em, 1.3 * em
-            )
-            self.words(line, title, "ink", 0.95, bold=True)
-            if note:
-                self.below(place, note)
-        if not settings.photo:
-            line = QRectF(0, self.height() - 1.2 * em, self.width(), 1.2 * em)
-            self.words(line, PHOTO_CREDIT, align=RIGHT)
+        for name, (title, note) in self._captions(settings).items():
+            if name in places:
+                self.above(places[name], title, 1.6 if self._enlarged else 2)
+                self.below(places[name], note)
 
     def _weight_at(self, point: QPointF | None) -> tuple[int, int, int] | None:
-        places = self.places()
-        found = ((c, cell_at(places[f"kernel{c}"], 3, point)) for c in range(3))
-        return next(((c, *at) for c, at in found if at), None)
+        if self.frame is None:
+            return None
+        w = self.frame.picture.stage.kernels.shape[-1]
+        for name, place in self.places().items():
+            if name.startswith("kernel") and (at := cell_at(place, w, point)):
+                return int(name[-1]), *at
+        return None
+
+    def _picture_at(self, point: QPointF) -> str | None:
+        """Its name in settings. The title above a picture counts as part of it."""
+        for name, key in INSPECTED.items():
+            place = self.places().get(key)
+            if place is not None and place.contains(point):
+                return name
+        for name, key in INSPECTED.items():
+            place = self.places().get(key)
+            if place is not None and place.adjusted(0, -1.5 * self.em, 0, 0).contains(point):
+                return name
+        return None
 
     def point_at(self, pointer: QPointF | None) -> None:
         over = self._weight_at(pointer)
@@ -236,17 +309,33 @@ class Pipeline(Painting):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.box.finish()
-        if self.frame and (at := self._weight_at(event.position())):
+        if self.frame is None or event.button() != Qt.MouseButton.LeftButton:
+            event.ignore()
+        elif at := self._weight_at(event.position()):
             c, i, j = self._editing = at
-            cell = cells(self.places()[f"kernel{c}"], 3, (i, i), (j, j))
-            weight = float(self.frame.picture.stage.kernels[at])
-            self.box.open(cell.adjusted(-self.em / 2, 0, self.em / 2, 0), weight)
+            kernel = self.frame.picture.stage.kernels[c]
+            cell = cells(self.places()[f"kernel{c}"], len(kernel), (i, i), (j, j))
+            self.box.open(cell.adjusted(-self.em / 2, 0, self.em / 2, 0), float(kernel[i, j]))
+        elif pixel := self._pixel_at(event.position()):
+            self.edit(pixel=(pixel[0] + 1, pixel[1] + 1))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        name = self._picture_at(event.position())
+        if len(self._enlarged) == 1 or (self._enlarged and name is None):
+            self.edit(pictures=())
+        elif name is not None:
+            self.edit(pictures=(name,))
+        else:
+            event.ignore()
 
     def _typed(self, text: str) -> None:
+        assert self.frame is not None
         c, i, j = self._editing
+        w = self.frame.picture.stage.kernels.shape[-1]
 
         def kernel(settings: CnnSettings) -> Kernel:
             weights = np.array(getattr(settings, COLOURS[c]), float)
+            weights = np.pad(weights, max(w - len(weights), 0) // 2)
             weights[i, j] = read_number(text)
             return tuple(map(tuple, weights.tolist()))
 
