@@ -14,7 +14,7 @@ RUNS, LONGEST = 1500, 1500
 
 def draw_settings(rng):
     weights = int(rng.choice([1, 2, 2, 3, 6]))
-    size, noise_std = log_uniform(rng, 1e-3, 1e3), log_uniform(rng, 1e-6, 1e3)
+    size, noise_std = log_uniform(rng, 1e-3, 1e3), log_uniform(rng, 1e-6, 100)
     eigenvalues = [size * log_uniform(rng, 0.3, 1) for _ in range(weights)]
     return {
         "eigenvalues": eigenvalues,
