@@ -23,7 +23,7 @@ def _fixed(name: str, group: str | None) -> Any:
 
 
 class FiniteSettings(LinearSettings):
-    ORDER = ("samples", "noise_std", "step_size", "decay", "runs")
+    ORDER = ("samples", "noise_std", "step_size", "decay", "runs", "descent_step", "goal")
 
     samples: int = setting(
         20,

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
+from sgdviz.ui.zoomed_contours import contours_in_view
+
 BOX = QPoint(8, 8)  # of a check box
 
 
@@ -73,3 +75,43 @@ def test_odd_settings_still_draw(open_tab, settings):
     tab = open_tab("finite", steps=40, runs=20, **settings)
     assert all(plot.series() for plot in tab.view.panels)
     assert tab.frame.report.verdict.mood != "yes"
+
+
+def test_the_samples_show_with_the_true_line_and_end_with_the_least_squares_one(open_tab):
+    scene = {"eigenvalues": [1], "samples": 10, "descent_step": 0.2, "sweep": False, "runs": 20}
+    tab = open_tab("finite", steps=200, **scene)
+    tab.click(tab.view.main_switch.buttons["samples"])
+    plot = tab.view.samples
+    z, y = plot.samples.data
+    assert (plot.isVisible(), len(z)) == (True, 10)
+    for line, slope in ((plot.truth, 1), (plot.fit, z @ y / (z @ z))):
+        np.testing.assert_allclose(line.data[1], slope * line.data[0])
+
+
+def test_all_weights_are_offered_only_when_the_plane_cannot_show_them(open_tab):
+    tab = open_tab("finite", eigenvalues=[1, 0.5, 0.25], sweep=False, runs=20)
+    tab.click(tab.view.main_switch.buttons["weights"])
+    np.testing.assert_allclose(tab.view.weights.heads["descent"].data[1], tab.settings.start)
+    tab = open_tab("finite", eigenvalues=[1, 0.5], main_plot="runs", sweep=False, runs=20)
+    assert not tab.view.main_switch.buttons["weights"].isVisible()
+
+
+def test_the_cost_itself_lies_the_noise_s_variance_above_the_excess(open_tab):
+    tab = open_tab("finite", steps=20, eigenvalues=[1], noise_std=0.7, sweep=False, runs=20)
+    excess = tab.view.by_steps.means["stream"].data[1]
+    tab.click(tab.control("show_cost").check, BOX)
+    np.testing.assert_allclose(tab.view.by_steps.means["stream"].data[1], excess + 0.49)
+    assert tab.view.line.true.data[1].min() == pytest.approx(0.49, abs=1e-3)
+
+
+@pytest.mark.parametrize("view", [((-1, 2), (-1, 1)), ((5, 5.001), (3, 3.001))])
+def test_contours_cross_any_view_and_keep_their_height(view):
+    centre, curvature = np.array([1, -0.5]), np.array([[1, 0.3], [0.3, 0.5]])
+    spacing = np.ptp(view[0]) / 10
+    points = np.array(contours_in_view(centre, curvature, spacing, view))
+    points = points[:, np.isfinite(points[0])]
+    gaps = points - centre[:, None]
+    rings = np.sqrt(np.einsum("ip,ij,jp->p", gaps, curvature, gaps)) / spacing
+    np.testing.assert_allclose(rings, rings.round(), atol=1e-6)
+    low, high = np.transpose(view)[..., None]
+    assert len(set(rings[((low < points) & (points < high)).all(axis=0)].round())) >= 5

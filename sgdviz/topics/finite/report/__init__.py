@@ -83,9 +83,10 @@ def _prediction(theory: Theory, predicted: float | None) -> Readout:
 def work_readouts(work: Mapping[str, int | None]) -> tuple[Readout, ...]:
     """`work` holds the gradients that descent and reused SGD took to reach the goal."""
     shown = []
-    for method, gradients in work.items():
-        label, role, _ = _MEASURES[method]
+    for method, label in (("recycled", "SGD's gradients"), ("descent", "Descent's gradients")):
+        _, role, _ = _MEASURES[method]
+        gradients = work[method]
         text = NOTHING if gradients is None else f"{gradients:,}"
         help = "The gradients of single samples that it took to bring the mean excess to the goal."
-        shown.append(Readout(f"Gradients: {label}", text, role, help, name=f"{method}_work"))
+        shown.append(Readout(label, text, role, help, name=f"{method}_work"))
     return tuple(shown)

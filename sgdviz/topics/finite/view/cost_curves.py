@@ -18,6 +18,7 @@ class CostCurves(WeightPlot):
         self.gesture_hint = "Drag the start or θ*."
         self.true = self.curve("truth", "true cost g", "medium")
         self.sample = self.curve("second", "sample cost ĝ", "medium", theory=True)
+        self.excess = self.curve("measured", "excess cost", dash="solid", theory=True)
         self.minimiser = self.points("second", symbol="x", size=1.15, theory=True)
         self.dots = [
             self.points(role, symbol=symbol, size=0.33, opacity=0.4)
@@ -62,6 +63,10 @@ class CostCurves(WeightPlot):
         self.true.set(theta, true(theta))
         self.sample.set(theta, sample(theta))
         self.minimiser.set(fit, lowest_sample)
+        if self.canvas.teaching:  # how far g rises from θ* to the best fit
+            self.excess.set([target, fit, fit], [lowest_true, lowest_true, true(fit)])
+        else:
+            self.excess.clear()
         bottom = -0.4 * height
         for i, (name, (runs,)) in enumerate(zip(STYLES, picture.clouds, strict=True)):
             cost = true if name == "stream" else sample

@@ -57,8 +57,10 @@ class Excess(Plot):
         self.goal.set([1, right], lift + s.goal if s.goal else np.nan)
         self.lowest_cost.set([1, right], lift if s.show_cost else np.nan)
         for name, curve in self.means.items():
-            x = history["descent_evaluations"] if self.evaluations and name == "descent" else steps
-            y = lift + history[f"{name}_excess"]
+            x, y = steps, lift + history[f"{name}_excess"]
+            if self.evaluations and name == "descent":  # it moves only once it has all n gradients
+                x = np.repeat(history["descent_evaluations"], 2)[1:]
+                y = np.repeat(y, 2)[:-1]
             curve.set(x, y)
             self.heads[name].set(x[-1], y[-1])
         for name, marker in self.arrivals.items():

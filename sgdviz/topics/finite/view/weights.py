@@ -32,7 +32,7 @@ class AllWeights(Plot):
         self.frame(
             (0.4, len(target) + 0.6), padded(s.start, fits.best[:, 0], target - half, target + half)
         )
-        names = [(float(place), f"θ{subscript(place)}") for place in places]
+        names = [(float(place), f"θ{subscript(place)}") for place in places.tolist()]
         self.ticks(0, names if len(names) <= _MOST_NAMED else None, whole=True)
         ends = (places[:, None] + [-0.4, -0.4, 0.4, 0.4]).ravel()
         levels = np.repeat(target, 4)
