@@ -33,7 +33,9 @@ def run_scene(
     with Blas().one_thread():
         active = catalog.start(scene, checkpoints=False)
         active.run_to(steps, progress)
-        return Result.of(active)
+        result = Result.of(active)
+    looked_at = replace(result.scene, arrangement=scene.arrangement, pins=scene.pins)
+    return replace(result, scene=looked_at)
 
 
 def run(

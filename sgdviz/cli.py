@@ -4,7 +4,6 @@ import argparse
 import io
 import json
 import os
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from sgdviz import __version__, api, catalog
+from sgdviz.app.sizes import SIZES, read_size
 from sgdviz.data.files import check_destination
 from sgdviz.engine.reference import default_text, describe, limits_text
 from sgdviz.engine.result import plain
@@ -38,6 +38,7 @@ examples:
   sgdviz topics lms
 """
 WHAT = "a topic or a scene file"
+_MOST_PLOTS = 8
 
 
 def _parser(command: str) -> argparse.ArgumentParser:
@@ -55,16 +56,20 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--present", action="store_true", help="start in presenter mode")
         add("--version", action="version", version=f"sgdviz {__version__}")
     if command in ("run", "export"):
-        add("what", metavar="WHAT", help=WHAT + " (or a lesson file, to .pdf)" * (command != "run"))
+        what = WHAT if command == "run" else f"{WHAT} (or a lesson file, to .pdf)"
+        add("what", metavar="WHAT", help=what)
         add("--steps", type=float, metavar="N", help="run to step N")
     if command in ("", "run", "export"):
         add("--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
     if command == "run":
         add("--save", type=Path, metavar="SCENE", help="save the run as a scene file")
     if command == "export":
-        add("--size", default="1920x1080", metavar="WxH", help="in pixels (default %(default)s)")
+        sizes = f"in pixels, or one of {', '.join(SIZES)} (default %(default)s)"
+        add("--size", default="1920x1080", metavar="WxH", help=sizes)
         add("--dark", action="store_true", help="use the dark theme")
-        add("--plot", type=int, choices=range(1, 5), help="one plot alone; 1 is the main one")
+        add("--plot", type=int, metavar="N", help="one plot alone; 1 is the main one")
+        add("--caption", action="store_true", help="write the settings under the picture")
+        add("--table", metavar="NAME", help="for a .csv: one table alone, such as history")
         add("--part", metavar="NAME", help="one of the topic's own files, such as contour.geojson")
         add("--lesson", action="store_true", help="the topic's lesson, as a PDF of slides")
         add("-o", "--output", type=Path, required=True, metavar="FILE", help="the file to write")
@@ -129,7 +134,10 @@ def _brief(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.6g}"
     if isinstance(value, list):
-        return f"[{', '.join(map(_brief, value[:8]))}{', …' * (len(value) > 8)}]"
+        items = [_brief(item) for item in value[:8]]
+        if len(value) > 8:
+            items.append("…")
+        return f"[{', '.join(items)}]"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{name}: {_brief(item)}" for name, item in value.items()) + "}"
     return "—" if value is None else str(value)
@@ -165,9 +173,11 @@ def _run(arguments: argparse.Namespace) -> int:
 
 def _export(arguments: argparse.Namespace) -> int:
     """Write what the file's extension names: .png, .pdf, .gif or .csv. Needs no display."""
-    size = re.fullmatch(r"(\d{1,6})\s*[x×]\s*(\d{1,6})", arguments.size.strip().lower())
-    if not size:
-        raise InputError(f"--size must be like 1920x1080, not '{arguments.size}'.")
+    size = read_size(arguments.size)
+    if arguments.plot is not None and not 1 <= arguments.plot <= _MOST_PLOTS:
+        raise InputError(
+            f"Plots are counted from 1 to {_MOST_PLOTS} at most, not {arguments.plot}."
+        )
     path = catalog.file_named(arguments.what)
     lesson = arguments.lesson or (path and isinstance(read_file(path), Lesson))
     if lesson and (arguments.set or arguments.steps is not None):
@@ -179,8 +189,18 @@ def _export(arguments: argparse.Namespace) -> int:
     from sgdviz.app.headless import export
 
     with _progress() as progress:
-        options = {name: getattr(arguments, name) for name in ("dark", "plot", "part")}
-        export(subject, arguments.output, (int(size[1]), int(size[2])), progress, **options)
+        export(
+            subject,
+            arguments.output,
+            size.pixels,
+            progress,
+            dark=arguments.dark,
+            plot=arguments.plot,
+            part=arguments.part,
+            table=arguments.table,
+            caption=arguments.caption,
+            dpi=size.dpi,
+        )
     return 0
 
 

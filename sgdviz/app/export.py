@@ -16,6 +16,7 @@ from PySide6.QtCore import QBuffer, QIODevice
 from PySide6.QtGui import QImage, QPainter
 
 from sgdviz import catalog
+from sgdviz.app.caption import caption_text
 from sgdviz.app.card import Card
 from sgdviz.app.slide import SLIDE, Size, Slide
 from sgdviz.data.files import replacing, write_bytes
@@ -37,11 +38,25 @@ class Look:
     size: Size = SLIDE
     dark: bool = False
     plot: int | None = None
-    ghost: Frame[Any, Any] | None = None
+    ghost: Frame[Any, Any] | None = None  # a pin for a scene that has none
+    pin_frames: tuple[Frame[Any, Any], ...] = ()  # of the scene's pins, to save replaying them
+    caption: bool = False
+    dpi: int | None = None  # for paper
 
     def slide(self, scene: Scene) -> Slide:
-        slide = Slide(scene, self.size, self.dark, self.plot)
-        slide.page.haunt(self.ghost)
+        slide = Slide(scene, self.size, self.dark, self.plot, dpi=self.dpi)
+        if scene.pins:
+            slide.page.set_pins(scene.pins, self.pin_frames)
+        else:
+            slide.page.haunt(self.ghost)
+        return slide
+
+    def still(self, scene: Scene, frame: Frame[Any, Any]) -> Slide:
+        """A slide with the frame drawn on it."""
+        slide = self.slide(scene)
+        if self.caption:
+            slide.set_caption(caption_text(scene, frame.step))
+        slide.draw(frame)
         return slide
 
 
@@ -79,8 +94,7 @@ def saving(path: Path) -> Iterator[QIODevice]:
 
 
 def picture(scene: Scene, frame: Frame[Any, Any], look: Look) -> QImage:
-    with look.slide(scene) as slide:
-        slide.draw(frame)
+    with look.still(scene, frame) as slide:
         return slide.image()
 
 
@@ -89,15 +103,15 @@ def png(scene: Scene, frame: Frame[Any, Any], look: Look, path: Path) -> Task:
 
     def save() -> None:
         with replacing(path) as draft:
-            _pixels(image).save(draft, "PNG")
+            dpi = (look.dpi, look.dpi) if look.dpi else None
+            _pixels(image).save(draft, "PNG", dpi=dpi)
 
     yield 0.5, save
 
 
 def pdf(scene: Scene, frame: Frame[Any, Any], look: Look, path: Path) -> Task:
     yield 0.0, None
-    with look.slide(scene) as slide, saving(path) as device:
-        slide.draw(frame)
+    with look.still(scene, frame) as slide, saving(path) as device:
         writer = slide.pdf(device)
         with QPainter(writer) as painter:
             slide.paint(painter)
@@ -131,24 +145,31 @@ def gif(scene: Scene, frame: Frame[Any, Any], look: Look, path: Path) -> Task:
 
     if look.size[0] * look.size[1] > MOST_GIF_PIXELS:
         raise InputError("A GIF can be at most 1920x1200 pixels.")
-    run, images = catalog.start(scene), []
-    steps = np.unique((frame.step * np.linspace(0, 1, GIF_FRAMES) ** 1.6).round()).astype(int)
-    steps = np.arange(frame.step + 1) if frame.step < GIF_FRAMES else steps
+    run = catalog.start(scene)
+    images = []
+    if frame.step < GIF_FRAMES:
+        steps = np.arange(frame.step + 1)
+    else:
+        steps = np.unique((frame.step * np.linspace(0, 1, GIF_FRAMES) ** 1.6).round()).astype(int)
     with look.slide(scene) as slide:
+        slide.show_step(frame.step)
+        if look.caption:
+            slide.set_caption(caption_text(scene, None))
         slide.draw(frame)
         palette = _palette(slide.theme, _pixels(slide.image()))
         for index, step in enumerate(steps.tolist()):
-            last = step == frame.step
-            slide.draw(
-                frame if last else (yield from reach(run, step, index / len(steps), frame.span))
-            )
+            shown = frame
+            if step != frame.step:
+                shown = yield from reach(run, step, index / len(steps), frame.span)
+            slide.draw(shown)
             images.append(
                 _pixels(slide.image()).quantize(palette=palette, dither=Image.Dither.NONE)
             )
 
     def save() -> None:
         delay = min(GIF_DELAY * GIF_FRAMES // len(images), 500) // 10 * 10
-        delays = [delay] * (len(images) - 1) + [GIF_HOLD]
+        delays = [delay for _ in images]
+        delays[-1] = GIF_HOLD
         with replacing(path) as draft:
             images[0].save(
                 draft,

@@ -5,20 +5,23 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QProgressDialog
 
 from sgdviz import catalog
 from sgdviz.app import export
+from sgdviz.app.sizes import SIZES, PictureSize
 from sgdviz.app.teacher import Teacher
 from sgdviz.app.window import Window
 from sgdviz.data.files import check_destination, write_text
 from sgdviz.engine.result import Result
 from sgdviz.engine.run import Run
-from sgdviz.engine.script import as_python, curves_csv
+from sgdviz.engine.script import as_python, curves_csv, table_csv
 from sgdviz.lessons.lesson import Lesson, read_lesson
 from sgdviz.ui.dialogs import ask_path
+from sgdviz.ui.hints import without_hints
 
 GIF_SIZE = (1280, 720)
 
@@ -73,30 +76,81 @@ class Progress(QProgressDialog):
 class Exporter(QObject):
     def __init__(self, window: Window, teacher: Teacher) -> None:
         super().__init__(window)
-        self.window, self.teacher = window, teacher
+        self.window = window
+        self.teacher = teacher
+        self.size = SIZES["slide"]
+        self.caption = False
+        self._tables: QMenu | None = None  # of the menu as it was last filled
 
     def fill(self, menu: QMenu) -> None:
         """List what can be exported just now."""
         menu.clear()
         for old in menu.findChildren(QMenu):
             old.deleteLater()
-        titles = ["Whole tab", *(panel.title for panel in self.window.page.view.panels)]
-        for plot, title in zip([None, *range(len(titles) - 1)], titles, strict=True):
-            pictures = menu.addMenu(title.replace("&", "&&"))
-            pictures.addAction("PNG picture…", partial(self.picture, ".png", plot))
-            pictures.addAction("Vector PDF…", partial(self.picture, ".pdf", plot))
-            pictures.addAction("Animated GIF…", partial(self.picture, ".gif", plot))
-            pictures.addAction("Copy picture", partial(self.copy_picture, plot))
+        view = self.window.page.view
+        whole = self._add_pictures(menu, "All plots" if self.size.dpi else "Whole tab", None)
+        whole.setEnabled(self.size != SIZES["column"] or len(view.shown_panels) == 1)
+        for plot, panel in enumerate(view.panels):
+            self._add_pictures(menu, without_hints(panel.title) or f"Plot {plot + 1}", plot)
+        menu.addSeparator()
+        self._add_options(menu)
         menu.addSeparator()
         curves = partial(self._text, f"{self.window.current}.csv", _curves)
         menu.addAction("Every curve as CSV…", curves)
+        self._tables = menu.addMenu("One table as CSV")
+        self.window.player.ask(_table_names, partial(self._list_tables, self._tables))
         for name in self.window.player.files:
             menu.addAction(f"{name}…", partial(self._text, name, partial(_own_file, name)))
         menu.addAction("Lesson as PDF slides…", self.slides)
         menu.addAction("Copy as Python", self.copy_python)
 
+    def _add_pictures(self, menu: QMenu, title: str, plot: int | None) -> QMenu:
+        pictures = menu.addMenu(title.replace("&", "&&"))
+        pictures.addAction("PNG picture…", partial(self.picture, ".png", plot))
+        pictures.addAction("Vector PDF…", partial(self.picture, ".pdf", plot))
+        pictures.addAction("Animated GIF…", partial(self.picture, ".gif", plot))
+        pictures.addAction("Copy picture", partial(self.copy_picture, plot))
+        return pictures
+
+    def _add_options(self, menu: QMenu) -> None:
+        """Choosing one opens the menu again, since the picture has yet to be chosen."""
+
+        def choose(size: PictureSize, caption: bool) -> None:
+            self.size = size
+            self.caption = caption
+            QTimer.singleShot(0, menu, partial(menu.popup, menu.pos()))
+
+        for size in SIZES.values():
+            action = menu.addAction(f"Size: {size.label}", partial(choose, size, self.caption))
+            action.setCheckable(True)
+            action.setChecked(size == self.size)
+        toggle = partial(choose, self.size, not self.caption)
+        action = menu.addAction("Add a caption with the settings", toggle)
+        action.setCheckable(True)
+        action.setChecked(self.caption)
+
+    def _list_tables(self, menu: QMenu, names: list[str] | Exception) -> None:
+        if menu is not self._tables or isinstance(names, Exception):
+            return
+        for name in names:
+            proposed = f"{self.window.current}-{name}.csv"
+            menu.addAction(f"{name}…", partial(self._text, proposed, partial(_one_table, name)))
+
     def _look(self, plot: int | None) -> export.Look:
-        return export.Look(dark=self.window.dark, plot=plot, ghost=self.window.page.ghost)
+        return export.Look(
+            self.size.pixels,
+            self.window.dark,
+            plot,
+            pin_frames=self.window.page.pin_frames,
+            caption=self.caption,
+            dpi=self.size.dpi,
+        )
+
+    def _can_draw(self) -> bool:
+        page = self.window.page
+        if not page.pins_ready:
+            page.banner.say("note", "The pinned runs are still being replayed. Try again shortly.")
+        return page.pins_ready
 
     def _save(self, name: str, task: Callable[[Path], export.Task]) -> None:
         inputs = self.window.player.scene.settings.values().values()
@@ -111,24 +165,26 @@ class Exporter(QObject):
         ask_path(self.window, "Export", f"*{Path(name).suffix}", chosen, name)
 
     def picture(self, kind: str, plot: int | None) -> None:
-        player, look = self.window.player, self._look(plot)
-        player.pause()
-        scene, frame = player.scene, player.frame
-        if frame is None:
+        self.window.player.pause()
+        look = self._look(plot)
+        if kind == ".gif":
+            look = replace(look, size=GIF_SIZE, dpi=None)
+        scene = self.window.page.scene()
+        frame = self.window.player.frame
+        if frame is None or not self._can_draw():
             return
 
         def task(path: Path) -> export.Task:
             whole_run = kind == ".gif" and frame.step == 0
             final = (yield from export.reach(catalog.start(scene), None, 0)) if whole_run else frame
-            sized = replace(look, size=GIF_SIZE) if kind == ".gif" else look
-            yield from export.PICTURES[kind](scene, final, sized, path)
+            yield from export.PICTURES[kind](scene, final, look, path)
 
         self._save(scene.topic + kind, task)
 
     def copy_picture(self, plot: int | None = None) -> None:
-        player = self.window.player
-        if player.frame:
-            image = export.picture(player.scene, player.frame, self._look(plot))
+        frame = self.window.player.frame
+        if frame and self._can_draw():
+            image = export.picture(self.window.page.scene(), frame, self._look(plot))
             QGuiApplication.clipboard().setImage(image)
             self.window.page.banner.say("note", "The picture is on the clipboard.")
 
@@ -158,6 +214,15 @@ class Exporter(QObject):
 
 def _curves(run: Run) -> str:
     return curves_csv(Result.of(run).tables)
+
+
+def _table_names(run: Run) -> list[str]:
+    with np.errstate(all="ignore"):
+        return list(run.experiment.tables())
+
+
+def _one_table(name: str, run: Run) -> str:
+    return table_csv(Result.of(run).tables, name)
 
 
 def _own_file(name: str, run: Run) -> str:

@@ -77,7 +77,7 @@ class Menus(QObject):
         self._drop(self.main, self.window.bar)
 
     def show_export(self) -> None:
-        self._exporter.fill(self.export)
+        self._exporter.fill(self.export)  # so that its width is known
         self._drop(self.export, self.window.bar)
 
     def _show_shortcuts(self) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 from PySide6.QtCore import QEvent, QIODevice, QMarginsF, QPoint, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFontMetrics, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtWidgets import QApplication, QWidget
 
 from sgdviz import catalog
@@ -16,13 +16,15 @@ from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
 from sgdviz.ui.style import dress
 from sgdviz.ui.theme import Theme
-from sgdviz.ui.widgets import column
+from sgdviz.ui.widgets import column, label, row
 
 Size = tuple[int, int]
 
 SLIDE: Size = (1920, 1080)
 SMALLEST, LARGEST = 160, 8192
-_EMS = (85, 47)  # the least that a tab needs
+_TAB_EMS = (85, 47)  # the least that a tab needs
+_FIGURE_EMS = (60, 34)
+_PAPER_POINTS = 7.5
 
 
 def check_size(size: Size) -> None:
@@ -33,9 +35,20 @@ def check_size(size: Size) -> None:
         )
 
 
+def _type_size(size: Size, figure: bool, alone: bool, dpi: int | None) -> float:
+    """In the picture's pixels. Several plots, and the controls, need more room than one."""
+    across, down = _FIGURE_EMS if figure else _TAB_EMS
+    fitting = min(size[0] / across, size[1] / down)
+    if dpi is None:
+        return fitting
+    on_paper = _PAPER_POINTS * dpi / 72
+    return on_paper if alone else min(on_paper, fitting)
+
+
 class Slide:
     """Use it in a `with`. `plot` picks one of the view's panels in place of the whole tab.
 
+    One plot, or anything for paper at `dpi`, is a figure: it has no controls and no hints.
     The type suits the size, unless a `theme` is given, whose `em` is in the picture's pixels.
     """
 
@@ -46,27 +59,65 @@ class Slide:
         dark: bool = False,
         plot: int | None = None,
         theme: Theme | None = None,
+        dpi: int | None = None,
     ) -> None:
-        entry, self.size, self._plot = catalog.ENTRIES[scene.topic], size, plot
-        em = theme.em if theme else min(size[0] / _EMS[0], size[1] / _EMS[1])
+        entry = catalog.ENTRIES[scene.topic]
+        self.size = size
+        self.is_figure = plot is not None or dpi is not None
+        self._plot = plot
+        self._dpi = dpi
+        alone = plot is not None or len(scene.arrangement.panels) == 1
+        em = theme.em if theme else _type_size(size, self.is_figure, alone, dpi)
         zoom = max(14 / em, 1)  # a small picture is laid out larger, and scaled down
-        self.theme = replace(theme or Theme(dark, presenting=True), em=int(em * zoom + 1e-9))
+        theme = theme or Theme(dark, presenting=dpi is None)
+        self.theme = replace(theme, em=int(em * zoom + 1e-9))
         self._player = Player(Worker(threaded=False), scene, entry.topic.presets[0].speed)
         self.page = Page(self.theme, entry, self._player)
+        self.page.view.set_arrangement(scene.arrangement)
+        self.caption = label(self.theme, role="muted", size=0.88 if dpi else 0.75)
+        self.caption.setWordWrap(True)
+        self.step = label(self.theme, bold=True)
+        self.step.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._holder = QWidget()
+        self._holder.setObjectName("page")
         self._holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         dress(self._holder, self.theme)
-        self._holder.setLayout(column(self.page))
+        whole = column(self.page, self._footer(), gap=0)
+        whole.setStretch(0, 1)
+        self._holder.setLayout(whole)
         self._holder.setFixedSize(round(size[0] * zoom), round(size[1] * zoom))
-        self.page.transport.for_print()
-        self.page.strip.for_print()
-        if plot is not None:
-            for part in (self.page.sidebar, self.page.transport, self.page.strip):
-                part.hide()
+        for part in (self.page.transport, self.page.strip, self.page.banner):
+            part.for_print()
+        if self.is_figure:
+            self.page.view.set_clean(True)
+            for hidden in (self.page.sidebar, self.page.transport, self.page.strip):
+                hidden.hide()
         for drawn in self.page.view.plots():
             drawn.canvas.for_print()
         self._holder.show()
         self._drawn = False
+
+    def _footer(self) -> QWidget:
+        self._foot = QWidget()
+        line = row(self.caption, self.step, gap=self.theme.px(1))
+        line.setStretch(0, 1)
+        line.setContentsMargins(self.theme.px(1), 0, self.theme.px(0.8), self.theme.px(0.4))
+        self._foot.setLayout(line)
+        self.step.hide()
+        self._foot.hide()
+        return self._foot
+
+    def set_caption(self, text: str) -> None:
+        self.caption.setText(text)
+        self._foot.show()
+
+    def show_step(self, last: int) -> None:
+        """Write each frame's step under a figure, with room for every step up to the last."""
+        if self.is_figure:
+            metrics = QFontMetrics(self.theme.font(bold=True))
+            self.step.setFixedWidth(metrics.horizontalAdvance(f"step {last:,}") + self.theme.em)
+            self.step.show()
+            self._foot.show()
 
     def __enter__(self) -> Self:
         return self
@@ -80,6 +131,7 @@ class Slide:
         self._player.hold(frame)
         self.page.refresh()
         self.page.transport.refresh()
+        self.step.setText(f"step {frame.step:,}")
         if self._plot is not None:
             panels = self.page.view.panels
             if self._plot >= len(panels) and not self._drawn:
@@ -101,13 +153,14 @@ class Slide:
         return image.scaled(*self.size, stretch, smooth)
 
     def pdf(self, name: str | QIODevice) -> QPdfWriter:
-        """A writer for pages of this shape, 13⅓ inches wide, with a unit to each pixel.
+        """A writer for pages of this shape, with a unit to each pixel: a slide is 13⅓ inches wide.
 
         Give it the device from `export.saving`, since Qt does not report a failure to write.
         """
         writer = QPdfWriter(name)
         writer.setCreator("sgdviz")
-        writer.setResolution(max(round(self._holder.width() * 0.075), 1))
+        width = self.size[0] / self._dpi if self._dpi else 40 / 3
+        writer.setResolution(max(round(self._holder.width() / width), 1))
         inches = QSizeF(self._holder.size()) / writer.resolution()
         writer.setPageSize(
             QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)

@@ -248,6 +248,10 @@ class Banner(QFrame):
         self.remedy.setVisible(bool(remedy))
         self.show()
 
+    def for_print(self) -> None:
+        for button in (self.remedy, self.dismiss):
+            button.setFixedSize(0, 0)
+
     def withdraw(self, *kinds: str) -> None:
         if self.kind in kinds:
             self.kind = ""

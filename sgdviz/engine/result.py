@@ -1,15 +1,19 @@
 """What a finished run hands to a script."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isfinite
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sgdviz.engine.history import Table
+from sgdviz.engine.picture import draw_scene
 from sgdviz.engine.run import Run
 from sgdviz.engine.scene import Scene
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,20 @@ class Result:
     verdict: str  # in words; after divergence, its cause
     tables: dict[str, Table] = field(repr=False)
     scene: Scene = field(repr=False)
+
+    def picture(
+        self,
+        plot: int | None = None,
+        size: Sequence[int] | str = (1280, 720),
+        *,
+        dark: bool = False,
+        caption: bool = False,
+    ) -> "Image":
+        """The whole tab, or one plot counted from 1, as a Pillow image. It needs no display.
+
+        `size` is in pixels, or is "slide", "column" or "page". The run is replayed to draw it.
+        """
+        return draw_scene(self.scene, plot, size, dark, caption)
 
     @staticmethod
     def of(run: Run) -> "Result":

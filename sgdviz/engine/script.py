@@ -4,6 +4,7 @@ from sgdviz.data.files import csv_text
 from sgdviz.engine.history import Table
 from sgdviz.engine.result import plain
 from sgdviz.engine.scene import Scene
+from sgdviz.errors import unknown
 
 
 def curves_csv(tables: dict[str, Table]) -> str:
@@ -15,6 +16,14 @@ def curves_csv(tables: dict[str, Table]) -> str:
             for name, column in table.items()
         }
     )
+
+
+def table_csv(tables: dict[str, Table], name: str) -> str:
+    """One table alone, with its columns under their own names."""
+    by_name = {title.lower(): table for title, table in tables.items()}
+    if name.lower() not in by_name:
+        raise unknown("table", name, tables)
+    return csv_text(by_name[name.lower()])
 
 
 def as_python(scene: Scene) -> str:
