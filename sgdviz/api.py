@@ -82,4 +82,5 @@ def show(
     application()
     from sgdviz.app.launch import launch
 
-    return launch(opening, None if path == catalog.LAB else path, play, present)
+    built_in = path in (catalog.LAB, *catalog.exercises())
+    return launch(opening, None if built_in else path, play, present)

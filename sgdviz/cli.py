@@ -54,6 +54,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("what", nargs="?", metavar="WHAT", help="a topic, a scene or lesson file, or lab")
         add("--play", action="store_true", help="start playing at once")
         add("--present", action="store_true", help="start in presenter mode")
+        add("--exercises", action="store_true", help="open the topic's exercises")
         add("--version", action="version", version=f"sgdviz {__version__}")
     if command in ("run", "export"):
         what = WHAT if command == "run" else f"{WHAT} (or a lesson file, to .pdf)"
@@ -146,7 +147,10 @@ def _brief(value: Any) -> str:
 def _show(arguments: argparse.Namespace) -> int:
     """Stochastic gradient methods and neural networks, with the theory drawn over live runs."""
     settings = _settings(arguments.what or catalog.FIRST, arguments.set)
-    api.show(arguments.what, play=arguments.play, present=arguments.present, **settings)
+    what = arguments.what
+    if arguments.exercises:
+        what = catalog.entry(what or catalog.FIRST).exercises
+    api.show(what, play=arguments.play, present=arguments.present, **settings)
     return 0
 
 
@@ -232,18 +236,32 @@ def _lesson_path(what: str) -> Path:
     return catalog.file_named(what) or catalog.entry(what).lesson
 
 
+def _paths_to_check(what: str | None) -> list[Path]:
+    if what is None:
+        return [*catalog.lessons(), *catalog.exercises()]
+    if path := catalog.file_named(what):
+        return [path]
+    entry = catalog.entry(what)
+    paths = [entry.lesson]
+    if entry.exercises in catalog.exercises():
+        paths.append(entry.exercises)
+    return paths
+
+
 def _check(arguments: argparse.Namespace) -> int:
     """Measure the claims of one lesson, or of every built-in lesson. Exits 1 if one fails."""
-    paths = [_lesson_path(arguments.lesson)] if arguments.lesson else catalog.lessons()
     findings = []
-    for lesson in map(read_lesson, paths):
+    for lesson in map(read_lesson, _paths_to_check(arguments.lesson)):
         if not arguments.json:
             print(lesson.title)
         for finding in check(lesson, arguments.seed):
             findings.append(finding)
             if not arguments.json:
                 mark = "ok  " if finding.holds else "FAIL"
-                print(f"  {mark} page {finding.page}: {finding.claim}\n       {finding.detail}")
+                stage = f", stage {finding.stage}" if finding.stage else ""
+                print(
+                    f"  {mark} page {finding.page}{stage}: {finding.claim}\n       {finding.detail}"
+                )
     failed = sum(not finding.holds for finding in findings)
     if arguments.json:
         _print_json({"ok": not failed, "claims": [asdict(finding) for finding in findings]})

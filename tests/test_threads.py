@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from types import SimpleNamespace
 
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -70,3 +71,19 @@ def test_two_windows_hold_the_interpreter_until_both_have_closed(qapp, first):
         seen.append(state())
     assert held[:2] == ({1}, False)
     assert seen == [held, before]
+
+
+def test_a_notebooks_cells_get_the_interpreter_back(qapp, monkeypatch):
+    hooks = {}
+    events = SimpleNamespace(register=hooks.__setitem__, unregister=lambda name, _: hooks.pop(name))
+    ipython = SimpleNamespace(get_ipython=lambda: SimpleNamespace(events=events))
+    monkeypatch.setitem(sys.modules, "IPython", ipython)
+    window = sgdviz.show("lms", runs=7)
+    seen = [(threads(), gc.isenabled())]
+    for happen in (hooks["post_run_cell"], hooks["pre_run_cell"], qapp.processEvents, window.close):
+        happen()
+        seen.append((threads(), gc.isenabled()))
+    window.deleteLater()
+    free, held = ({2}, True), ({1}, False)
+    assert seen == [free, held, free, held, free]
+    assert not hooks

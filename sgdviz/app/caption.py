@@ -55,4 +55,5 @@ def _written(name: str, spec: Spec, value: Any) -> str:
         sign = " ="
     if len(text) > _LONGEST_VALUE:
         text = text[: _LONGEST_VALUE - 1] + "…"
-    return f"{spec.label}{sign} {text}".replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+    written = f"{spec.label}{sign} {text}"
+    return written.replace(" ", "\N{NO-BREAK SPACE}") if len(written) < 30 else written

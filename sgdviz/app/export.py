@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QPdfWriter
 
 from sgdviz import catalog
 from sgdviz.app.caption import caption_text
-from sgdviz.app.card import Card
+from sgdviz.app.lesson_slides import draw_lesson
 from sgdviz.app.slide import SLIDE, Size, Slide
 from sgdviz.data.files import replacing, write_bytes
 from sgdviz.engine.run import Frame, Run
@@ -185,30 +185,23 @@ def gif(scene: Scene, frame: Frame[Any, Any], look: Look, path: Path) -> Task:
 
 
 def slides(lesson: Lesson, look: Look, path: Path) -> Task:
-    """Two slides for a page with a question: as it opens, and revealed at the end of its run."""
+    """One PDF of the slides that `draw_lesson` makes."""
     with saving(path) as device, ExitStack() as stack:
-        writer = painter = None
-        for index, page in enumerate(lesson.pages):
-            run, progress = catalog.start(page.scene), index / len(lesson.pages)
-            opening = run.goal
-            with look.slide(page.scene) as slide:
-                card = Card(slide.theme, lesson, index)
-                card.for_print()
-                slide.page.set_card(card)
-                slide.page.set_controls(page.controls, page.locked)
-                for revealed in (False, True) if page.question or page.answer else (True,):
-                    step = None if revealed and opening == 0 else opening
-                    frame = yield from reach(run, step, progress)
-                    card.set_revealed(revealed)
-                    slide.page.conceal(not revealed)
-                    slide.draw(frame)
-                    if writer is None or painter is None:
-                        writer = slide.pdf(device)
-                        writer.setTitle(lesson.title)
-                        painter = stack.enter_context(QPainter(writer))
-                    else:
-                        writer.newPage()
-                    slide.paint(painter)
+        writer: QPdfWriter | None = None
+        painter = QPainter()
+
+        def add(slide: Slide) -> None:
+            nonlocal writer
+            if writer is None:
+                writer = slide.pdf(device)
+                writer.setTitle(lesson.title)
+                painter.begin(writer)
+                stack.callback(painter.end)
+            else:
+                writer.newPage()
+            slide.paint(painter)
+
+        yield from draw_lesson(lesson, look.size, look.dark, add)
 
 
 PICTURES = {".png": png, ".pdf": pdf, ".gif": gif}

@@ -81,6 +81,7 @@ class Exporter(QObject):
         self.size = SIZES["slide"]
         self.caption = False
         self._tables: QMenu | None = None  # of the menu as it was last filled
+        window.plot_export_menu.connect(self._fill_pictures)
 
     def fill(self, menu: QMenu) -> None:
         """List what can be exported just now."""
@@ -106,11 +107,14 @@ class Exporter(QObject):
 
     def _add_pictures(self, menu: QMenu, title: str, plot: int | None) -> QMenu:
         pictures = menu.addMenu(title.replace("&", "&&"))
+        self._fill_pictures(pictures, plot)
+        return pictures
+
+    def _fill_pictures(self, pictures: QMenu, plot: int | None) -> None:
         pictures.addAction("PNG picture…", partial(self.picture, ".png", plot))
         pictures.addAction("Vector PDF…", partial(self.picture, ".pdf", plot))
         pictures.addAction("Animated GIF…", partial(self.picture, ".gif", plot))
         pictures.addAction("Copy picture", partial(self.copy_picture, plot))
-        return pictures
 
     def _add_options(self, menu: QMenu) -> None:
         """Choosing one opens the menu again, since the picture has yet to be chosen."""

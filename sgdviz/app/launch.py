@@ -5,9 +5,10 @@ import signal
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from threading import Event
 from typing import ClassVar
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from sgdviz import catalog
@@ -21,6 +22,7 @@ from sgdviz.lessons.lesson import Lesson
 from sgdviz.problems.compiled import LOADER
 
 ROOMY = (1600, 900)
+_PATIENCE = 2  # seconds that a notebook's cell waits for the worker
 
 _open: set[Window] = set()  # keeps a window alive after `show` has returned
 
@@ -31,6 +33,7 @@ class Housekeeper(QObject):
     Its timer also gives Python the chance to notice Ctrl-C. The short switch interval keeps a
     paint from waiting 5 ms for the interpreter at every one of its many calls. These settings
     belong to the process, so they are held from the first window's opening to the last one's close.
+    In IPython a window stands still while a cell runs, so each cell gets the settings back.
     """
 
     _at_work: ClassVar[set["Housekeeper"]] = set()
@@ -39,34 +42,73 @@ class Housekeeper(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
-        if not self._at_work:
-            self._hold()
-        self._at_work.add(self)
+        self._hold()
         self._timer = QTimer(self, interval=250)
         self._timer.timeout.connect(self._collect)
         self._timer.start()
-        window.closing.connect(self._restore)
+        self._is_lent = False
+        ipython = sys.modules.get("IPython")
+        self._ipython = ipython.get_ipython() if ipython else None
+        if self._ipython:
+            self._ipython.events.register("pre_run_cell", self.lend)
+            self._ipython.events.register("post_run_cell", self._take_back)
+        window.closing.connect(self._close)
 
     def _hold(self) -> None:
-        if gc.isenabled():
-            gc.disable()
-            self._held.callback(gc.enable)
-        self._held.callback(sys.setswitchinterval, sys.getswitchinterval())
-        sys.setswitchinterval(0.0005)
-        self._held.enter_context(Blas().one_thread())
+        if not self._at_work:
+            if gc.isenabled():
+                gc.disable()
+                self._held.callback(gc.enable)
+            self._held.callback(sys.setswitchinterval, sys.getswitchinterval())
+            sys.setswitchinterval(0.0005)
+            self._held.enter_context(Blas().one_thread())
+        self._at_work.add(self)
 
-    def _collect(self) -> None:
-        young, middle, old = gc.get_count()
-        if young > 700:
-            # A full collection takes several frames, so it waits for a pause.
-            at_rest = self._window.player.idle and not QGuiApplication.mouseButtons()
-            gc.collect(2 if old > 10 and at_rest else 1 if middle > 10 else 0)
-
-    def _restore(self) -> None:
-        self._timer.stop()
+    def _release(self) -> None:
         self._at_work.discard(self)
         if not self._at_work:
             self._held.close()
+
+    def _collect(self) -> None:
+        young, middle, old = gc.get_count()
+        if young <= 700:
+            return
+        # A full collection takes several frames, so it waits for a pause.
+        at_rest = self._window.player.idle and not QGuiApplication.mouseButtons()
+        if old > 10 and at_rest:
+            gc.collect(2)
+        elif middle > 10:
+            gc.collect(1)
+        else:
+            gc.collect(0)
+
+    def lend(self, *cell: object) -> None:
+        """Give the settings to IPython's cell, until it ends or runs the event loop itself."""
+        if self._is_lent or self._ipython is None:
+            return
+        idle = Event()
+        self._window.worker.submit(idle.set, lambda _: None)
+        if not idle.wait(_PATIENCE):
+            return
+        gc.collect()  # so that no Qt object is left for one of the kernel's threads to free
+        self._is_lent = True
+        self._release()
+        QAbstractEventDispatcher.instance().awake.connect(self._take_back)
+
+    def _take_back(self, *outcome: object) -> None:
+        if self._is_lent:
+            self._is_lent = False
+            QAbstractEventDispatcher.instance().awake.disconnect(self._take_back)
+            self._hold()
+
+    def _close(self) -> None:
+        self._timer.stop()
+        self._take_back()
+        if self._ipython:
+            self._ipython.events.unregister("pre_run_cell", self.lend)
+            self._ipython.events.unregister("post_run_cell", self._take_back)
+            self._ipython = None
+        self._release()
 
 
 def _under_lesson(lesson: Lesson) -> Scene:
@@ -82,7 +124,7 @@ def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, presen
     size = ROOMY if roomy else (screen.width(), screen.height())
     first = _under_lesson(opening) if isinstance(opening, Lesson) else opening
     window = Shell(first, size)
-    Housekeeper(window)
+    housekeeper = Housekeeper(window)
     _open.add(window)
     window.closing.connect(lambda: _open.discard(window))
     app.aboutToQuit.connect(window.close)
@@ -104,4 +146,6 @@ def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, presen
             app.exec()
         finally:
             signal.signal(signal.SIGINT, interrupt)
+    else:
+        housekeeper.lend()
     return window

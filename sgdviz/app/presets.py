@@ -20,6 +20,8 @@ def load_preset(player: Player, banner: Banner, preset: Scene) -> None:
         banner.say("note", message, "Back to my data", partial(player.load, before))
         return
     player.load(scene)
-    if scene.settings != preset.settings:
+    specs = scene.settings.specs()
+    in_use = any(specs[name].applies(scene.settings) for name in own)
+    if in_use and scene.settings != preset.settings:
         message = "The preset is running on your own data."
         banner.say("note", message, "Use the preset's data", partial(player.load, preset))

@@ -69,7 +69,7 @@ class Slide:
         alone = plot is not None or len(scene.arrangement.panels) == 1
         em = theme.em if theme else _type_size(size, self.is_figure, alone, dpi)
         zoom = max(14 / em, 1)  # a small picture is laid out larger, and scaled down
-        theme = theme or Theme(dark, presenting=dpi is None)
+        theme = theme or Theme(dark, presenting=not self.is_figure)
         self.theme = replace(theme, em=int(em * zoom + 1e-9))
         self._player = Player(Worker(threaded=False), scene, entry.topic.presets[0].speed)
         self.page = Page(self.theme, entry, self._player)

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ import sgdviz
 from sgdviz import catalog
 from sgdviz.app.slide import Slide
 from sgdviz.cli import main
+from sgdviz.ui.strips import Switch
 
 
 def pdf_pages(path):
@@ -108,3 +110,110 @@ def test_an_exported_picture_shows_the_preset_and_the_settings_of_its_frame(qapp
             slide.draw(run.frame())
             assert slide.page.presets.currentText() == name
             assert slide.page.form.controls["step_size"].value == run.settings.step_size
+
+
+LOOKED_AT = """
+topic = "lms"
+step = 60
+panels = ["excess"]
+plots.excess.x = [0, 50]
+settings = {runs = 10}
+pins = [{step = 60, settings = {runs = 10, step_size = 0.05}}]
+"""
+
+
+@pytest.fixture
+def looked_at(tmp_path):
+    (tmp_path / "scene.toml").write_text(LOOKED_AT)
+    return tmp_path / "scene.toml"
+
+
+@pytest.fixture
+def slides(monkeypatch):
+    """What each drawn slide showed."""
+    seen, draw = [], Slide.draw
+
+    def spy(slide, frame):
+        draw(slide, frame)
+        view = slide.page.view
+        seen.append(
+            SimpleNamespace(
+                panels=[view.panel_name(panel) for panel in view.shown_panels],
+                x=tuple(view.excess.visible_range()[0]),
+                pins=view.pin_names,
+                clean=view.clean,
+                switches=[switch for switch in view.findChildren(Switch) if switch.isVisible()],
+                caption=slide.caption.text().replace("\N{NO-BREAK SPACE}", " "),
+                step=slide.step.text() if slide.step.isVisible() else None,
+            )
+        )
+
+    monkeypatch.setattr(Slide, "draw", spy)
+    return seen
+
+
+@pytest.mark.parametrize("kind", ["png", "pdf", "gif"])
+def test_pins_zoom_and_the_enlarged_panel_are_exported(kind, looked_at, slides, qapp, tmp_path):
+    options = ["--steps", "2", "--size", "640x360", "-o", f"{tmp_path}/out.{kind}"]
+    assert main(["export", str(looked_at), *options]) == 0
+    for slide in slides:
+        assert (slide.panels, slide.x, slide.pins) == (["excess"], (0, 50), ["η = 0.05"])
+
+
+def test_the_window_exports_a_clean_figure_for_a_column(open_tab, looked_at, slides, tmp_path):
+    tab = open_tab(looked_at)
+    tab.until(lambda: tab.page.pins_ready)
+    for option in ("Size: A paper's column", "Add a caption"):
+        export(tab, option)
+        tab.until(tab.window.menus.export.isVisible)
+        tab.window.menus.export.hide()
+    export(tab, "Vector PDF", "Excess cost")
+    tab.answer_file_dialog(tmp_path / "plot.pdf")
+    tab.until(lambda: "Saved" in tab.page.banner.message.text())
+    (slide,) = slides
+    assert (slide.x, slide.pins, slide.clean, slide.switches) == ((0, 50), ["η = 0.05"], True, [])
+    assert "at step 60" in slide.caption
+    assert "η = 0.02; Runs = 10" in slide.caption
+    width = re.search(rb"/MediaBox \[0 0 ([\d.]+)", (tmp_path / "plot.pdf").read_bytes())[1]
+    assert float(width) / 72 * 2.54 == pytest.approx(8.6, abs=0.05)
+
+
+def test_a_gif_of_one_plot_shows_its_step(slides, qapp, tmp_path):
+    options = ["--steps", "2", "--plot", "1", "--size", "640x360", "-o", f"{tmp_path}/a.gif"]
+    assert main(["export", "lms", *options]) == 0
+    assert [slide.step for slide in slides[1:]] == ["step 0", "step 1", "step 2"]
+
+
+def test_each_table_exports_alone(open_tab, tmp_path):
+    tab = open_tab(runs=7, steps=5)
+    tab.click(tab.window.bar.export)
+    menu = tab.window.menus.export
+    tables = [part for part in menu.findChildren(QMenu) if part.title() == "One table as CSV"][-1]
+    tab.until(tables.actions)
+    menu.hide()
+    expected = sgdviz.run("lms", 5, runs=7).tables
+    assert [action.text() for action in tables.actions()] == [f"{name}…" for name in expected]
+    tables.actions()[list(expected).index("cloud")].trigger()
+    tab.answer_file_dialog(tmp_path / "window.csv")
+    tab.until(lambda: "Saved" in tab.page.banner.message.text())
+    options = ["--set", "runs=7", "--steps", "5", "--table", "cloud", "-o", f"{tmp_path}/cli.csv"]
+    assert main(["export", "lms", *options]) == 0
+    assert (tmp_path / "window.csv").read_text() == (tmp_path / "cli.csv").read_text()
+    written = np.genfromtxt(tmp_path / "cli.csv", delimiter=",", names=True)
+    np.testing.assert_equal(
+        {name: written[name] for name in written.dtype.names}, expected["cloud"]
+    )
+
+
+def test_a_result_draws_what_the_command_line_does(looked_at, qapp, tmp_path):
+    picture = sgdviz.run(looked_at).picture(plot=3, size=(640, 360))
+    options = ["--plot", "3", "--size", "640x360", "-o", f"{tmp_path}/a.png"]
+    assert main(["export", str(looked_at), *options]) == 0
+    with Image.open(tmp_path / "a.png") as png:
+        np.testing.assert_equal(np.asarray(picture), np.asarray(png))
+
+
+@pytest.mark.parametrize("options", [{"plot": 0}, {"plot": "1"}, {"size": 5}, {"size": (9.5, 9)}])
+def test_a_picture_refuses_bad_options(options):
+    with pytest.raises(ValueError, match="must be"):
+        sgdviz.run("lms", 0).picture(**options)

@@ -123,6 +123,16 @@ def test_pins_and_zoom_are_remembered(open_tab):
     window.deleteLater()
 
 
+def test_a_preset_keeps_an_imported_survey_until_asked_not_to(open_tab):
+    tab = open_tab("minerals", data=SURVEY, threshold=40, compute="numpy")
+    survey = tab.settings.imported
+    tab.preset("A single neuron")
+    assert (tab.settings.hidden, tab.settings.imported, tab.settings.threshold) == ((), survey, 40)
+    tab.click(tab.page.banner.remedy)
+    assert tab.settings.imported == ""
+    tab.until(lambda: survey in [scene.settings.imported for scene in set_aside()])
+
+
 def test_an_unwritable_state_folder_is_mentioned(open_tab, tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("SGDVIZ_HOME", str(tmp_path / "file" / "state"))

@@ -1,6 +1,7 @@
 """Playing, scrubbing, undoing and failing, through the real window."""
 
 import logging
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -181,3 +182,32 @@ def test_the_screen_shows_each_new_frame(open_tab):
     assert on_screen() != early
     tab.run_to(200)
     assert on_screen() == early
+
+
+def test_the_step_box_shows_every_digit(open_tab):
+    tab = open_tab(runs=5)
+    tab.player.hold(replace(tab.frame, step=127_232_343, span=200_000_000))
+    tab.page.transport.refresh()
+    box = tab.page.transport.step
+    assert box.text() == "127,232,343"
+    box.setCursorPosition(len(box.text()))
+    box.grab()
+    assert box.cursorPositionAt(QPoint(0, box.height() // 2)) == 0
+
+
+@pytest.mark.parametrize(("text", "step"), [("1,000", 1000), ("1.000", 0), ("1,5", 0)])
+def test_a_typed_step_is_never_misread(open_tab, text, step):
+    tab = open_tab(runs=5)
+    tab.run_to(text)
+    assert tab.frame.step == step
+    assert tab.page.banner.isVisible() == (step == 0)
+
+
+def test_a_box_says_when_a_number_has_two_readings(open_tab):
+    tab = open_tab(runs=5)
+    tab.type("runs", "1.000")
+    assert "1000 or 1" in tab.control("runs").message.text()
+    assert tab.settings.runs == 5
+    tab.type("runs", "7")
+    assert tab.settings.runs == 7
+    assert not tab.control("runs").message.isVisible()
