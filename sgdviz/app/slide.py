@@ -14,6 +14,7 @@ from sgdviz.app.worker import LOG, Worker
 from sgdviz.engine.run import Frame
 from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
+from sgdviz.ui.strips import Switch
 from sgdviz.ui.style import dress
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import column, label, row
@@ -137,6 +138,9 @@ class Slide:
             if self._plot >= len(panels) and not self._drawn:
                 LOG.warning("There is no plot %d, so this is plot %d.", self._plot + 1, len(panels))
             self.page.view.enlarge(panels[min(self._plot, len(panels) - 1)])
+        if self.is_figure:
+            for switch in self.page.view.findChildren(Switch):
+                switch.hide()  # a clean view would keep its room
         for _ in range(4):  # legends change their heights, which changes the plots'
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             for plot in self.page.view.plots():
