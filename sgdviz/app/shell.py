@@ -101,7 +101,7 @@ class Shell(Window):
             self.toggle_blank()
         elif self.why.card:
             self.why.close()
-        elif self.page.view.enlarged and not self.teacher.screen:
+        elif self.page.view.shown_panels != self.page.view.panels and not self.teacher.screen:
             self.page.view.enlarge(None)
         elif self.presenting:
             self.set_presenting(False)

@@ -132,8 +132,9 @@ class StageScreen(QObject):
             if not isinstance(plot, Plot):
                 missing.append(f"the plot '{name}'")
                 continue
+            labels = [series.label.lower() for series in plot.canvas.series]
             for series in (*options.hide, *(options.only or ())):
-                if series not in plot.named_series():
+                if series not in (*plot.named_series(), *labels):
                     missing.append(f"the series '{series}' in '{name}'")
         for name in plan.readouts:
             if find_readout(frame, name) is None:
