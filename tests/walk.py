@@ -73,11 +73,12 @@ def walk(window, pages, quick):
     for index in pages:
         for stage in range(len(teacher.lesson.pages[index].stages)):
             began = perf_counter()
+            before = window.player.frame
             if stage == 0:
                 teacher.turn_to(index)
             else:
                 QTest.keyClick(window, Qt.Key.Key_PageDown)
-            wait_until(lambda: window.player.answered or not teacher.performer.busy, 120)
+            wait_until(lambda before=before: window.player.frame is not before)
             QApplication.processEvents()
             starts = perf_counter() - began
             if quick and teacher.performer.busy:

@@ -20,7 +20,6 @@ class ExerciseCard(QWidget):
         self.number = QLineEdit(placeholderText="Your number")
         describe(self.number, "Your number")
         stack.addWidget(self.number)
-        self.number.setVisible(exercise.number is not None)
         self.choices = []
         for choice in exercise.choices:
             check = Check(theme, "")
@@ -43,6 +42,7 @@ class ExerciseCard(QWidget):
         for widget in (self._buttons, self.mark, self.hint, self.answer):
             stack.addWidget(widget)
         self.setLayout(stack)
+        self.number.setVisible(exercise.number is not None)
         self._exercise = exercise
 
     def fill(self, work: Work) -> None:

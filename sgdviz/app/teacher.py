@@ -47,6 +47,7 @@ class Teacher(QObject):
         self._built_in: str | None = None
         self._bookmarks: dict[str, int] = {}
         self._turning = False
+        self._theme = window.theme  # differs from the window's while that is being rebuilt
         self._under_way = False  # whether the stage is to be performed, and not just shown
         window.rebuilt.connect(self._rebuilt)
         window.switched.connect(self._switched)
@@ -272,6 +273,7 @@ class Teacher(QObject):
         return self.window.theme != theme
 
     def _rebuilt(self) -> None:
+        self._theme = self.window.theme
         if self.performer and self.screen:
             self._under_way = self.performer.busy
             self.performer.stop()
@@ -282,7 +284,7 @@ class Teacher(QObject):
             self._dress()
 
     def _switched(self) -> None:
-        if self._turning or self.page is None:
+        if self._turning or self.page is None or self._theme != self.window.theme:
             return
         if self._built_in and self._built_in != self.window.current:
             self.open_built_in(self.window.current)

@@ -47,7 +47,7 @@ def record_stage(last: StagePlan, shown: Scene, opening: int) -> Stage:
         pins = pins[len(last.pins) :]
     else:
         stage = replace(stage, unpin=True)
-    if pins and _same_run(last.rest, pins[0], pins[0].step or 0):
+    if pins and _same_run(last.rest, pins[0], opening):
         stage = replace(stage, pin=True)
         pins = pins[1:]
     if pins:

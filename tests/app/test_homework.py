@@ -74,6 +74,7 @@ def test_work_outlasts_the_page_and_the_window_and_is_handed_in(open_sheet, tmp_
     tab = open_sheet()
     tab.type("step_size", "0.015")
     tab.key(Key.Key_PageDown)
+    card(tab).number.setFocus()
     tab.qtbot.keyClicks(card(tab).number, "0.0125")
     tab.key(Key.Key_PageDown)
     tab.click(card(tab).choices[0])

@@ -42,6 +42,10 @@ def press(tab, key):
     tab.qtbot.keyClick(QApplication.focusWidget() or tab.window, key)
 
 
+def assert_picture(tab, expected):
+    assert tab.window.grab().toImage() == expected
+
+
 def place(tab):
     return tab.teacher.index, tab.teacher.stage
 
@@ -61,7 +65,7 @@ def test_back_and_a_jump_give_the_picture_that_forward_gave(hall):
         hall.teacher.turn_to(2)
         hall.teacher.turn_to(0, stage)
         rest(hall)
-        assert hall.window.grab().toImage() == pictures[stage], stage
+        assert_picture(hall, pictures[stage])
 
 
 def test_a_control_glides_and_the_log_gets_one_change(hall, monkeypatch):
@@ -113,7 +117,7 @@ def test_the_lecturer_takes_the_whole_tab_and_returns(hall):
     press(hall, Key.Key_Right)
     rest(hall)
     assert place(hall) == (0, 1)
-    assert hall.window.grab().toImage() == picture
+    assert_picture(hall, picture)
 
 
 @pytest.mark.parametrize("part", ["slider", "box"])
