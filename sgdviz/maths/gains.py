@@ -4,7 +4,7 @@ The error is taken to be e = w + N(0, ζ): the noise, blurred by the excess cost
 """
 
 from functools import lru_cache
-from math import log2, sqrt
+from math import ceil, log2, sqrt
 
 import numpy as np
 
@@ -86,6 +86,8 @@ def resting_point(psi: Psi, noise: str, noise_std: float) -> float | None:
 
     It minimises E[Ψ(w − b)], with Ψ′ = ψ: the noise's mean for LMS, its median for the sign rule.
     """
+    from scipy.optimize import bisect  # slow to import, and the LMS tab does not need it
+
     mass = LAWS[noise].density(_INSIDE).ravel()
     used = mass > 1e-15
     w, mass = noise_std * _INSIDE.ravel()[used], mass[used] / mass.sum()
@@ -93,7 +95,7 @@ def resting_point(psi: Psi, noise: str, noise_std: float) -> float | None:
     with np.errstate(all="ignore"):
         if not psi(w - low) @ mass > 0 > psi(w - high) @ mass:
             return None
-        for _ in range(20):
-            middle = (low + high) / 2
-            low, high = (middle, high) if psi(w - middle) @ mass > 0 else (low, middle)
-    return high if abs(high) > _WIDTH * noise_std / _FINE else 0.0  # finer than the grid is 0
+        rest = float(bisect(lambda b: psi(w - b) @ mass, low, high, xtol=1e-9 * noise_std))
+    unit = (high - low) / 2**20  # later digits mean nothing, and would vary with the solver
+    rest = ceil(rest / unit) * unit
+    return rest if abs(rest) > _WIDTH * noise_std / _FINE else 0.0  # finer than the grid is 0

@@ -67,24 +67,26 @@ def lms_floor(model: Model, eta: float) -> float:
 def exact_floor(model: Model, rule: Rule, eta: float) -> float:
     """ζ∞ for any rule that is linear in e. For plain LMS this is `lms_floor`.
 
-    Each weight is a damped oscillator, u′ = (1 + β − g)u − βu_before + kick, which turns kicks of
-    variance 1 into a variance `echo`. The kicks in turn grow with the variances, so solve for both.
+    Each weight is a damped oscillator, u′ = (1 + β − g)u − βu_before + gradient noise. Its noise
+    gain is the variance of u that noise of variance 1 would give. The gradient noise in turn grows
+    with the variances of all the weights, so they are solved for together.
     """
-    known, beta = model.response(rule), rule.momentum
+    known = model.response(rule)
+    beta = rule.momentum
     g = eta * known.pull
     if (g >= 2 * (1 + beta)).any():
         return np.inf
-    echo = (1 + beta) / ((1 - beta) * g * (2 * (1 + beta) - g))
-    feedback = echo[:, None] * eta**2 * known.scatter / model.batch
-    kicks = eta**2 * model.noise_std**2 * known.kick / model.batch
+    noise_gain = (1 + beta) / ((1 - beta) * g * (2 * (1 + beta) - g))
+    feedback = noise_gain[:, None] * eta**2 * known.scatter / model.batch
+    gradient_noise = eta**2 * model.noise_std**2 * known.kick / model.batch
     lag = model.drift * ((1 - beta) ** 2 + 2 * beta * g / (1 + beta))
-    sources = np.column_stack([echo * (kicks + lag), np.ones(len(g))])
+    sources = np.column_stack([noise_gain * (gradient_noise + lag), np.ones(len(g))])
     try:
-        square, probe = np.linalg.solve(np.eye(len(g)) - feedback, sources).T
+        square, for_unit_source = np.linalg.solve(np.eye(len(g)) - feedback, sources).T
     except np.linalg.LinAlgError:  # exactly at the limit
         return np.inf
     # The feedback dies out just when a positive source gives a positive solution.
-    return float(model.lam @ square) if (probe > 0).all() else np.inf
+    return float(model.lam @ square) if (for_unit_source > 0).all() else np.inf
 
 
 def floor_given(model: Model, eta: float, a: float, c: float) -> float:
@@ -99,29 +101,28 @@ def floor_given(model: Model, eta: float, a: float, c: float) -> float:
 @lru_cache(maxsize=64)
 def approximate_floor(model: Model, rule: Rule, eta: float) -> float:
     """The smallest ζ that reproduces itself when the error is taken as w + N(0, ζ)."""
+    from scipy.optimize import brentq  # slow to import, and LMS itself does not need it
 
-    def too_low(excess: float) -> bool:
+    def shortfall(excess: float) -> float:
+        """Between −1 and 1, and positive while the floor that this ζ leads to is above it."""
         a, c = gains_near(rule.psi, model.noise, model.noise_std, excess)
-        return not floor_given(model, eta, a, c) <= excess
+        implied = floor_given(model, eta, a, c)
+        return (implied - excess) / (implied + excess) if np.isfinite(implied) else 1.0
 
     high = (small_step_floor(model, rule, eta).value or 0) / 16
-    if not (high and too_low(high)):
+    if not (high and shortfall(high) > 0):
         high = 2.0**-60
-    if not too_low(high):
+    if shortfall(high) <= 0:
         return 0.0
-    while too_low(high):
+    while shortfall(high) > 0:
         high *= 2
         if high > 1e12:
             return np.inf
-    low = high / 2
-    for _ in range(24):
-        middle = (low + high) / 2
-        low, high = (middle, high) if too_low(middle) else (low, middle)
-    return high
+    return float(brentq(shortfall, high / 2, high, xtol=1e-9 * high))
 
 
 @lru_cache(maxsize=64)
-def _kicks_are_finite(model: Model, rule: Rule) -> bool:
+def _has_finite_power(model: Model, rule: Rule) -> bool:
     """Whether E[ψ(w)²] < ∞, which every prediction assumes."""
     return rule.linear or has_finite_power(rule.psi, model.noise, model.noise_std)
 
@@ -132,7 +133,7 @@ def small_step_floor(model: Model, rule: Rule, eta: float) -> Prediction:
     A heavy ball acts like a step of η/(1 − β).
     """
     pull, kick = pull_and_kick(model, rule)
-    if not ((pull > 0).all() and np.isfinite(kick).all() and _kicks_are_finite(model, rule)):
+    if not ((pull > 0).all() and np.isfinite(kick).all() and _has_finite_power(model, rule)):
         return Prediction(None, reason="The law needs E[ψ′(w)] > 0 and a finite E[ψ(w)²].")
     step = eta / (1 - rule.momentum)
     square = (step * kick / model.batch + model.drift / step) / (2 * pull)
@@ -150,7 +151,7 @@ def pull_and_kick(model: Model, rule: Rule) -> tuple[Array, Array]:
 
 def floor(model: Model, rule: Rule, eta: float) -> Prediction:
     """The best prediction of ζ∞ for this rule."""
-    if not _kicks_are_finite(model, rule):
+    if not _has_finite_power(model, rule):
         return Prediction(None, reason="The theory needs a finite E[ψ(w)²], and here it is not.")
     if rule.linear:
         value = exact_floor(model, rule, eta)

@@ -11,7 +11,8 @@ from functools import lru_cache
 import numpy as np
 
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.rules import NLMS_GUARD, Rule
+from sgdviz.maths.lms import NLMS_GUARD
+from sgdviz.maths.rules import Rule
 
 
 @dataclass(frozen=True)

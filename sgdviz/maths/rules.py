@@ -1,4 +1,4 @@
-"""Update rules for the linear model y = θ*ᵀz + w.
+"""The updates of `lms.py`, for a batch of samples in each of many runs at once.
 
 A rule turns a batch of inputs z (batch, weights, runs) and errors e = y − θᵀz (batch, runs)
 into a direction (weights, runs). The update is then θ ← θ + η · direction.
@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sgdviz.maths.arrays import Array
+from sgdviz.maths.lms import NLMS_GUARD
 
 Psi = Callable[[Array], Array]
 
 HUBER_CLIP = 1.345  # in units of σ: 95 % as efficient as LMS under Gaussian noise
-NLMS_GUARD = 0.1  # without it, the floor is infinite for one or two weights
 HEAVY_BALL = 0.9
 
 
@@ -70,11 +70,16 @@ class Rule:
         return self.psi in (twice, identity)
 
     def direction(self, z: Array, e: Array, previous: Array) -> Array:
-        pull = self.psi(e)
+        factor = self.psi(e)
         if self.normalised:
-            pull = pull / (NLMS_GUARD + (z * z).sum(axis=1))
-        v = pull[0] * z[0] if len(z) == 1 else np.einsum("br,blr->lr", pull, z) / len(z)
-        return v + self.momentum * previous if self.momentum else v
+            factor = factor / (NLMS_GUARD + (z * z).sum(axis=1))
+        if len(z) == 1:  # the usual case, which needs no sum over the batch
+            v = factor[0] * z[0]
+        else:
+            v = np.einsum("br,blr->lr", factor, z) / len(z)
+        if self.momentum:
+            return v + self.momentum * previous
+        return v
 
 
 LMS = Rule(twice)

@@ -4,23 +4,14 @@ From the smallest up: error bars fail (the fourth moment), the floor becomes inf
 square), and then, in either order, typical runs blow up and the mean diverges.
 """
 
-from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
-from sgdviz.maths.linear import Model, exact_floor, lms_floor
-from sgdviz.maths.rules import Rule
+from sgdviz.maths.linear import Model
+from sgdviz.maths.rules import LMS, Rule
 
 Eigenvalues = tuple[float, ...]
-
-
-def _largest(stable: Callable[[float], bool], high: float) -> float:
-    low = 0.0
-    for _ in range(40):
-        middle = (low + high) / 2
-        low, high = (middle, high) if stable(middle) else (low, middle)
-    return high
 
 
 def mean_limit(eigenvalues: Eigenvalues) -> float:
@@ -28,10 +19,8 @@ def mean_limit(eigenvalues: Eigenvalues) -> float:
     return 1 / max(eigenvalues)
 
 
-@lru_cache(maxsize=256)
 def mean_square_limit(eigenvalues: Eigenvalues, batch: int) -> float:
-    model = Model(eigenvalues, batch=batch)
-    return _largest(lambda eta: lms_floor(model, eta) < np.inf, mean_limit(eigenvalues))
+    return _step_limit(Model(eigenvalues, batch=batch), LMS)
 
 
 def step_limit(model: Model, rule: Rule) -> float | None:
@@ -42,8 +31,14 @@ def step_limit(model: Model, rule: Rule) -> float | None:
 
 @lru_cache(maxsize=256)
 def _step_limit(model: Model, rule: Rule) -> float:
-    high = limit_for_the_mean(model, rule)
-    return _largest(lambda eta: exact_floor(model, rule, eta) < np.inf, high)
+    """With P = diag(pull), the floor is finite while 2(1 − β)P − ηM is positive definite, where
+    M = P²(1 − β)/(1 + β) + scatter/b. That ends at the largest eigenvalue of P⁻¹M."""
+    known = model.response(rule)
+    beta = rule.momentum
+    growth = np.diag(known.pull**2) * (1 - beta) / (1 + beta) + known.scatter / model.batch
+    root = np.sqrt(known.pull)
+    largest = np.linalg.eigvalsh(growth / np.outer(root, root))[-1]
+    return float(2 * (1 - beta) / largest)
 
 
 def limit_for_the_mean(model: Model, rule: Rule) -> float:
@@ -66,41 +61,58 @@ def error_bar_limit(model: Model, rule: Rule) -> float:
     return limit / 3 if rule.momentum else fourth_moment_limit(model.eigenvalues, model.batch)
 
 
+def error_bars_hold(model: Model, rule: Rule, eta: float) -> bool:
+    """Whether η is below `error_bar_limit`. For LMS that is quicker to tell than the limit is."""
+    if rule != LMS:
+        return eta < error_bar_limit(model, rule)
+    if eta >= mean_square_limit(model.eigenvalues, model.batch):
+        return False
+    return _fourth_moment_gain(model.eigenvalues, model.batch, eta) < 1
+
+
 @lru_cache(maxsize=256)
 def fourth_moment_limit(eigenvalues: Eigenvalues, batch: int) -> float:
-    """Past this, the excess cost has infinite variance, so a standard error means nothing.
+    """Past this, the excess cost has infinite variance, so a standard error means nothing."""
+    from scipy.optimize import brentq  # slow to import, and not needed for a first frame
+
+    def margin(eta: float) -> float:
+        return 1 - min(_fourth_moment_gain(eigenvalues, batch, eta), 2.0)
+
+    high = mean_square_limit(eigenvalues, batch)
+    return float(brentq(margin, high / 100, high, xtol=1e-12 * high))
+
+
+@lru_cache(maxsize=256)
+def _fourth_moment_gain(eigenvalues: Eigenvalues, b: int, eta: float) -> float:
+    """The fourth moments of LMS stay finite while this is below 1.
 
     Given u, a sample's term z(zᵀu) is a product of Gaussians, whose cumulants are known. They
     close a linear recursion on Mᵢⱼ = E[uᵢ²uⱼ²]: each entry shrinks by `own`, and is fed through
-    x = Mλ. The recursion is stable while the loop from x back to x has a gain below 1.
+    x = Mλ. This is the gain of the loop from x back to x.
     """
-    lam, b = np.array(eigenvalues), batch
+    lam = np.array(eigenvalues)
     quartic = 3 / b**2 + 6 / b**3
-
-    def stable(eta: float) -> bool:
-        mu = 2 * eta
-        g = mu * lam
-        p = 1 - g
-        pp, gg, pg = p * p, g * g, p * g
-        own = (
-            np.outer(pp, pp)
-            + (np.outer(pp, gg) + np.outer(gg, pp) + 4 * np.outer(pg, pg)) / b
-            - 4 * (np.outer(pg, gg) + np.outer(gg, pg)) / b**2
-            + quartic * np.outer(gg, gg)
-        )
-        if (own >= 1).any():
-            return False
-        h = mu**2 * (pp / b - 4 * pg / b**2 + (1 / b**2 + 6 / b**3) * gg)
-        weight = (1 + 2 * np.eye(len(lam))) / (1 - own)
-        reach = weight @ lam**2
-        loop = (
-            np.diag(h * reach)
-            + weight * np.outer(lam, lam * h)
-            + quartic * mu**4 / 3 * np.outer(lam * reach, lam)
-        )
-        return bool(np.abs(np.linalg.eigvals(loop)).max() < 1)
-
-    return _largest(stable, mean_square_limit(eigenvalues, batch))
+    mu = 2 * eta
+    g = mu * lam
+    p = 1 - g
+    pp, gg, pg = p * p, g * g, p * g
+    own = (
+        np.outer(pp, pp)
+        + (np.outer(pp, gg) + np.outer(gg, pp) + 4 * np.outer(pg, pg)) / b
+        - 4 * (np.outer(pg, gg) + np.outer(gg, pg)) / b**2
+        + quartic * np.outer(gg, gg)
+    )
+    if (own >= 1).any():
+        return np.inf
+    h = mu**2 * (pp / b - 4 * pg / b**2 + (1 / b**2 + 6 / b**3) * gg)
+    weight = (1 + 2 * np.eye(len(lam))) / (1 - own)
+    reach = weight @ lam**2
+    loop = (
+        np.diag(h * reach)
+        + weight * np.outer(lam, lam * h)
+        + quartic * mu**4 / 3 * np.outer(lam * reach, lam)
+    )
+    return float(np.abs(np.linalg.eigvals(loop)).max())
 
 
 @lru_cache(maxsize=256)

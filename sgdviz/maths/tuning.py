@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import inf, sqrt
+from functools import partial
+from math import exp, inf, log, sqrt
 
 from sgdviz.maths.gains import gains
 from sgdviz.maths.linear import (
@@ -47,23 +48,27 @@ def best_step(model: Model, rule: Rule) -> float | None:
 
 def step_for_floor(model: Model, rule: Rule, target: float) -> float | None:
     """The η whose predicted floor is the target, or None. Drift allows two: this is the faster."""
-    limit = step_limit(model, rule)
-    # At the wanted floor the error is w + N(0, target), which fixes a and c.
-    a, c = (inf, inf) if limit else gains(rule.psi, model.noise, model.noise_std, target)
-    if not (limit or (0 < a < inf and 0 < c < inf)):
-        return None
+    from scipy.optimize import brentq  # slow to import, and the LMS tab does not need it
 
-    def floor_at(eta: float) -> float:
-        return exact_floor(model, rule, eta) if limit else floor_given(model, eta, a, c)
+    floor_at: Callable[[float], float]
+    high = step_limit(model, rule)
+    if high is not None:
+        floor_at = partial(exact_floor, model, rule)
+    else:
+        # At the wanted floor the error is w + N(0, target), which fixes a and c.
+        a, c = gains(rule.psi, model.noise, model.noise_std, target)
+        if not (0 < a < inf and 0 < c < inf):
+            return None
+        floor_at = partial(floor_given, model, a=a, c=c)
+        high = 4 * a * model.batch * target / (c * float(model.lam.sum()))  # twice the small-step η
 
-    high = limit or 2 * a * model.batch * target / (c * float(model.lam.sum())) * 2
+    def overshoot(log_eta: float) -> float:
+        return min(floor_at(exp(log_eta)) / target, 2.0) - 1
+
     low = lowest(floor_at, SMALLEST * high, high) if model.drift else SMALLEST * high
     if not floor_at(low) <= target:
         return None
-    for _ in range(40):
-        middle = sqrt(low * high)
-        low, high = (middle, high) if floor_at(middle) <= target else (low, middle)
-    return low
+    return exp(brentq(overshoot, log(low), log(1.001 * high), xtol=1e-11))
 
 
 def local_speed(model: Model, rule: Rule) -> float | None:

@@ -187,7 +187,8 @@ class Samples:
         def drift(rng: Generator, shape: tuple[int, ...]) -> Array:
             return np.sqrt(model.drift) * gaussian(rng, shape)
 
-        shape, self._ones = (len(scale), runs), np.ones(len(scale))
+        shape = (len(scale), runs)
+        self._ones = np.ones(len(scale))
         self.inputs = Stream(seed, f"{purpose}inputs", (model.batch, *shape), inputs)
         self.noise = Stream(seed, f"{purpose}noise", (model.batch, runs), noise)
         self.drift = Stream(seed, f"{purpose}drift", shape, drift) if model.drift else None
@@ -195,7 +196,10 @@ class Samples:
     def step(self, t: int, rule: Rule, eta: float, u: Array, v: Array) -> tuple[Array, Array]:
         """The next u = θ − θ* (weights, runs) and direction v, from those after step t."""
         z = self.inputs.at(t)
-        zu = self._ones.dot(z[0] * u)[None] if len(z) == 1 else np.einsum("blr,lr->br", z, u)
+        if len(z) == 1:  # the usual case, for which this is the fastest sum over the weights
+            zu = self._ones.dot(z[0] * u)[None]
+        else:
+            zu = np.einsum("blr,lr->br", z, u)
         e = self.noise.at(t) - zu  # y − θᵀz
         v = rule.direction(z, e, v)
         after = eta * v
@@ -208,4 +212,7 @@ class Samples:
 def blown_up(excess: Array, scale: float) -> bool:
     """Whether the typical run has left for good. A rare burst in a few runs does not count."""
     worst = excess.max()
-    return not worst < FAR * scale and bool(not worst < 1e100 or np.median(excess) > FAR * scale)
+    if worst < FAR * scale:
+        return False
+    is_overflowing = not worst < 1e100  # true of NaN too
+    return bool(is_overflowing or np.median(excess) > FAR * scale)

@@ -1,14 +1,15 @@
 """Many runs of one rule on the linear model, beside what theory expects of them."""
 
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from sgdviz.engine.averaging import SteadyAverage
 from sgdviz.engine.experiment import Diverged, Experiment
 from sgdviz.engine.history import History, Table, flatten
-from sgdviz.engine.report import Readout, Report, number, percent, plus_minus
+from sgdviz.engine.report import Report
 from sgdviz.engine.study import Study, study
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.forecast import Moments
@@ -17,42 +18,26 @@ from sgdviz.maths.stability import limit_for_the_mean
 from sgdviz.maths.statistics import Estimate, coverage
 from sgdviz.maths.tuning import best_step
 from sgdviz.problems.linear import FAR, Samples, blown_up
-from sgdviz.topics.lms.outlook import Outlook
+from sgdviz.topics.lms.picture import Picture
+from sgdviz.topics.lms.report import TheoryReport, equation
 from sgdviz.topics.lms.settings import LmsSettings
+from sgdviz.topics.lms.single_step import WorkedStep, update_of, work_out
 from sgdviz.topics.lms.sweep import Sweep, sweep
-from sgdviz.topics.lms.working import Working, equation, work_out
 
 LONGEST_END = 100_000
-
-
-@dataclass(frozen=True)
-class Picture:
-    """Weights are in the user's coordinates. With drift, θ* is the first run's."""
-
-    history: Table
-    course: Table  # the prediction along the whole time axis; the same object until it changes
-    target: Array
-    cloud: Array  # (1 or 2, runs): each run's error, placed about θ*
-    centre: Array  # of the predicted ellipse
-    covariance: Array
-    floor: float | None
-    small_step: float | None
-    exact: bool
-    averaging_from: int | None
-    working: Working | None
-    measured: float | None
-    sweep: Sweep | None
 
 
 class Lms(Experiment[LmsSettings, Picture]):
     def __init__(self, settings: LmsSettings) -> None:
         super().__init__(settings)
-        self.axes, self.lam = settings.axes(), settings.model().lam
+        self.axes = settings.axes()
+        self.lam = settings.model().lam
         error = settings.start_error()
         self.u = np.repeat(error[:, None], settings.runs, axis=1)  # θ − θ*, along the eigenvectors
         self.v = np.zeros_like(self.u)
         self.wander = np.zeros_like(error)  # how far the first run's θ* has drifted
         self.scale = max(1.0, float(self.lam @ error**2))
+        # Before the latest step: the settings, the samples, u, v and the drift.
         self.previous: tuple[LmsSettings, Samples, Array, Array, Array] | None = None
         self._begin(Moments.at_point(error), exact_past=True)
         self.history = History()
@@ -62,9 +47,14 @@ class Lms(Experiment[LmsSettings, Picture]):
     def _begin(self, moments: Moments, exact_past: bool) -> None:
         s = self.settings
         self.samples = Samples(s.model(), s.runs, s.seed)
-        self.outlook = Outlook(s, self.step, moments, exact_past)
+        self.outlook = TheoryReport(s, self.step, moments, exact_past)
         self._charted: Table = {}
-        self.totals = np.zeros_like(self.u)  # each run's u², summed since the transient died
+        self._average = SteadyAverage(self.outlook.settled, self.u.shape)
+
+    @property
+    def totals(self) -> Array:
+        """Each run's u², summed since the transient died."""
+        return self._average.totals
 
     def apply(self, settings: LmsSettings) -> None:
         old = self.outlook
@@ -79,25 +69,29 @@ class Lms(Experiment[LmsSettings, Picture]):
         if tainted or not moments.square.max() < 1e100:
             moments = Moments.of_runs(self.u, self.v)
         if not (old.rule.momentum and settings.rule == "momentum"):
-            moments, self.v = replace(moments, motion=None), np.zeros_like(self.v)
+            moments = replace(moments, motion=None)
+            self.v = np.zeros_like(self.v)
         self.settings = settings
         self._begin(moments, old.exact_curve)
 
     def advance(self, steps: int) -> None:
-        s, samples, outlook, lam = self.settings, self.samples, self.outlook, self.lam
-        rule, eta, settled = outlook.rule, s.step_size, outlook.settled
+        s = self.settings
+        samples = self.samples
+        rule = self.outlook.rule
+        lam = self.lam
         due = self.history.next_due(self.step)
         safe = FAR * self.scale / lam.max()  # a quick test that no run at all has left
         for t in range(self.step, self.step + steps):
-            u, v = samples.step(t, rule, eta, self.u, self.v)
+            u, v = samples.step(t, rule, s.step_size, self.u, self.v)
             if not np.vdot(u, u) < safe and blown_up(lam @ (u * u), self.scale):
-                raise Diverged(outlook.why_diverged())
-            self.previous = (s, samples, self.u, v, self.wander)
-            self.u, self.v, self.step = u, v, t + 1
+                raise Diverged(self.outlook.why_diverged())
+            self.previous = (s, samples, self.u, self.v, self.wander)
+            self.u, self.v = u, v
+            self.step = t + 1
             if samples.drift:
                 self.wander = self.wander + samples.drift.at(t)[:, 0]
-            if settled is not None and t >= settled:
-                self.totals += u * u
+            if self._average.wants(t):
+                self._average.add(t, u * u)
             if self.step == due:
                 self.history.record(due, self._row())
                 due = self.history.next_due(due)
@@ -110,8 +104,8 @@ class Lms(Experiment[LmsSettings, Picture]):
         return since + max(1200, 2 * wait)
 
     def studies(self) -> list[Study[Sweep]]:
-        s, outlook = self.settings, self.outlook
-        return [study(sweep, outlook.model, outlook.rule, s.seed)] if s.sweep else []
+        s, theory = self.settings, self.outlook
+        return [study(sweep, theory.model, theory.rule, s.seed)] if s.sweep else []
 
     def _sweep(self) -> Sweep | None:
         return next((work.latest for work in self.studies()), None)
@@ -143,7 +137,7 @@ class Lms(Experiment[LmsSettings, Picture]):
         record["theta"] = record["target"] + record.pop("error") @ self.axes.T
         return record
 
-    def _course(self, span: int, history: Table) -> Table:
+    def _prediction(self, span: int, history: Table) -> Table:
         """The `target` column follows θ* as far as it has drifted, and `placed` leaves that out."""
         since, drifted = self.outlook.since, bool(history["wander"].any())
         if self._charted and self._charted["step"][-1] == span and not drifted:
@@ -151,11 +145,11 @@ class Lms(Experiment[LmsSettings, Picture]):
         length = max(span - since, 1)
         ahead = np.append(np.geomspace(1, length, 160), np.linspace(0, length, 100)).round()
         steps = np.union1d(self.foretold["step"], since + ahead)
-        course = self._theory(np.union1d(steps, history["step"]) if drifted else steps)
-        rows = np.searchsorted(history["step"], course["step"], "right") - 1
-        course["target"] = course["placed"] + history["wander"][rows]
-        self._charted = course
-        return course
+        prediction = self._theory(np.union1d(steps, history["step"]) if drifted else steps)
+        rows = np.searchsorted(history["step"], prediction["step"], "right") - 1
+        prediction["target"] = prediction["placed"] + history["wander"][rows]
+        self._charted = prediction
+        return prediction
 
     def _compared(self) -> Table:
         """The history, beside the theory at each of its steps."""
@@ -178,99 +172,73 @@ class Lms(Experiment[LmsSettings, Picture]):
         moments, turn = self.outlook.moments(self.step), self.axes[:2, :2]
         covariance = np.diag(moments.variance()[:2])
         covariance[~np.eye(len(turn), dtype=bool)] = moments.covariance()
-        covariance *= np.nan if self.outlook.unstable else 1
+        if self.outlook.unstable:
+            covariance[:] = np.nan
         return turn @ self.u[:2], turn @ moments.mean[:2], turn @ covariance @ turn.T
 
     def _coverage(self) -> float | None:
         return coverage(*self._plane()) if self.step else None
 
     def _measured(self) -> Estimate | None:
-        settled = self.outlook.settled
-        if settled is None or self.step <= settled:
-            return None
-        return Estimate.of(self.lam @ self.totals / (self.step - settled))
+        return self._average.estimate(self.lam)
 
-    def _working(self) -> Working | None:
+    def _working(self) -> WorkedStep | None:
         if self.previous is None:
             return None
         settings, samples, u, v, wander = self.previous
         target = settings.target + self.axes @ wander
-        z, w = samples.inputs.at(self.step - 1)[..., 0], samples.noise.at(self.step - 1)[:, 0]
-        update = settings.step_size * self.axes @ v[:, 0]
-        return work_out(settings, target + self.axes @ u[:, 0], target, z @ self.axes.T, w, update)
+        theta = target + self.axes @ u[:, 0]
+        z = samples.inputs.at(self.step - 1)[..., 0] @ self.axes.T
+        w = samples.noise.at(self.step - 1)[:, 0]
+        update = update_of(settings, theta, self.axes @ v[:, 0], z, z @ target + w)
+        return work_out(settings, theta, target, z, w, update)
 
     def snapshot(self, span: int) -> Picture:
         errors, mean, covariance = self._plane()
-        target, outlook, measured = self._target(), self.outlook, self._measured()
+        target, theory, measured = self._target(), self.outlook, self._measured()
         history = self._history()
         return Picture(
             history,
-            self._course(span, history),
+            self._prediction(span, history),
             target,
             target[:2, None] + errors,
             target[:2] + mean,
             covariance,
-            outlook.floor.value,
-            outlook.small_step.value,
-            outlook.exact_curve,
-            outlook.settled,
+            theory.floor.value,
+            theory.small_step.value,
+            theory.exact_curve,
+            theory.settled,
             self._working(),
             measured.mean if measured else None,
             self._sweep(),
         )
 
     def report(self) -> Report:
-        outlook, measured = self.outlook, self._measured()
-        best = "Exact theory" if outlook.rule.linear else "Approximate theory"
-        shape = "ellipse" if len(self.lam) > 1 else "band"
-        readouts = (
-            Readout(
-                "Measured excess",
-                plus_minus(measured),
-                help="The mean over runs and over the steps since the transient died, ± its "
-                "standard error, which comes from the spread of the runs' own averages.",
-            ),
-            Readout(
-                best,
-                "∞" if outlook.unstable else number(outlook.floor.value),
-                "theory",
-                outlook.floor.reason or "The predicted floor of the excess cost.",
-            ),
-            Readout(
-                "Small-step theory",
-                number(outlook.small_step.value),
-                "theory",
-                outlook.small_step.reason or "The lecture's floor, in proportion to η.",
-            ),
-            Readout(
-                f"Inside 95 % {shape}",
-                percent(self._coverage()),
-                help=f"The share of runs now inside. The {shape} assumes a Gaussian cloud.",
-            ),
-        )
-        verdict = outlook.verdict(self.step, measured, self.settings.judge)
-        return Report(equation(self.settings), readouts, verdict, outlook.limits())
+        theory, measured = self.outlook, self._measured()
+        readouts = theory.readouts(measured, self._coverage())
+        verdict = theory.verdict(self.step, measured, self.settings.judge)
+        return Report(equation(self.settings), readouts, verdict, theory.limits())
 
     def summary(self) -> dict[str, Any]:
-        measured, outlook = self._measured(), self.outlook
-        best = best_step(outlook.model, outlook.rule)
+        measured, theory = self._measured(), self.outlook
+        best = best_step(theory.model, theory.rule)
         return {
             "excess_measured": measured and measured.mean,
             "excess_stderr": measured and measured.stderr,
-            "excess_theory": outlook.floor.value,
-            "theory_kind": outlook.floor.kind,
-            "excess_small_step": outlook.small_step.value,
+            "excess_theory": theory.floor.value,
+            "theory_kind": theory.floor.kind,
+            "excess_small_step": theory.small_step.value,
             "excess_now": self._row()["excess_mean"],
-            "excess_now_theory": outlook.moments(self.step).square @ self.lam,
-            "step_limit": outlook.limit,
-            "typical_limit": outlook.typical_limit() if outlook.unstable else None,
-            "mean_limit": outlook.limit and limit_for_the_mean(outlook.model, outlook.rule),
+            "excess_now_theory": theory.moments(self.step).square @ self.lam,
+            "step_limit": theory.limit,
+            "typical_limit": theory.typical_limit() if theory.unstable else None,
+            "mean_limit": theory.limit and limit_for_the_mean(theory.model, theory.rule),
             "coverage": self._coverage(),
-            "averaging_from": outlook.settled,
+            "averaging_from": theory.settled,
             "theta": self._target() + self.axes @ self.u[:, 0],
             "best_step": best,
-            "best_excess": best and floor(outlook.model, outlook.rule, best).value,
-            "verdict": outlook.verdict(self.step, measured, self.settings.judge).text,
+            "best_excess": best and floor(theory.model, theory.rule, best).value,
+            "verdict": theory.verdict(self.step, measured, self.settings.judge).text,
         }
 
     def tables(self) -> dict[str, Table]:

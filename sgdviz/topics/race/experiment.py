@@ -1,7 +1,6 @@
 """Two to four rules on the same samples, timed to the same finish line."""
 
 from copy import deepcopy
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,45 +14,29 @@ from sgdviz.engine.study import Study
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.statistics import FEWEST_RUNS, Estimate
 from sgdviz.problems.linear import Samples, blown_up
-from sgdviz.topics.race.entrants import Entrant, by_formula, refined, refinement
-from sgdviz.topics.race.judging import Standing, decide, mismatch, stderr
+from sgdviz.topics.race.picture import Lane, Picture
+from sgdviz.topics.race.psi_curves import shapes
+from sgdviz.topics.race.report import (
+    Standing,
+    decide,
+    equation,
+    mismatch,
+    readouts,
+    stderr,
+    why_diverged,
+)
 from sgdviz.topics.race.settings import RaceSettings
-from sgdviz.topics.race.shapes import shapes
-from sgdviz.topics.race.wording import equation, readouts, why_diverged
+from sgdviz.topics.race.theory import Entrant, by_formula, refined, refinement
 
 HALVES, LONGEST_END = 48, 100_000
-
-
-@dataclass(frozen=True)
-class Lane:
-    """One rule's line of the scoreboard."""
-
-    name: str
-    label: str
-    linear: bool
-    step_size: float
-    solved_by: str
-    bias: float
-    floor_theory: float | None
-    floor: Estimate | None
-    steps: int | None
-    steps_stderr: float | None
-
-
-@dataclass(frozen=True)
-class Picture:
-    lanes: tuple[Lane, ...]
-    history: Table  # excess and intercept have a column for each rule
-    theory: Table
-    shapes: Table
-    solving: bool
 
 
 class Groups(Shared):
     """Weights (runs, groups) that average over all the runs, and then over each random half."""
 
     def __init__(self, runs: int, seed: int) -> None:
-        half = np.tile((np.arange(runs) < runs // 2)[:, None], HALVES * (runs >= FEWEST_RUNS))
+        count = HALVES if runs >= FEWEST_RUNS else 0
+        half = np.tile((np.arange(runs) < runs // 2)[:, None], count)
         members = np.column_stack([np.ones(runs), generator(seed, "halves").permuted(half, axis=0)])
         self.weights = members / members.sum(axis=0)
 
@@ -67,7 +50,8 @@ class Race(Experiment[RaceSettings, Picture]):
         self.drafts = [by_formula(settings, name) for name in settings.rules]
         self.work = [work for draft in self.drafts if (work := refinement(settings, draft))]
         self._final: list[Entrant] | None = None
-        self.lam, self.samples = model.lam, Samples(model, settings.runs, settings.seed)
+        self.lam = model.lam
+        self.samples = Samples(model, settings.runs, settings.seed)
         self.groups = Groups(settings.runs, settings.seed)
         self.u = [np.repeat(settings.first_error()[:, None], settings.runs, axis=1)] * count
         self.v = [np.zeros_like(self.u[0])] * count
@@ -103,7 +87,9 @@ class Race(Experiment[RaceSettings, Picture]):
             for entrant, costs in zip(entrants, excess, strict=True):
                 if blown_up(costs, self.scale):
                     raise Diverged(why_diverged(entrant))
-            self.u, self.v, self.step = [u for u, _ in moved], [v for _, v in moved], t + 1
+            self.u = [u for u, _ in moved]
+            self.v = [v for _, v in moved]
+            self.step = t + 1
             for entrant, totals, costs in zip(entrants, self.totals, excess, strict=True):
                 if entrant.settled is not None and t >= entrant.settled:
                     totals += costs
@@ -138,9 +124,9 @@ class Race(Experiment[RaceSettings, Picture]):
 
     def _row(self) -> dict[str, Any]:
         row = {"excess": [self.lam.dot(np.vecdot(u, u)) / u.shape[1] for u in self.u]}
-        return row | (
-            {"intercept": [u[-1].mean() for u in self.u]} if self.settings.intercept else {}
-        )
+        if self.settings.intercept:
+            row["intercept"] = [u[-1].mean() for u in self.u]
+        return row
 
     def _standings(self) -> list[Standing]:
         standings = []

@@ -151,11 +151,11 @@ class RaceSettings(LinearSettings):
         return self
 
     def model(self) -> Model:
-        eigenvalues = self.eigenvalues + (1.0,) * self.intercept
+        eigenvalues = (*self.eigenvalues, 1.0) if self.intercept else self.eigenvalues
         return Model(
             eigenvalues, self.noise, self.noise_std, self.batch_size, self.drift, self.intercept
         )
 
     def first_error(self) -> Array:
         """u at step 0, with the intercept's last."""
-        return np.append(self.start_error(), [0.0] * self.intercept)
+        return np.append(self.start_error(), 0.0) if self.intercept else self.start_error()

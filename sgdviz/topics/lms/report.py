@@ -1,69 +1,77 @@
-"""What theory expects from the last change onwards, and how far it can be trusted."""
+"""What the LMS tab says: its equation, its readouts and its verdict."""
 
 import numpy as np
 
-from sgdviz.engine.history import Table
-from sgdviz.engine.report import Limit, Verdict, judge, number
-from sgdviz.engine.shared import Shared
+from sgdviz.engine.averaging import wait_for_average
+from sgdviz.engine.report import Limit, Readout, Verdict, judge, number, percent, plus_minus
 from sgdviz.maths import stability
-from sgdviz.maths.arrays import Array
-from sgdviz.maths.forecast import Moments, forecast
-from sgdviz.maths.linear import floor, small_step_floor
 from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.lms.settings import LmsSettings
+from sgdviz.topics.lms.theory import Theory
 
 SHORTEST_AVERAGE = 50
 
+_TERMS = {
+    "lms": (r"2\eta", r"e\,z"),
+    "sign": (r"\eta", r"\mathrm{sign}(e)\,z"),
+    "huber": (r"\eta", r"\mathrm{clip}(e)\,z"),
+    "nlms": (r"\eta", r"\frac{e\,z}{0.1 + z^{\top} z}"),
+    "momentum": ("2", r"e\,z"),
+    "custom": (r"\eta", r"\psi(e)\,z"),
+}
 
-class Outlook(Shared):
-    def __init__(self, settings: LmsSettings, since: int, start: Moments, exact_past: bool) -> None:
-        model, rule, eta = settings.model(), settings.update_rule(), settings.step_size
-        self.settings, self.since, self.model, self.rule = settings, since, model, rule
-        self.forecast = forecast(model, rule, eta, start)
-        self.floor = floor(model, rule, eta)
-        self.small_step = small_step_floor(model, rule, eta)
-        self.exact_curve = rule.linear and exact_past
-        self.limit = stability.step_limit(model, rule)
-        self.unstable = rule.linear and self.floor.value is None
-        settling = self.forecast.settling_time() if self.forecast and self.floor.value else None
-        self.settled = None if settling is None else since + settling
 
-    def moments(self, steps: Array | int) -> Moments:
-        """NaN where there is no forecast."""
-        if self.forecast is None:
-            return Moments.at_point(np.full((*np.shape(steps), len(self.model.lam)), np.nan))
-        return self.forecast.after(steps - self.since)
+def equation(settings: LmsSettings) -> str:
+    factor, term = _TERMS[settings.rule]
+    mean = r"\cdot\tfrac{1}{b}{\textstyle\sum}\," if settings.batch_size > 1 else r"\,"
+    lines = [rf"\theta \leftarrow \theta + {factor}{mean}{term}"]
+    if settings.rule == "momentum":
+        lines = [
+            rf"v \leftarrow 0.9\,v + {factor}{mean}{term}",
+            r"\theta \leftarrow \theta + \eta\,v",
+        ]
+    return "\n".join([*lines, r"e = y - \theta^{\top} z"])
 
-    def table(self, steps: Array) -> Table:
-        """What is expected at those steps, in the user's coordinates. Past the limit, no band."""
-        moments, axes = self.moments(steps), self.settings.axes()
-        variance = moments.variance() @ (axes**2).T
-        if len(axes) > 1:
-            variance = variance + 2 * moments.covariance()[..., None] * axes[:, 0] * axes[:, 1]
-        return {
-            "step": steps,
-            "excess_theory": moments.square @ self.model.lam,
-            "excess_small_step": np.full(len(steps), self.small_step.value or np.nan),
-            "placed": np.tile(self.settings.target, (len(steps), 1)),
-            "error_theory": moments.mean @ axes.T,
-            "sd_theory": np.sqrt(np.maximum(variance, 0)) * (np.nan if self.unstable else 1),
-        }
+
+class TheoryReport(Theory):
+    """The theory, with what it says of a measurement."""
+
+    def readouts(self, measured: Estimate | None, coverage: float | None) -> tuple[Readout, ...]:
+        shape = "ellipse" if len(self.model.eigenvalues) > 1 else "band"
+        return (
+            Readout(
+                "Measured excess",
+                plus_minus(measured),
+                help="The mean over runs and over the steps since the transient died, ± its "
+                "standard error, which comes from the spread of the runs' own averages.",
+                name="measured",
+            ),
+            Readout(
+                "Exact theory" if self.rule.linear else "Approximate theory",
+                "∞" if self.unstable else number(self.floor.value),
+                "theory",
+                self.floor.reason or "The predicted floor of the excess cost.",
+                name="theory",
+            ),
+            Readout(
+                "Small-step theory",
+                number(self.small_step.value),
+                "theory",
+                self.small_step.reason or "The lecture's floor, in proportion to η.",
+                name="small_step",
+            ),
+            Readout(
+                f"Inside 95 % {shape}",
+                percent(coverage),
+                help=f"The share of runs now inside. The {shape} assumes a Gaussian cloud.",
+                name="coverage",
+            ),
+        )
 
     def limits(self) -> dict[str, Limit]:
         if self.limit is None:
             return {}
         return {"step_size": Limit(self.limit, f"mean-square limit {number(self.limit)}")}
-
-    def typical_limit(self) -> float | None:
-        """Known for plain LMS only."""
-        if self.settings.rule != "lms":
-            return None
-        return stability.typical_limit(self.model.eigenvalues, self.model.batch)
-
-    def explodes(self) -> bool:
-        """Whether the runs are sure to blow up within moments."""
-        typical = self.typical_limit() if self.unstable else None
-        return typical is not None and self.settings.step_size > 1.4 * typical
 
     def verdict(self, step: int, measured: Estimate | None, against: str) -> Verdict:
         if self.unstable:
@@ -74,7 +82,8 @@ class Outlook(Shared):
             return Verdict(
                 "caution", "No noise, so no floor", "The excess keeps falling towards 0."
             )
-        if self.settings.step_size >= (trusted := stability.error_bar_limit(self.model, self.rule)):
+        if not stability.error_bars_hold(self.model, self.rule, self.settings.step_size):
+            trusted = stability.error_bar_limit(self.model, self.rule)
             effect = "make" if self.settings.rule == "lms" else "may make"
             return Verdict(
                 "caution",
@@ -82,12 +91,9 @@ class Outlook(Shared):
                 f"Above η = {number(trusted)} rare bursts {effect} the fourth moment infinite, so "
                 "the standard error cannot be trusted.",
             )
-        if self.settled is None:
-            return Verdict("caution", "Too slow to settle", "The transient outlasts 10⁹ steps.")
-        if measured is None or step < self.settled + SHORTEST_AVERAGE:
-            text = "Press Play" if step == 0 else "Settling"
-            detail = f"Averaging begins at step {self.settled:,}, once the transient has died."
-            return Verdict("waiting", text, detail)
+        if waiting := wait_for_average(step, self.settled, SHORTEST_AVERAGE):
+            return waiting
+        assert measured is not None and self.settled is not None
         if against == "small_step":
             if self.small_step.value is None:
                 return Verdict(
@@ -128,5 +134,7 @@ class Outlook(Shared):
             crossed.append(f"the limit for typical runs (about {number(typical, 2)})")
         if eta >= (mean := stability.limit_for_the_mean(self.model, self.rule)):
             crossed.append(f"the limit for the mean ({number(mean)})")
-        listed = " and ".join(filter(None, [", ".join(crossed[:-1]), crossed[-1]]))
+        listed = crossed[-1]
+        if len(crossed) > 1:
+            listed = f"{', '.join(crossed[:-1])} and {listed}"
         return f"The runs blew up: η = {number(eta)} is past {listed}."

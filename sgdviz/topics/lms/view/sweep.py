@@ -7,19 +7,25 @@ import numpy as np
 
 from sgdviz.engine.report import number
 from sgdviz.maths.statistics import BAND
-from sgdviz.topics.lms.plane import LmsFrame
-from sgdviz.topics.lms.sweep import POINTS
+from sgdviz.topics.lms.picture import LmsFrame
+from sgdviz.topics.lms.sweep import POINTS, Sweep
+from sgdviz.topics.lms.view.scenery import theory_name
 from sgdviz.ui.plot import Plot
 from sgdviz.ui.theme import Theme
 
 TITLE = "The floor against the step size"
 
 
-def theory_name(exact: bool) -> str:
-    return "exact theory" if exact else "predicted"
+def _title(sweep: Sweep | None) -> str:
+    if sweep is None or sweep.tried < POINTS:
+        return f"{TITLE}: {sweep.tried if sweep else 0} of {POINTS}…"
+    skipped = POINTS - len(sweep.points["step_size"])
+    if skipped == POINTS:
+        return f"{TITLE}: none to measure"
+    return f"{TITLE} ({skipped} would not settle)" if skipped else TITLE
 
 
-class Law(Plot):
+class SweepPlot(Plot):
     def __init__(self, theme: Theme, choose: Callable[[float], None]) -> None:
         super().__init__(
             theme,
@@ -52,16 +58,14 @@ class Law(Plot):
 
     def draw(self, frame: LmsFrame) -> None:
         picture, sweep = frame.picture, frame.picture.sweep
-        tried = sweep.tried if sweep else 0
-        skipped = tried - len(sweep.points["step_size"]) if sweep else 0
-        note = f" ({skipped} would not settle)" if skipped else ""
-        note = ": none to measure" if skipped == POINTS else note
-        self.set_title(TITLE + (note if tried == POINTS else f": {tried} of {POINTS}…"))
-        for series in self.canvas.series if sweep is None else ():
-            series.clear()
+        self.set_title(_title(sweep))
         if sweep is None:
+            for series in self.canvas.series:
+                series.clear()
             return
-        steps, theory, small = sweep.curve.values()
+        steps = sweep.curve["step_size"]
+        theory = sweep.curve["excess_theory"]
+        small = sweep.curve["excess_small_step"]
         known = np.concatenate([theory[steps < 0.88 * steps[-1]], small, [np.nan]])
         known = known[known > 0] if (known > 0).any() else np.ones(1)
         bottom, top = known.min() / (2.5 if sweep.best_step else 1.5), known.max() * 2
@@ -70,7 +74,9 @@ class Law(Plot):
         self.small.set(steps, small)
         self.theory.label = theory_name(sweep.limit is not None)
         self.theory.set(steps, theory)
-        eta, mean, error, _ = sweep.points.values()
+        eta = sweep.points["step_size"]
+        mean = sweep.points["excess_measured"]
+        error = sweep.points["excess_stderr"]
         trusted = np.isfinite(error)
         self.measured.set(eta[trusted], mean[trusted])
         self.bars.set(eta, mean - BAND * error, mean + BAND * error)

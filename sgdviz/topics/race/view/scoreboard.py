@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from sgdviz.engine.report import NOTHING, number, plus_minus
-from sgdviz.topics.race.experiment import Lane
+from sgdviz.topics.race.picture import Lane
 from sgdviz.topics.race.settings import MOST_RULES
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.theme import SERIES, Theme
@@ -26,7 +26,7 @@ _HEADS = {
 _SOURCES = {"exact": "exact", "formula": "formula", "simulation": "simulated", "none": "formula"}
 
 
-class Board(Panel):
+class Scoreboard(Panel):
     def __init__(self, theme: Theme) -> None:
         card = QFrame()
         card.setObjectName("card")

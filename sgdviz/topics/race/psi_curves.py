@@ -14,8 +14,8 @@ _GRID = np.arange(-300, 301) / 100  # in units of σ
 
 @lru_cache(maxsize=16)
 def shapes(rules: tuple[tuple[str, Rule], ...], noise: str, noise_std: float) -> Table:
-    """Every ψ is scaled to E[ψ(w)²] = 1. Their kicks are then equal, so that the one that climbs
-    most steeply where the noise is likely is the fastest."""
+    """Every ψ is scaled to E[ψ(w)²] = 1. Their gradient noise is then equal, so the one that
+    climbs most steeply where the noise is likely is the fastest."""
     e = noise_std * _GRID
     table = {"error": e, "density": LAWS[noise].density(_GRID) / noise_std}
     for name, rule in rules:

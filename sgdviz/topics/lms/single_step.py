@@ -1,0 +1,90 @@
+"""One step of the first run, worked out in numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sgdviz.engine.report import number
+from sgdviz.maths import lms
+from sgdviz.maths.arrays import Array
+from sgdviz.topics.lms.settings import LmsSettings
+
+_WORDS = {
+    "lms": "2ηe z",
+    "sign": "η sign(e) z",
+    "huber": "η clip(e) z",
+    "nlms": "ηe z/(0.1 + ‖z‖²)",
+    "momentum": "2ηe z",
+    "custom": "ηψ(e) z",
+}
+# A sample's multiplications, as (for each weight, besides). Every rule needs θᵀz, and z times a
+# scalar, which for the sign rule is just ±η. NLMS adds ‖z‖² and a division.
+_COSTS = {"sign": (2, 0), "nlms": (3, 2)}
+
+
+@dataclass(frozen=True)
+class WorkedStep:
+    """The first run's latest step. With a batch, z, y and e are those of its first sample."""
+
+    z: Array
+    y: float
+    e: float
+    update: Array
+    multiplications: int
+    lines: tuple[str, ...]
+
+
+def _vector(values: Array) -> str:
+    shown = [number(value) for value in values[:3]]
+    if len(values) > 3:
+        shown.append("…")
+    return f"({', '.join(shown)})"
+
+
+def update_of(settings: LmsSettings, theta: Array, v: Array, z: Array, y: Array) -> Array:
+    """How a batch of samples z (batch, weights) and y moves θ: the mean of each one's own move."""
+    eta = settings.step_size
+    rule = settings.update_rule()
+    moved = []
+    for inputs, output in zip(z, y, strict=True):
+        if settings.rule == "lms":
+            moved.append(lms.lms_step(theta, inputs, output, eta))
+        elif settings.rule == "nlms":
+            moved.append(lms.nlms_step(theta, inputs, output, eta))
+        elif settings.rule == "momentum":
+            moved.append(lms.momentum_step(theta, v, inputs, output, eta, rule.momentum)[0])
+        else:
+            moved.append(lms.psi_step(theta, inputs, output, eta, rule.psi))
+    return np.mean(moved, axis=0) - theta
+
+
+def work_out(
+    settings: LmsSettings, theta: Array, target: Array, z: Array, w: Array, update: Array
+) -> WorkedStep:
+    batch, weights = z.shape
+    y = float(target @ z[0] + w[0])
+    prediction = float(theta @ z[0])
+    each, besides = _COSTS.get(settings.rule, (2, 1))
+    cost = f"{each}L + {besides}" if besides else f"{each}L"
+    count = batch * (each * weights + besides)
+    formula = _WORDS[settings.rule]
+    sample = f"z = {_vector(z[0])}"
+    if batch > 1:
+        cost = f"b({cost})"
+        formula = f"mean of {formula}"
+        sample = f"first of {batch} samples:  {sample}"
+    if settings.rule == "momentum":
+        formula = f"0.9 × last update + {formula}"
+        cost = f"{cost} + L"
+        count += weights
+    cost = f"cost: {cost} = {count:,} multiplications"
+    if settings.rule == "custom":
+        cost += ", and ψ"
+    subtracted = f"({number(prediction)})" if prediction < 0 else number(prediction)
+    lines = (
+        sample,
+        f"e = y − θᵀz = {number(y)} − {subtracted} = {number(y - prediction)}",
+        f"update = {formula} = {_vector(update)}",
+        cost,
+    )
+    return WorkedStep(z[0], y, y - prediction, update, count, lines)

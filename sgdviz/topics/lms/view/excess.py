@@ -1,0 +1,41 @@
+"""The learning curve: the excess cost against time."""
+
+import numpy as np
+
+from sgdviz.topics.lms.picture import LmsFrame
+from sgdviz.topics.lms.view.scenery import SceneryPlot, theory_name
+from sgdviz.ui.plot import decades
+from sgdviz.ui.theme import Theme
+
+
+class Excess(SceneryPlot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Excess cost g(θ) − g(θ*)", "step", log_y=True)
+        self.one = self.curve("measured", "one run", "thin", opacity=0.5 if theme.dark else 0.35)
+        self.mean = self.curve("measured", "mean")
+        self._suffix = " theory" if theme.presenting else ""  # left out, to keep the legend short
+        small = "small-step theory".removesuffix(self._suffix)
+        self.small = self.curve("theory", small, "medium", "dot")
+        self.theory = self.curve("theory", theory_name(True))
+
+    def draw_scenery(self, frame: LmsFrame) -> None:
+        picture, predicted = frame.picture, frame.picture.predicted
+        steps, theory, small = predicted.step, predicted.excess_theory, predicted.excess_small_step
+        lowest = np.nanmin([*small, *theory[theory > 0], np.inf])
+        lowest = lowest if lowest < np.inf else 1e-3
+        first = max(picture.recorded.excess_mean[0], lowest)
+        if picture.floor is None:
+            highest = first * (1e6 if frame.span > 100 else 1e12)
+        else:  # a spell past the limit must not push the floor off the bottom
+            highest = min(np.nanmax([*theory, first]), 1e4 * max(first, picture.floor))
+        low, high = decades(lowest / 3, min(highest, first * 1e12), most=14)
+        self.time_axis(frame)
+        self.frame(y=(low, min(high, 1.5 * 2 ** np.ceil(np.log2(max(highest, 10 * low))))))
+        self.small.set(steps, small)
+        self.theory.label = theory_name(picture.exact).removesuffix(self._suffix)
+        self.theory.set(steps, theory)
+
+    def draw_runs(self, frame: LmsFrame) -> None:
+        recorded = frame.picture.recorded
+        self.one.set(recorded.step, recorded.excess_one_run)
+        self.mean.set(recorded.step, recorded.excess_mean)

@@ -1,0 +1,94 @@
+"""The LMS tab's main picture: the runs in parameter space."""
+
+import numpy as np
+
+from sgdviz.engine.report import number
+from sgdviz.maths.arrays import Array
+from sgdviz.maths.statistics import ellipse
+from sgdviz.topics.lms.picture import LmsFrame
+from sgdviz.topics.lms.view.scenery import SceneryPlot, extent, spread
+from sgdviz.ui.plane import Inset, Move, bowl, titled
+from sgdviz.ui.plot import padded
+from sgdviz.ui.theme import Theme
+
+MOST_DOTS, TRAIL = 2000, 100
+WIDEST_CLOSE_UP = 0.12  # as a share of the plane; the inset would hardly magnify a wider cloud
+
+
+def trail(frame: LmsFrame) -> Array:
+    """One run's path (2, rows), less the old stretches at the floor, which would bury the cloud."""
+    recorded, predicted = frame.picture.recorded, frame.picture.predicted
+    distance = np.hypot(*predicted.error_theory[:, :2].T)
+    away = np.interp(recorded.step, predicted.step, distance) > spread(frame) / 8
+    away[-TRAIL:] = True
+    if frame.picture.floor is None:
+        away[:-TRAIL] = False
+    return np.where(away, recorded.theta[:, :2].T, np.nan)
+
+
+class ParameterPlane(SceneryPlot):
+    """Two or more weights: the first two of them."""
+
+    def __init__(self, theme: Theme, move: Move) -> None:
+        super().__init__(theme, "Parameter space", "θ₁", "θ₂", aspect="expand")
+        self.contours = self.curve("guide", weight="thin")
+        opacity = 0.6 if theme.dark else 0.42
+        self.cloud = self.points("measured", "all runs", size=0.27, opacity=opacity)
+        self.path = self.curve("measured", "one run", "thin")
+        self.wander = self.curve("truth", "θ* drifting", "thin")
+        self.mean = self.curve("theory", "predicted mean, 95 % ellipse")
+        self.outline = self.curve("theory")
+        self.head = self.points("measured", size=0.75)
+        self.start_name = self.text(anchor=(0.5, 1.35), boxed=True)
+        self.target_name = self.text("truth", anchor=(0.5, -0.2), boxed=True)
+        self.add_handles("measured", move, 2)
+        self.inset = Inset(theme, self, "")
+        close = self.inset.plot
+        self.close_cloud = close.points("measured", size=0.3, opacity=opacity)
+        self.close_outline = close.curve("theory")
+        self.close_head = close.points("measured", size=0.7)
+        self.close_target = close.points("truth", symbol="+", size=1.1)
+
+    def draw_scenery(self, frame: LmsFrame) -> None:
+        s, predicted, reach = frame.settings, frame.picture.predicted, spread(frame)
+        start, target = np.array(s.start[:2]), frame.picture.target[:2]
+        self.set_title(titled("Parameter space", len(s.start)))
+        if not self.dragging():
+            marks = np.vstack([start, predicted.target[:, :2]]).T
+            radius = np.ptp(marks, axis=1).max() * 0.28
+            rows = zip(marks, extent(frame).T, strict=True)
+            x, y = (padded(row - radius, row + radius, more, share=0) for row, more in rows)
+            self.frame(x, y)
+        turn, sides = s.axes()[:2, :2], np.diff(self.canvas.wanted)[:, 0]
+        size = float(np.hypot(*sides))
+        self.contours.set(*bowl(target, turn @ np.diag(s.eigenvalues[:2]) @ turn.T, size))
+        mean = (predicted.placed + predicted.error_theory)[:, :2].T
+        self.mean.set(*mean)
+        self.wander.set(*(predicted.target[:, :2].T if s.drift else ()))
+        self.start.set(*start)
+        self.target.set(*target)
+        self.start_name.show(start[0], start[1], "start (drag)")
+        clear = 0.7 * min(reach, size / 5) if frame.picture.floor else size / 60  # of the ellipse
+        self.target_name.show(target[0], target[1] - clear, "θ* (drag)")
+        self.inset.setVisible(bool(s.zoom and reach < WIDEST_CLOSE_UP * sides.min()))
+        corners = target[:, None] + 0.6 * reach * np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]])
+        self.inset.avoid(np.column_stack([start, corners, mean]))
+        note = "" if self.theme.presenting else ", close up"  # large type would wrap
+        self.inset.plot.set_title(f"θ* ± {number(reach, 2)}{note}")
+        x, y = ((centre - reach, centre + reach) for centre in target)
+        self.inset.plot.frame(x, y)
+        self.close_target.set(*target)
+
+    def draw_runs(self, frame: LmsFrame) -> None:
+        picture, grain = frame.picture, spread(frame) / 2048
+        cloud, outline = picture.cloud[:, :MOST_DOTS], ellipse(picture.centre, picture.covariance)
+        outline = (outline / grain).round() * grain  # so that a settled one is not drawn again
+        self.mean.label = "predicted mean, 95 % ellipse" if outline.size else "predicted mean"
+        self.path.set(*trail(frame))
+        layers = [(self.cloud, self.outline, self.head)]
+        if not self.inset.isHidden():
+            layers.append((self.close_cloud, self.close_outline, self.close_head))
+        for dots, ring, head in layers:
+            dots.set(*cloud)
+            ring.set(*outline)
+            head.set(*cloud[:, 0])

@@ -1,0 +1,57 @@
+"""The race itself: each rule's mean excess cost against time."""
+
+import numpy as np
+
+from sgdviz.topics.race.picture import RaceFrame
+from sgdviz.topics.race.view.lanes import Lanes
+from sgdviz.ui.geometry import fan
+from sgdviz.ui.theme import SERIES, Theme
+
+
+class Curves(Lanes):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "The race to the floor", "step", "mean excess cost", log_y=True)
+        self.finish = self.curve("truth", weight="medium", dash="dot")
+        self.theory = self.curve("theory", "predicted", "medium")
+        self.add_lanes(1.0)
+        self.over = self.curve("theory", weight="thin")  # thin, so that each rule's colour shows
+        for marker in self.markers:
+            marker.depth = self.over.depth + 0.5
+        self.finish_name = self.text("truth", (1, 1.05))
+        self.before = [self.text(role, (1.12, -0.15)) for role in SERIES]
+        self.after = [self.text(role, (-0.12, 1.15)) for role in SERIES]
+
+    def draw(self, frame: RaceFrame) -> None:
+        lanes = frame.picture.lanes
+        recorded, predicted = frame.picture.recorded, frame.picture.predicted
+        line = 2 * frame.settings.target_excess
+        floors = [lane.floor_theory for lane in lanes if lane.floor_theory]
+        highest = max(recorded.values[0, 0], 2 * line, *floors)
+        highest *= 1.6 if len(floors) == len(lanes) else 1e6
+        lowest = min([line / 2, *floors]) / 2
+        self.time_axis(frame)
+        self.frame(y=(2 ** np.floor(np.log2(lowest)), highest))
+        self.finish.set([0, frame.span], line)
+        crowded = any(0.8 * line < floor < 4 * line for floor in floors)
+        self.finish.label = "finish line" if crowded else ""
+        self.finish_name.show(frame.span, np.nan if crowded else line, "finish line")
+        for curve in (self.theory, self.over):
+            curve.set(*fan(predicted.steps, predicted.values.T))
+        self.clear_lanes(list(range(len(lanes))))
+        for index, lane in enumerate(lanes):
+            self.curves[index].label = self.markers[index].label = lane.label
+            self.curves[index].set(recorded.steps, recorded.values[:, index])
+            # The marker rides the head of its curve, and stops on the finish line.
+            head = frame.step, recorded.values[-1, index]
+            self.markers[index].set(*(head if lane.steps is None else (lane.steps, line)))
+        # There is clear space to name the first to finish below the line, and the last above it.
+        order = sorted((lane.steps, i) for i, lane in enumerate(lanes) if lane.steps)
+        roomy = order and order[0][0] > (0.06 + 0.025 * len(lanes[order[0][1]].label)) * frame.span
+        first = order[0][1] if roomy else None
+        last = order[-1][1] if len(order) == len(lanes) else None
+        for names, named in ((self.before, first), (self.after, last)):
+            for index, name in enumerate(names):
+                if index == named:
+                    name.show(lanes[index].steps or 0, line, lanes[index].label)
+                else:
+                    name.clear()
