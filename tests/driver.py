@@ -137,12 +137,14 @@ class Driver:
     def hover_plot(self, plot, x, y):
         self.hover(plot.canvas.viewport(), plot.canvas.pixel_of(x, y))
 
-    def wheel(self, widget, pos, notches=1):
+    def wheel_event(self, widget, pos, notches=1):
         """Positive notches turn the wheel away from the user."""
         where, turn = QPointF(pos), QPoint(0, 120 * notches)
         keys = (Qt.MouseButton.NoButton, NO_KEYS, Qt.ScrollPhase.NoScrollPhase, False)
-        event = QWheelEvent(where, widget.mapToGlobal(where), QPoint(), turn, *keys)
-        QApplication.sendEvent(widget, event)
+        return QWheelEvent(where, widget.mapToGlobal(where), QPoint(), turn, *keys)
+
+    def wheel(self, widget, pos, notches=1):
+        QApplication.sendEvent(widget, self.wheel_event(widget, pos, notches))
         self._settle()
 
     def right_click(self, widget, pos=None):

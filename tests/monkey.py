@@ -10,7 +10,7 @@ import threading
 import time
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, qInstallMessageHandler
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -26,53 +26,18 @@ from PySide6.QtWidgets import (
 from sgdviz import catalog
 from sgdviz.app.launch import Housekeeper
 from sgdviz.app.shell import Shell
+from sgdviz.ui.panel import Header
 
 Key, Mod, Button = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton
 NAMES = """Space Space Space Space Right Left Up Down Tab Return Delete R N P E B L Plus Plus Minus
-Escape Escape PageDown PageDown PageUp F5 Question"""
+Escape Escape PageDown PageDown PageUp F5 Question P Z Z X Y 0"""
 KEYS = [(getattr(Key, f"Key_{name}"), Mod.NoModifier) for name in NAMES.split()]
 KEYS += [(key, Mod.ControlModifier) for key in (Key.Key_Z, Key.Key_Z, Key.Key_Y, Key.Key_D)]
-TEXTS = [
-    *[
-        "",
-        "0",
-        "1",
-        "2",
-        "3",
-        "7",
-        "-1",
-        "0.5",
-        "32",
-        "200",
-        "10000",
-        "1e-9",
-        "1e9",
-        "1e308",
-        "nan",
-    ],
-    *[
-        "1, 2",
-        "2, 1",
-        "0, 0",
-        "2, 3, 1",
-        "[[1, 0], [0, -1]]",
-        "32, 32, 32, 32, 32, 32",
-        "-1e6, 1e6",
-    ],
-    *[
-        "x",
-        "1/x",
-        "sin(50x)",
-        "exp(x^9)",
-        "sign(e)",
-        "e^3",
-        "-e",
-        "x - theta",
-        "9^9^9^9",
-        "<b>",
-        "((",
-    ],
-]
+KEYS += [(key, Mod.ShiftModifier) for key in (Key.Key_Z, Key.Key_P, Key.Key_Left, Key.Key_Up)]
+NUMBERS = "0 1 2 3 7 -1 0.5 32 200 10000 1e-9 1e9 1e308 nan"
+LISTS = "1, 2; 2, 1; 0, 0; 2, 3, 1; [[1, 0], [0, -1]]; 32, 32, 32, 32, 32, 32; -1e6, 1e6"
+FORMULAS = "x; 1/x; sin(50x); exp(x^9); sign(e); e^3; -e; x - theta; 9^9^9^9; <b>; (("
+TEXTS = ["", *NUMBERS.split(), *LISTS.split("; "), *FORMULAS.split("; ")]
 
 
 class Monkey:
@@ -83,6 +48,7 @@ class Monkey:
         self.window.show()
         self.moves = [self.key] * 6 + [self.type] * 4 + [self.gesture] * 5 + [self.button] * 3
         self.moves += [self.slide] * 4 + [self.choose] * 4 + [self.linger] * 2
+        self.moves += [self.wheel] * 3 + [self.legend, self.plot_menu, self.manner]
 
     def some(self, kind, within=None):
         widgets = (within or self.window).findChildren(kind)
@@ -123,9 +89,42 @@ class Monkey:
         view = self.window.page.view
         target = view.childAt(self.point(view))
         if target and not isinstance(target.parent(), QAbstractItemView):
-            self.drag(target, self.random.choice([Button.LeftButton] * 3 + [Button.RightButton]))
+            self.drag(
+                target,
+                self.random.choice(
+                    [Button.LeftButton] * 4 + [Button.RightButton, Button.MiddleButton]
+                ),
+            )
         elif target:
             QTest.mouseDClick(target, Button.LeftButton, pos=self.point(target))
+
+    def wheel(self):
+        if target := self.window.childAt(self.point(self.window)):
+            where, notches = QPointF(self.point(target)), self.random.choice([-30, -2, 1, 3, 30])
+            turn = self.random.choice([QPoint(0, 120), QPoint(0, 120), QPoint(120, 0)]) * notches
+            rest = (Button.NoButton, Mod.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)
+            event = QWheelEvent(where, target.mapToGlobal(where), QPoint(), turn, *rest)
+            QApplication.sendEvent(target, event)
+
+    def legend(self):
+        header = self.some(Header)
+        if header and header.keys:
+            key, _ = self.random.choice(header.keys)
+            QTest.mouseClick(header, Button.LeftButton, pos=header.key_box(key).center())
+
+    def plot_menu(self):
+        if not (header := self.some(Header)):
+            return
+        reason, point = QContextMenuEvent.Reason.Mouse, QPoint(2, 2)
+        QApplication.sendEvent(header, QContextMenuEvent(reason, point, header.mapToGlobal(point)))
+        if menu := QApplication.activePopupWidget():
+            action = self.random.choice(menu.actions())
+            QTest.mouseClick(menu, Button.LeftButton, pos=menu.actionGeometry(action).center())
+
+    def manner(self):
+        """As a lesson's stage would, on whatever the monkey has made of the tab."""
+        self.window.page.view.set_teaching(self.random.random() < 0.5)
+        self.window.page.view.set_clean(self.random.random() < 0.2)
 
     def linger(self):
         QTest.qWait(60)

@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from statistics import median
 from time import perf_counter, process_time
 
@@ -17,7 +18,9 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 import sgdviz
 from sgdviz import catalog
 from sgdviz.app.system import application
+from sgdviz.engine.scene import MOST_PINS
 from sgdviz.errors import InputError
+from sgdviz.ui.plot import Plot
 
 BARE = [sys.executable, "-m", "tests.benchmarks.bare"]
 FIRST_PICTURE = """
@@ -86,20 +89,45 @@ class Paints(QObject):
         return False
 
 
+def frame_rate(window, paints):
+    player = window.player
+    player.set_speed(max(player.speed, 60))  # so that every frame has a step to show
+    player.play()
+    wait(1)
+    paints.count = 0
+    wait(4)
+    return paints.count / 4
+
+
+def zoom_and_pin(window):
+    """Every plot zoomed, and four pins of other seeds, each as far as the run has played."""
+    scene, page = window.player.scene, window.page
+    step = max(window.player.frame.reached, 1)
+    seeds = range(1, MOST_PINS + 1)
+    page.set_pins([replace(scene.with_settings({"seed": seed}), step=step) for seed in seeds])
+    while not page.pins_ready:
+        wait(0.1)
+    for panel in page.view.panels:
+        if isinstance(panel, Plot) and panel.canvas.has_axes:
+            panel.mouse.zoom(1.5)
+    window.player.reset()
+
+
 def frames(topics):
     bare = float(subprocess.run(BARE, check=True, capture_output=True).stdout)
     print(f"bare window: {bare:.0f} frames/s")
     for topic in topics:
         window = open_window(topic)
         player, paints = window.player, Paints(window)
-        player.set_speed(max(player.speed, 60))  # so that every frame has a step to show
         player.changed.connect(lambda p=player: p.active and not p.playing and p.play())
-        player.play()
-        wait(1)
-        paints.count = 0
-        wait(4)
-        rate = paints.count / 4
-        print(f"{topic}: {rate:.0f} frames/s, {rate / bare:.2f}x", flush=True)
+        plain = frame_rate(window, paints)
+        zoom_and_pin(window)
+        pinned = frame_rate(window, paints)
+        print(
+            f"{topic}: {plain:.0f} frames/s, {plain / bare:.2f}x; "
+            f"zoomed with four pins {pinned:.0f} frames/s, {pinned / bare:.2f}x",
+            flush=True,
+        )
         close(window)
 
 
