@@ -45,7 +45,7 @@ class Window(QMainWindow):
     ) -> None:
         super().__init__()
         self.setWindowTitle("sgdviz")
-        self.setMinimumSize(min(960, size[0]), min(600, size[1]))
+        self.setMinimumSize(min(900, size[0]), min(480, size[1]))
         self.worker = Worker(threaded)
         self.commands: list[MenuCommand] = []
         self.players: dict[str, Player] = {}

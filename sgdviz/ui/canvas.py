@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pyqtgraph as pg
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFontMetrics,
@@ -50,21 +51,29 @@ class _Box(pg.ViewBox):
     clicked = Signal(object)
     dragged = Signal(object)
 
-    def mouseClickEvent(self, event: Any) -> None:
+    def mouseClickEvent(self, event: MouseClickEvent) -> None:
         event.accept()
         self.clicked.emit(event)
 
-    def mouseDragEvent(self, event: Any, axis: Any = None) -> None:
+    def mouseDragEvent(self, event: MouseDragEvent, axis: int | None = None) -> None:
         event.accept()
         self.dragged.emit(event)
 
 
 class _Axis(pg.AxisItem):
-    exposed = True
+    """On screen it keeps out of the box, which is mostly repainted without it."""
 
-    def paint(self, *arguments: Any) -> None:
-        if self.exposed:
-            super().paint(*arguments)
+    exposed = True
+    room: QRectF | None = None  # in the scene
+
+    def paint(self, painter: QPainter, *arguments: object) -> None:
+        if not self.exposed:
+            return
+        painter.save()
+        if self.room:
+            painter.setClipRect(self.mapRectFromScene(self.room), Qt.ClipOperation.IntersectClip)
+        super().paint(painter, *arguments)
+        painter.restore()
 
 
 class Canvas(pg.GraphicsView):
@@ -390,6 +399,10 @@ class Canvas(pg.GraphicsView):
             axis.setTicks([placed])
         self.graph.layout.activate()
         self._area = self.box.mapRectToScene(self.box.rect()).toRect()
+        below_box = QRectF(0, self._area.bottom() + 1, self.width(), self.height())
+        left_of_box = QRectF(0, 0, self._area.left(), self.height())
+        for axis, outside in zip(self._axes, (below_box, left_of_box), strict=True):
+            axis.room = None if self.printing else outside
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

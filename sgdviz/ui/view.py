@@ -9,19 +9,20 @@ from types import SimpleNamespace
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sgdviz.engine.arrangement import Arrangement, PlotOptions
 from sgdviz.engine.run import Frame
 from sgdviz.ui.names import name_of, named_parts
 from sgdviz.ui.panel import Panel
+from sgdviz.ui.panel_grid import PanelGrid, Plan
 from sgdviz.ui.pin_names import run_names
 from sgdviz.ui.pins import take_pin
 from sgdviz.ui.plot import Plot
 from sgdviz.ui.redraw import RedrawCache
 from sgdviz.ui.strips import Remark, Switch
 from sgdviz.ui.theme import PINS, Theme
-from sgdviz.ui.widgets import column, row
+from sgdviz.ui.widgets import column
 from sgdviz.ui.zoom import unzoomed
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
@@ -52,16 +53,6 @@ def _display_settings(frame: Frame[Any, Any]) -> dict[str, object]:
     return {name: value for name, value in frame.settings if specs[name].effect == "display"}
 
 
-@dataclass(frozen=True)
-class _Plan:
-    """The arguments of `View.arrange`."""
-
-    stacks: tuple[tuple[Panel, ...], ...] = ()
-    widths: Sequence[int] = ()
-    heights: dict[Panel, int] | None = None
-    rows: bool = False
-
-
 class View(QWidget):
     """Builds its plots once, and draws the whole picture from any one frame.
 
@@ -69,7 +60,7 @@ class View(QWidget):
     """
 
     edited = Signal(object)
-    rearranged = Signal()
+    rearranged = Signal()  # `arrangement` has changed
     hinted = Signal(str)  # what the mouse can do where it points
     menu_wanted = Signal(object, object)  # for a panel, at a point of the screen
     pin_menu_wanted = Signal(object)
@@ -81,25 +72,21 @@ class View(QWidget):
         self.panels: list[Panel] = []  # those that the settings lay out, the main one first
         self.enlarged: Panel | None = None
         self.panel_under_pointer: Panel | None = None
-        self._known: set[Panel] = set()
-        self.arrangement = Arrangement()
         self.shown_panels: list[Panel] = []  # those of `panels` that the arrangement shows
-        self._plan = self._plan_in_use = _Plan()
-        self._presented: Frame[Any, Any] | None = None
-        self._is_drawing = self._range_moved = False
+        self.arrangement = Arrangement()
         self.pin_frames: tuple[Frame[Any, Any], ...] = ()
         self.pin_names: list[str] = []
         self.teaching = self.clean = False
-        self._is_drawing_pin = False
+        self._plan = Plan()
+        self._panel_grid = PanelGrid(theme)
+        self._known: set[Panel] = set()
+        self._watched: set[Plot] = set()
+        self._presented: Frame[Any, Any] | None = None
+        self._is_drawing = self._is_drawing_pin = self._range_moved = False
         self._pins_cache, self._pin_names_cache = RedrawCache(), RedrawCache()
         self._live_name = ""
-        self._watched: set[Plot] = set()
-        self._columns = [QWidget() for _ in range(3)]
-        self._stacks = [column() for _ in self._columns]
-        for holder, stack in zip(self._columns, self._stacks, strict=True):
-            holder.setLayout(stack)
-        self._row = row(*self._columns)
-        self.stack = column(self._row, gap=theme.px(0.4))  # a view may add a strip below
+        # A view may add a strip below.
+        self.stack = column(self._panel_grid.layout, gap=theme.px(0.4))
         self.stack.setStretch(0, 1)
         self.stack.setContentsMargins(theme.px(1), theme.px(0.7), theme.px(0.8), theme.px(0.4))
         self.setLayout(self.stack)
@@ -135,10 +122,10 @@ class View(QWidget):
         `rows` turns the whole plan on its side.
         """
         stacks = tuple((part,) if isinstance(part, Panel) else tuple(part) for part in columns)
-        plan = _Plan(stacks, widths, heights, rows)
+        plan = Plan(stacks, widths, heights, rows)
         if plan != self._plan:
             self._plan = plan
-            self.panels = [panel for stack in stacks for panel in stack]
+            self.panels = plan.panels()
             if not self._is_drawing_pin:
                 self._place_panels()
 
@@ -189,34 +176,9 @@ class View(QWidget):
         chosen = self._chosen_panels()
         self.enlarged = chosen[0] if len(chosen) == 1 else None
         self.shown_panels = chosen or self.panels
-        if len(chosen) > 1:
-            wide = any(panel.is_wide for panel in chosen)
-            self._use_plan(_Plan(((chosen[0],), tuple(chosen[1:])), (6, 5), rows=wide))
-        else:
-            self._use_plan(self._plan)
-        for panel in self._known:
-            panel.setVisible(panel in self.shown_panels)
-        for holder in self._columns:
-            holder.setVisible(any(panel.parent() is holder for panel in self.shown_panels))
-
-    def _use_plan(self, plan: _Plan) -> None:
-        if plan == self._plan_in_use:
-            return
-        self._plan_in_use = plan
-        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
-        self._row.setDirection(down if plan.rows else across)
-        self._row.setSpacing(self.theme.px(0.5 if plan.rows else 1.1))
-        for layout in self._stacks:
-            layout.setDirection(across if plan.rows else down)
-            layout.setSpacing(self.theme.px(1.1 if plan.rows else 0.5))
-            for panel in self._known:
-                layout.removeWidget(panel)
-        for index, stack in enumerate(plan.stacks):
-            self._row.setStretch(index, plan.widths[index])
-            for panel in stack:
-                self._stacks[index].addWidget(panel, (plan.heights or {}).get(panel, 10))
-                if panel not in self._known:
-                    self._listen_to(panel)
+        self._panel_grid.show(self._plan, chosen)
+        for panel in set(self.shown_panels) - self._known:
+            self._listen_to(panel)
 
     def _listen_to(self, panel: Panel) -> None:
         self._known.add(panel)

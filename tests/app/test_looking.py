@@ -1,6 +1,7 @@
 """Zooming, hiding, enlarging and pinning, through the real window."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -202,3 +203,15 @@ def test_a_clean_teaching_view_has_no_switches_or_hints_and_says_before_and_now(
     view.set_arrangement(Arrangement(("excess",), {"excess": PlotOptions(only=("mean",))}))
     tab.wait()
     assert (len(view.excess.canvas.foreground_boxes), view.excess.header.keys) == (2, [])
+
+
+def test_every_tab_and_the_foot_of_the_page_fit_a_small_screen(open_tab):
+    tab = open_tab(size=(960, 540), runs=10)
+    tab.window.resize(960, 505)  # what a title bar leaves of 1080p at twice the scale
+    tab.until(
+        lambda: tab.page.strip.mapTo(tab.window, tab.page.strip.rect().bottomLeft()).y() < 505
+    )
+    buttons = [*tab.window.bar.tabs.values(), tab.window.bar.menu]
+    assert all(a.geometry().right() < b.x() for a, b in pairwise(buttons))
+    assert buttons[-1].geometry().right() < 960
+    assert all(b.width() > b.fontMetrics().horizontalAdvance(b.text()) for b in buttons)

@@ -182,6 +182,8 @@ def test_the_screen_shows_each_new_frame(open_tab):
     assert on_screen() != early
     tab.run_to(200)
     assert on_screen() == early
+    tab.view.excess.canvas.viewport().update()  # a new frame repaints only the box inside the axes
+    assert on_screen() == early
 
 
 def test_the_step_box_shows_every_digit(open_tab):
