@@ -324,6 +324,14 @@ class MineralsFields(SurveySettings):
     show_truth: bool = setting(
         True, "True boundary", "Where it is known.", effect="display", group=SHOW, when=_generated
     )
+    show_edges: bool = setting(
+        False,
+        "The units' edges",
+        "The line on which each unit of the first hidden layer turns on: where its z is 0.",
+        effect="display",
+        group=SHOW,
+        when=lambda s: bool(s.hidden),
+    )
     show_sites: bool = setting(
         False,
         "Best sites to drill",

@@ -41,6 +41,7 @@ class Land:
     sites: Array  # (2, 0 or 2): the most promising site, then the most uncertain
     subject: str = ""  # what rich means in a file, such as "Au above 4"
     shade_ends: tuple[float, float] = (0, 1)  # the predictions that get the full colours
+    edges: tuple[Array, ...] = ()  # where the z of a unit in the first hidden layer is 0
 
 
 @dataclass(frozen=True)
@@ -182,6 +183,7 @@ def land_in(networks: Networks, s: MineralsSettings, box: Array) -> tuple[Land, 
         sites=np.empty((2, 0)),
         subject=_subject(ground),
         shade_ends=shade_ends,
+        edges=tuple(trace_zero(z[2][0], box)) if s.show_edges and s.hidden else (),
     )
 
     shades = {1: _unit_shade("linear", a[1])}

@@ -122,14 +122,14 @@ TOPIC = Topic(
         ),
         Preset(
             "Architecture: 2-2-1 fails",
-            ISLAND | {"hidden": [2]},
+            ISLAND | {"hidden": [2], "show_edges": True},
             speed=1000,
             caption="Two straight edges cannot enclose an island.",
             group=_OPEN,
         ),
         Preset(
             "Architecture: 2-3-1 closes",
-            ISLAND | {"hidden": [3]},
+            ISLAND | {"hidden": [3], "show_edges": True},
             speed=1000,
             caption="Three straight edges can enclose it.",
             group=_OPEN,

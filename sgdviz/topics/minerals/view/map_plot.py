@@ -69,6 +69,7 @@ class MapPlot(Plot):
         self.dots = self._markers.dots
         self.contour = Boundary(self.canvas, "ink", "0.5 contour")
         self.truth = self.curve("truth", "truth", "medium", "dot")
+        self.edges = self.curve("sixth", "unit's edge", "medium", "dash")
         self.fog = Shading(self, "guide", "unsampled", 0.75)
         self.disputed = Shading(self, "third", "disputed", 0.4)
         self.others = self.curve("ink", "", "thin", opacity=0.35)
@@ -113,6 +114,7 @@ class MapPlot(Plot):
         self.contour.label = f"{land.level:.6g} contour"
         self.contour.set(*joined(land.contour))
         self.truth.set(*joined(land.truth))
+        self.edges.set(*joined(list(land.edges)))
         show_grid(self.disputed, land.disputed, land.box)
         self.others.set(*joined(land.others))
         if frame.picture.hidden_plane:
