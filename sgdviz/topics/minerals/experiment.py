@@ -201,6 +201,7 @@ class Minerals(Experiment[MineralsSettings, Picture]):
             "median_cost": np.median(costs),
             "worst_cost": costs.max(),
             "restarts_near_best": report.near_best(costs),
+            "rich_share": exports.grid(training, run)["rich"].mean(),
             "disputed_share": ((share > 0) & (share < 1)).mean(),
             "floor_measured": meter and meter.measured and meter.measured.mean,
             "floor_stderr": meter and meter.measured and meter.measured.stderr,

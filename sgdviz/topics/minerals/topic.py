@@ -101,7 +101,7 @@ TOPIC = Topic(
         ),
         Preset(
             "Bending the plane",
-            {"chart": "hidden", "first_restart": 7},
+            {"chart": "hidden", "first_restart": 41},
             speed=200,
             caption="Two units move the points until a nearly straight boundary parts them.",
             group=_INSIDE,

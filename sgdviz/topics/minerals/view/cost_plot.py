@@ -30,6 +30,7 @@ class _Ringed(Curve):
         super().__init__(plot.canvas, role, label, "thin")
         self.rings = plot.points(role, size=0.55, hollow=True)
         self.rings.follows = self
+        self.rings.pinnable = False
 
     def swatch(self, painter: QPainter, box: QRectF) -> None:
         super().swatch(painter, box)

@@ -72,7 +72,7 @@ class MapPlot(Plot):
         self.edges = self.curve("sixth", "unit's edge", "medium", "dash")
         self.fog = Shading(self, "guide", "unsampled", 0.75)
         self.disputed = Shading(self, "third", "disputed", 0.4)
-        self.others = self.curve("ink", "", "thin", opacity=0.35)
+        self.others = self.curve("ink", "", "thin", opacity=0.45)
         self.wrong = self.points("no", "wrong label", size=1.8, hollow=True)
         self.added = self.points("ink", "added", "s", 1.25, hollow=True)
         beneath = (self.fog, self.disputed, self.others, self.wrong, self.added)
@@ -140,8 +140,9 @@ class MapPlot(Plot):
         return land_in(picture.networks, frame.settings, box)
 
     def _draw_colour_bar(self, s: MineralsSettings, land: Land, unit: Unit | None) -> None:
-        self._bar.label = ""
-        if unit:
+        if "field" in self.canvas.options.hide:
+            self._bar.clear()
+        elif unit:
             self._bar.show("low", "high")
         elif s.discretise:
             self._bar.show("poor", "rich")

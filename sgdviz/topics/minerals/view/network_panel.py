@@ -233,7 +233,10 @@ class NetworkDrawing(QWidget):
         painter.setFont(theme.font(0.92))
         painter.setPen(theme.colour("muted"))
         ends = ("in", "out") if self._narrow() else ("input", "output")
-        for l, text in enumerate((ends[0], *map(str, s.hidden), ends[1]), start=1):
+        widths = [str(units) for units in s.hidden]
+        if self._clean and not self._narrow():
+            widths = ["1 unit" if units == 1 else f"{units} units" for units in s.hidden]
+        for l, text in enumerate((ends[0], *widths, ends[1]), start=1):
             painter.drawText(QRectF(plan.middle(l), 0.7 * em, 0, 0), CENTRE, text)
         last = QRectF(plan.middle(len(plan.sizes)), plan.top - 1.1 * em, 0, 0)
         painter.setFont(theme.font(0.88))

@@ -18,6 +18,9 @@ class RacePlot(Plot):
         self.descent = self.curve("second", "full gradient")
         self.descent_steps = self.points("second", symbol="s", size=0.7)
         self.descent_steps.follows = self.descent
+        self.now = self.points("measured", size=0.8)
+        self.now.follows = self.run
+        self.now.pinnable = False
         self.note = self.text(anchor=(0.5, 0.5))
 
     def draw(self, frame: MineralsFrame) -> None:
@@ -28,6 +31,7 @@ class RacePlot(Plot):
         self.ticks(0, None, whole=True)
         self.run.label = optimiser_name(frame.settings)
         self.run.set(spent, costs)
+        self.now.set(spent[-1], costs[-1])
         descent = picture.descent
         if descent is None:
             low, high = half_decades(costs)

@@ -18,7 +18,7 @@ class RestartsPlot(Plot):
         self._edit = edit
         self._order = np.zeros(1, int)
         self.ring = self.points("ink", "inspected", size=1.2, hollow=True)
-        self.costs = self.points("measured", size=0.5)
+        self.costs = self.points("measured", size=0.62)
         self.ring.pinnable = False
         self.gesture_hint = "Click a dot to inspect that restart."
         self.clicked.connect(self._pick)

@@ -28,16 +28,16 @@ def waiting_words(surface: Surface) -> str:
 
 class SurfacePlot(Plot):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "The cost on a slice through the weights", aspect="box")
+        super().__init__(theme, "The cost on a slice of ρ", aspect="box")
         colours = theme.ramp("paper", "sixth")[np.linspace(0, 170, 256).astype(int)]
         self.field = ColourGrid(self.canvas, colours, True)
         self.levels = self.curve("sixth", "", "thin", opacity=0.55)
         self.line = self.curve("ink", "straight line", "medium", "dot")
-        self.path = self.curve("measured", "path, seen from above")
+        self.path = self.curve("measured", "the run's path")
         self.ends = self.points("ink", symbol="s", size=0.7, hollow=True)
         self.now = self.points("measured", size=0.95)
         self.now.follows = self.path
-        self.names = [self.text("ink", (0.5, -0.35), boxed=True) for _ in range(3)]
+        self.names = [self.text("ink", (0.5, up), boxed=True) for up in (1.35, -0.35, -0.35)]
         self.note = self.text(anchor=(0.5, 0.5))
         self._bar = self.colour_bar(colours, "cost")
         self._surface: Surface | None = None
@@ -54,7 +54,7 @@ class SurfacePlot(Plot):
             return
         self.note.clear()
         self.frame(surface.box[0], surface.box[1])
-        if self._costs_cache.changed(surface.costs, surface.box):
+        if self._costs_cache.changed(surface.costs, surface.box, self.canvas.options.hide):
             self._draw_costs(surface.costs, surface.box)
         path = surface.paths[0]
         so_far = np.vstack([path.rho[path.steps < frame.step], networks.inspected.rho])
@@ -82,7 +82,10 @@ class SurfacePlot(Plot):
         high = float(logs.max())
         low = float(np.clip(logs.min(), high - _MOST_DECADES, high - 1e-3))
         show_grid(self.field, logs, box, (low, high))
-        self._bar.show(number(10**low, 2), number(10**high, 2))
+        if "field" in self.canvas.options.hide:
+            self._bar.clear()
+        else:
+            self._bar.show(number(10**low, 2), number(10**high, 2))
         u, v = np.linspace(box[:, 0], box[:, 1], len(costs)).T
         tracer: Any = contour_generator(u, v, logs)
         levels = np.linspace(low, high, _LEVELS + 2)[1:-1]
