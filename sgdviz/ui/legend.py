@@ -10,6 +10,7 @@ from sgdviz.ui.canvas import Canvas
 from sgdviz.ui.curve_names import CurveName, name_curves
 from sgdviz.ui.overlays import Text
 from sgdviz.ui.pins import Pin, Pins, main_measurements
+from sgdviz.ui.redraw import same_value
 from sgdviz.ui.series import Curve, Series, Spans
 from sgdviz.ui.theme import MEASURED
 
@@ -67,6 +68,9 @@ def _pin_entries(canvas: Canvas, pins: Pins, pin: Pin) -> list[Entry]:
     name = pins.names[pin.index]
     if not canvas.teaching:
         return [Entry(copies[0], name or "pinned", pin=pin.index)]
+    copies = [c for c in copies if c.follows and not same_value(c.data, c.follows.data)]
+    if not copies:  # they all lie unseen under the live series
+        return []
     curves = {
         copy.follows.label: copy
         for copy in copies

@@ -138,3 +138,4 @@ class Handle(Series):
         self._item.setVisible(self.present())
         if self.present() and not self.dragging:
             self._item.setPos(QPointF(*np.clip(self.canvas.to_unit(*self.data)[:, 0], -1, 2)))
+            self._item.viewTransformChanged()  # or it keeps an outline rounded at its last place

@@ -10,20 +10,29 @@ _MOST_SETTINGS, _LONGEST_VALUE = 2, 18
 
 def run_names(runs: Sequence[Settings]) -> list[str]:
     """Such as "η = 0.05", with the same settings for every run. Empty if none differs."""
-    differing = []
+    parts: list[list[str]] = [[] for _ in runs]
     for name, spec in runs[0].specs().items():
         values = [getattr(run, name) for run in runs]
-        same = all(value == values[0] for value in values)
-        if not same and spec.effect != "display" and any(map(spec.applies, runs)):
-            differing.append((name, spec))
-    names = []
-    for run in runs:
-        parts = [
-            _written(spec, getattr(run, name)) for name, spec in differing if spec.applies(run)
-        ]
-        more = ["…"] if len(parts) > _MOST_SETTINGS else []
-        names.append(", ".join(parts[:_MOST_SETTINGS] + more))
-    return names
+        if spec.effect == "display" or all(value == values[0] for value in values):
+            continue
+        texts = [_written(spec, value) for value in values]
+        if len(set(texts)) == 1:  # they differ in something that is too long to write
+            ages = ["new" if value == values[-1] else "old" for value in values]
+            texts = [f"{age} {_subject(spec.label)}" for age in ages]
+        for run, value, text, own in zip(runs, values, texts, parts, strict=True):
+            says_nothing = bool(own) and _is_empty(value)
+            if spec.applies(run) and not says_nothing:
+                own.append(text)
+    return [_shortened(own) for own in parts]
+
+
+def _shortened(parts: list[str]) -> str:
+    more = ["…"] if len(parts) > _MOST_SETTINGS else []
+    return ", ".join(parts[:_MOST_SETTINGS] + more)
+
+
+def _is_empty(value: object) -> bool:
+    return value is None or value in ((), "")
 
 
 def _written(spec: Spec, value: object) -> str:
@@ -33,10 +42,14 @@ def _written(spec: Spec, value: object) -> str:
     subject = _subject(spec.label)
     if isinstance(value, bool):
         return f"{subject} {'on' if value else 'off'}"
-    if value is None or value in ((), ""):
+    if _is_empty(value):
         return f"no {subject}"
-    if spec.bulk or (spec.control == "none" and isinstance(value, tuple)):
-        return f"{subject}: {len(value)}" if isinstance(value, tuple) else f"own {subject}"
+    if isinstance(value, tuple) and (spec.bulk or spec.control == "none"):
+        is_short = len(value) <= 3 and not isinstance(value[0], tuple)
+        if not is_short:
+            return f"{subject}: {len(value)}"
+    elif spec.bulk:
+        return f"own {subject}"
     text = f"{value:.4g}" if isinstance(value, float) else typed(value)
     if len(text) > _LONGEST_VALUE:
         text = text[: _LONGEST_VALUE - 1] + "…"

@@ -73,6 +73,7 @@ class PresetList(Combo):
         super().__init__(theme)
         self._rows = _Rows(theme, presets, self)
         self.setItemDelegate(self._rows)
+        self.setStyleSheet("QComboBox { combobox-popup: 0; }")  # drops down, with a scroll bar
         self.setPlaceholderText("Your own settings")
         self.addItems([preset.name for preset in presets])
         for index, preset in enumerate(presets):

@@ -190,6 +190,13 @@ def test_runs_are_named_by_what_differs_among_them():
     base = catalog.entry("lms").scene().settings
     runs = [base.changed({"step_size": 0.05}), base.changed({"step_size": 0.01, "sweep": True})]
     assert run_names(runs) == ["η = 0.05", "η = 0.01"]
+    knots = [
+        catalog.entry("approx")
+        .scene()
+        .settings.changed({"method": "manual", "units": 1, "knots": [d]})
+        for d in (0.3, 0.7)
+    ]
+    assert run_names(knots) == ["d = 0.3", "d = 0.7"]
     assert run_names([base, base]) == ["", ""]
     assert run_names([*runs, runs[0].changed({"seed": 4})])[1:] == [
         "η = 0.01, seed = 0",
