@@ -97,7 +97,8 @@ class Clicker(QObject):
         screen, window = self._teacher.screen, self._window
         mouse = QCursor.pos()
         in_use = mouse != self._mouse and window.geometry().contains(mouse)
-        typing = isinstance(window.focusWidget(), QLineEdit)
+        focus = window.focusWidget()
+        typing = isinstance(focus, QLineEdit) and focus.isModified()
         self._mouse = mouse
         if in_use or typing or QApplication.activePopupWidget():
             self._still = 0

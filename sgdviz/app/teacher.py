@@ -223,6 +223,7 @@ class Teacher(QObject):
     def _go_to_stage(self, stage: int, perform: bool) -> None:
         self.stage = stage
         self._under_way = perform
+        self.window.drop_focus()  # or it would pass from a control that goes to one that comes
         if self.performer and perform:
             self.performer.perform(stage)
         elif self.performer:
