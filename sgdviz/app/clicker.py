@@ -50,10 +50,12 @@ class Clicker(QObject):
             self._teacher.back()
 
     def _arrow(self, direction: int) -> None:
-        if self._turns_stages or self._blank.isVisible():
+        window = self._window
+        starts_the_talk = window.presenting and direction > 0 and not window.player.used
+        if self._turns_stages or starts_the_talk or self._blank.isVisible():
             self.click(direction)
         else:
-            self._window.player.step(direction)
+            window.player.step(direction)
 
     def _only_when_presenting(self, key: str, direction: int) -> QAction:
         action = QAction(self)

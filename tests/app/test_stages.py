@@ -176,3 +176,14 @@ def test_slides_have_one_page_for_each_stage_and_no_sliders(qapp):
     for _, work in draw_lesson(lesson, (1280, 720), False, add):
         work()
     assert sliders == [0] * sum(len(page.stages) for page in lesson.pages)
+
+
+def test_an_arrow_starts_the_talk_unless_the_tab_is_in_use(open_tab):
+    tab = open_tab(runs=20)
+    tab.key(Key.Key_F5)
+    tab.until(lambda: tab.window.theme.presenting)
+    press(tab, Key.Key_Right)
+    assert tab.window.teacher.lesson is not None
+    tab.key(Key.Key_L)
+    tab.key(Key.Key_Right)
+    assert (tab.window.teacher.lesson, tab.frame.step) == (None, 1)
