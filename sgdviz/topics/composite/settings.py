@@ -45,8 +45,8 @@ class CompositeSettings(Settings):
     )
     lagged: bool = setting(
         False,
-        "Step θ first, then A and B",
-        "θ then uses the A and B that have not yet seen this sample.",
+        "Step θ first",
+        "θ steps before A and B, so it uses the A and B that have not yet seen this sample.",
         effect="live",
     )
     runs: int = setting(

@@ -120,7 +120,7 @@ class FiniteSettings(LinearSettings):
 
     descent_step: float = setting(
         0.0,
-        "Descent's own step",
+        "Descent's step μ",
         "Descent has no noise to average away, so it can take a far larger step than SGD. This "
         "one never decays. 0 gives it the step η.",
         effect="live",

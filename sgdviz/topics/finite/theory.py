@@ -128,11 +128,13 @@ class Theory(Shared):
 
     def why_diverged(self, method: str) -> str:
         s = self.settings
-        eta = s.descent_step if method == "descent" and s.descent_step else s.step_size
-        blew = f"{NAMES[method]} blew up at η = {number(eta)}"
+        symbol, eta = "η", s.step_size
+        if method == "descent" and s.descent_step:
+            symbol, eta = "μ", s.descent_step
+        blew = f"{NAMES[method]} blew up at {symbol} = {number(eta)}"
         if method != "stream" and eta >= self.descent_limit():
             limit = number(self.descent_limit())
-            return f"{blew}: the steepest training set allows descent only η < {limit}."
+            return f"{blew}: the steepest training set allows descent only {symbol} < {limit}."
         if eta >= self.limit:
             return f"{blew}, past the mean-square limit ({number(self.limit)})."
         return f"{blew}: some training set holds inputs too large for this step."

@@ -179,7 +179,7 @@ def test_sgd_wins_the_fair_race_by_about_five_and_the_unfair_one_by_n():
 
 
 def test_descent_s_own_step_is_blamed_when_it_is_too_large():
-    assert "Descent blew up at η = 3.00" in run(60, descent_step=3, runs=30).verdict
+    assert "Descent blew up at μ = 3.00" in run(60, descent_step=3, runs=30).verdict
 
 
 @pytest.mark.parametrize("noise", ["gaussian", "outliers"])

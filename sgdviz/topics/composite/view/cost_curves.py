@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from sgdviz.maths.composite import ScalarProblem
 from sgdviz.topics.composite.view.plane import Move
 from sgdviz.topics.composite.view.styles import STYLES, CompositeFrame
 from sgdviz.ui.plane import WeightPlot
 from sgdviz.ui.plot import padded
+from sgdviz.ui.redraw import RedrawCache
 from sgdviz.ui.theme import Theme
 
 
@@ -31,6 +33,15 @@ class CostCurves(WeightPlot):
         self.naive_rest.follows = self.naive_cost
         for bars, head in zip(self.bars, self.heads, strict=True):
             bars.follows = head
+        self._costs_cache = RedrawCache()
+
+    def _draw_costs(self, frame: CompositeFrame, left: float, right: float) -> None:
+        problem = frame.settings.model()
+        assert isinstance(problem, ScalarProblem)
+        theta = np.linspace(left, right, 200)
+        theta = theta[theta > problem.least]
+        self.cost.set(theta, problem.cost(theta[None]))
+        self.naive_cost.set(theta, problem.naive_cost(theta[None]))
 
     def draw(self, frame: CompositeFrame) -> None:
         picture = frame.picture
@@ -45,8 +56,8 @@ class CostCurves(WeightPlot):
             self.frame(x, padded(lowest - 0.7 * (highest - lowest), highest, share=0.03))
         (left, right), (bottom, top) = self.visible_range()
         self.cost.label = "true cost g" if self.canvas.teaching else ""
-        self.cost.set(theta, costs[0])
-        self.naive_cost.set(theta, costs[1])
+        if self._costs_cache.changed(frame.settings.problem, left, right):
+            self._draw_costs(frame, left, right)
         edges = np.linspace(left, right, self.BINS)
         room = 0.33 * (top - bottom) if frame.step else 0  # at first, every run is at the start
         for i, line in enumerate((self.rests, self.naive_rest)):

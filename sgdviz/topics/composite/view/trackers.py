@@ -27,6 +27,7 @@ class Trackers(Plot):
         history = frame.picture.history
         steps = history["step"]
         low, high = history["tracker_low"], history["tracker_high"]
+        self.means[0].label = "true mean" if self.canvas.teaching else "true E h"
         self.time_axis(frame)
         self.frame(y=padded(0, low.min(), high.max(), 1.7 * frame.picture.landmarks, share=0.02))
         for i in range(len(self.trackers)):

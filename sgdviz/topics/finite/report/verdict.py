@@ -96,7 +96,7 @@ def _about_the_steepest_set(theory: Theory) -> Verdict | None:
     limit = theory.descent_limit()
     if max(s.step_size, s.descent_step) < limit:
         return None
-    detail = f"Above η = {number(limit)} even gradient descent diverges on the steepest one."
+    detail = f"With a step above {number(limit)} even descent diverges on the steepest one."
     return Verdict("caution", "Unstable on some training sets", detail)
 
 

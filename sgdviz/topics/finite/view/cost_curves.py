@@ -14,10 +14,11 @@ class CostCurves(WeightPlot):
     """Each cost is measured from its own minimum, unless the cost itself is asked for."""
 
     def __init__(self, theme: Theme, move: Move) -> None:
-        super().__init__(theme, "The runs on the cost curves", "θ", "cost above its minimum")
+        super().__init__(theme, "True cost and sample cost", "θ", "cost above its minimum")
         self.gesture_hint = "Drag the start or θ*."
         self.true = self.curve("truth", "true cost g", "medium")
         self.sample = self.curve("second", "sample cost ĝ", "medium", theory=True)
+        self.level = self.curve("truth", weight="thin", dash="dot")
         self.excess = self.curve("measured", "excess cost", dash="solid", theory=True)
         self.minimiser = self.points("second", symbol="x", size=1.15, theory=True)
         self.dots = [
@@ -31,6 +32,7 @@ class CostCurves(WeightPlot):
         self.fit_name.theory = True
         self.row_names = [self.text(role, (0, 0.5), boxed=True) for _, role, _ in STYLES.values()]
         self.add_handles("ink", move, 1)
+        self.level.follows = self.excess
         self.true.pinnable = self.sample.pinnable = True
         for name, dots, head in zip(self.row_names, self.dots, self.heads, strict=True):
             name.follows = dots
@@ -64,9 +66,11 @@ class CostCurves(WeightPlot):
         self.sample.set(theta, sample(theta))
         self.minimiser.set(fit, lowest_sample)
         if self.canvas.teaching:  # how far g rises from θ* to the best fit
-            self.excess.set([target, fit, fit], [lowest_true, lowest_true, true(fit)])
+            self.excess.set(fit, [lowest_true, true(fit)])
+            self.level.set([target, fit], lowest_true)
         else:
             self.excess.clear()
+            self.level.clear()
         bottom = -0.4 * height
         for i, (name, (runs,)) in enumerate(zip(STYLES, picture.clouds, strict=True)):
             cost = true if name == "stream" else sample

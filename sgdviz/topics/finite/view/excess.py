@@ -38,6 +38,8 @@ class Excess(Plot):
         self.names = {name: self.text("theory", (-0.05, 0.5)) for name in FLOORS}
         for name, marker in (*self.heads.items(), *self.arrivals.items()):
             marker.follows = self.means[name]
+        for head in self.heads.values():
+            head.pinnable = False
         for name, text in self.names.items():
             text.follows = self.floors[name]
 

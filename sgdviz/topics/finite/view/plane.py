@@ -39,8 +39,9 @@ class Layers:
         self.close = close
         self.true = plot.curve("truth", weight="thin", opacity=0.4)
         self.sample = plot.curve("second", weight="thin", opacity=0.75, theory=True)
+        size = 0.33 if close else 0.45
         self.trails = {
-            name: plot.points(STYLES[name][1], symbol=STYLES[name][2], size=0.33, opacity=0.45)
+            name: plot.points(STYLES[name][1], symbol=STYLES[name][2], size=size, opacity=0.45)
             for name in _SGD
         }
         self.paths = {name: plot.curve(STYLES[name][1], weight="thin") for name in _SGD}
@@ -111,6 +112,7 @@ class WeightPlane(WeightPlot):
     def __init__(self, theme: Theme, move: Move) -> None:
         super().__init__(theme, "Parameter space", "θ₁", "θ₂", aspect="expand")
         self.gesture_hint = "Drag the start or θ*."
+        self.perfect_fits = self.curve("second", "perfect fits", "medium", theory=True)
         self.layers = Layers(self, close=False)
         self.start_name = self.text(anchor=(0.5, 1.35), boxed=True)
         self.target_name = self.text("truth", boxed=True)
@@ -144,6 +146,7 @@ class WeightPlane(WeightPlot):
         size = float(np.hypot(*np.diff(view)[:, 0]))
         self.layers.draw(frame, size, zoom)
         if self._names_cache.changed(placed, view):
+            self._draw_perfect_fits(frame, view)
             self._name_minimisers(frame, size)
             self._name_bowls(frame, view)
         if not self.inset.isHidden():
@@ -173,6 +176,16 @@ class WeightPlane(WeightPlot):
         self.inset.plot.frame(x, y)
         self.close_target.set(*target)
         self._close_up_size = 3 * half
+
+    def _draw_perfect_fits(self, frame: FiniteFrame, view: Array) -> None:
+        """With one sample, ĝ is zero along a whole line."""
+        if frame.settings.samples > 1:
+            self.perfect_fits.clear()
+            return
+        fit = frame.picture.minimiser[:, None]
+        _, directions = np.linalg.eigh(frame.picture.sample_curvature)
+        far = 10 * np.abs(view - fit).max()
+        self.perfect_fits.set(*(fit + directions[:, :1] * [-far, far]))
 
     def _name_minimisers(self, frame: FiniteFrame, size: float) -> None:
         """The lower of the two is named below, and the other on the start's side."""

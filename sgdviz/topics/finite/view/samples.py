@@ -15,7 +15,7 @@ class TrainingSet(Plot):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "The training set")
-        self.others = self.curve("second", "other sets' best fits", "thin", "solid", 0.35, True)
+        self.others = self.curve("second", "best fits of other sets", "thin", "solid", 0.5, True)
         self.truth = self.curve("truth", "true line", "medium")
         self.fit = self.curve("second", "descent's line")
         self.samples = self.points("measured", "samples", size=0.6)
@@ -32,7 +32,7 @@ class TrainingSet(Plot):
         spread = np.sqrt(s.model().lam @ (s.axes().T @ target) ** 2 + s.noise_std**2)
         y_range = padded(-2.5 * spread, 2.5 * spread, y, share=0.02)
         shown = f"{len(y):,} of {s.samples:,}" if len(y) < s.samples else f"{s.samples:,}"
-        self.set_title(f"The training set: {shown} sample{'s' if s.samples > 1 else ''}")
+        self.set_title(f"Fitting {shown} sample{'s' if s.samples > 1 else ''}")
         if len(target) > 1:
             self.set_labels("descent's prediction θᵀz", "y")
             self.frame(y_range, y_range)
