@@ -1,5 +1,6 @@
 """Input past a stated limit is refused with its cause, before it takes time or memory."""
 
+import struct
 import zipfile
 
 import openpyxl
@@ -138,3 +139,15 @@ def test_a_stray_cell_in_an_open_document_is_named(tmp_path):
         archive.writestr("content.xml", f"<table:table>{rows}</table:table-row></table:table>")
     with pytest.raises(InputError, match="cell CV1000000"):
         read_table(tmp_path / "a.ods")
+
+
+def test_a_stray_cell_in_a_binary_workbook_is_named(tmp_path):
+    def number_at(row, column):
+        return struct.pack("<BBI", 0, 4, row) + struct.pack("<BBIId", 5, 16, column, 0, 1.0)
+
+    begin_sheet = b"\x81\x01\x00"
+    with zipfile.ZipFile(tmp_path / "a.xlsb", "w") as archive:
+        records = begin_sheet + number_at(0, 0) + number_at(999_999, 99)
+        archive.writestr("xl/worksheets/sheet1.bin", records)
+    with pytest.raises(InputError, match="cell CV1000000"):
+        read_table(tmp_path / "a.xlsb")

@@ -16,7 +16,8 @@ from sgdviz.version import __version__
 
 def icon(size: int = 256) -> QPixmap:
     """A cloud of runs inside its predicted ellipse."""
-    theme, picture = Theme(), QPixmap(size, size)
+    theme = Theme()
+    picture = QPixmap(size, size)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -33,7 +34,8 @@ def icon(size: int = 256) -> QPixmap:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour("measured"))
         for k in range(17):
-            radius, angle = (k / 16) ** 0.62, 2.4 * k
+            radius = (k / 16) ** 0.62
+            angle = 2.4 * k
             painter.drawEllipse(
                 QPointF(29 * radius * np.cos(angle), 19 * radius * np.sin(angle)), 3.6, 3.6
             )
@@ -43,7 +45,8 @@ def icon(size: int = 256) -> QPixmap:
 def show_about(window: Window) -> None:
     from sgdviz.data import images, series
 
-    theme, mark = window.theme, label(window.theme)
+    theme = window.theme
+    mark = label(window.theme)
     mark.setPixmap(icon(theme.px(5)))
     paragraphs = [
         "Stochastic gradient methods and neural networks, with the theory drawn over live runs. "
@@ -62,7 +65,8 @@ def show_about(window: Window) -> None:
 
 
 def show_shortcuts(window: Window, actions: Sequence[QAction]) -> None:
-    theme, grid = window.theme, QGridLayout()
+    theme = window.theme
+    grid = QGridLayout()
     grid.setHorizontalSpacing(theme.px(1.2))
     grid.setVerticalSpacing(theme.px(0.35))
     native = QKeySequence.SequenceFormat.NativeText

@@ -23,7 +23,9 @@ class Documents:
     """Files are read and written on the worker."""
 
     def __init__(self, window: Window, teacher: Teacher, memory: Memory) -> None:
-        self.window, self.teacher, self.memory = window, teacher, memory
+        self.window = window
+        self.teacher = teacher
+        self.memory = memory
         window.offer("File", "Open a scene or lesson…", self.ask_open, "Ctrl+O")
         window.offer("File", "Open your own data…", lambda: self.open_data(None), "Ctrl+I")
         window.offer("File", "Paste data", self.paste, "Ctrl+V")

@@ -67,7 +67,8 @@ def reach(
     frames: list[Frame[Any, Any]] = []
 
     def work() -> None:
-        deadline, chunk = perf_counter() + 0.05, 1
+        deadline = perf_counter() + 0.05
+        chunk = 1
         while perf_counter() < deadline:
             run.aim(run.end() if step is None else step)
             if run.travelling():

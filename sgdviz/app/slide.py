@@ -150,10 +150,8 @@ class Slide:
     def image(self) -> QImage:
         image = QImage(self._holder.size(), QImage.Format.Format_RGB32)
         self._holder.render(image)
-        smooth, stretch = (
-            Qt.TransformationMode.SmoothTransformation,
-            Qt.AspectRatioMode.IgnoreAspectRatio,
-        )
+        smooth = Qt.TransformationMode.SmoothTransformation
+        stretch = Qt.AspectRatioMode.IgnoreAspectRatio
         return image.scaled(*self.size, stretch, smooth)
 
     def pdf(self, name: str | QIODevice) -> QPdfWriter:

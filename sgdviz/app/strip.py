@@ -160,7 +160,9 @@ class Strip(QFrame):
             self.ask_why(cell.readout.name)
 
     def _arrange(self) -> None:
-        wide, px, grid = self.width() >= self.theme.px(68), self.theme.px, self._grid
+        wide = self.width() >= self.theme.px(68)
+        px = self.theme.px
+        grid = self._grid
         if wide == self._wide:
             return
         self._wide = wide
@@ -217,7 +219,8 @@ class Banner(QFrame):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.theme, self.kind = theme, ""
+        self.theme = theme
+        self.kind = ""
         self.setObjectName("banner")
         self.message = label(theme)
         self.message.setWordWrap(True)
@@ -238,7 +241,8 @@ class Banner(QFrame):
         """`kind` is `note` for good news; anything else is trouble."""
         if (kind, message) == (self.kind, self.message.text()) and kind == "diverged":
             return
-        self.kind, self._action = kind, action
+        self.kind = kind
+        self._action = action
         tint = self.theme.tint("yes" if kind == "note" else "no")
         self.setStyleSheet(f"#banner {{ background: {tint}; }}")
         self.message.setText(message[:600])

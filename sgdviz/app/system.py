@@ -46,7 +46,8 @@ def application(headless: bool = False) -> Any:
         raise _lacking(error, INSTALL) from None
     if existing := QApplication.instance():
         return existing
-    linux, environment = sys.platform == "linux", os.environ
+    linux = sys.platform == "linux"
+    environment = os.environ
     # Elsewhere the system's own platform is always there, and has the fonts that offscreen lacks.
     platform = "offscreen" if headless and linux else environment.get("QT_QPA_PLATFORM", "")
     if linux and platform in ("", "xcb") and not environment.get("WAYLAND_DISPLAY"):

@@ -11,6 +11,7 @@ from sgdviz.app.player import Player
 from sgdviz.data.typed import one_number
 from sgdviz.engine.scene import read_step
 from sgdviz.errors import InputError
+from sgdviz.ui.accessible_slider import Quantity, expose
 from sgdviz.ui.slider import Slider
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Button, Combo, GlyphButton, describe, label, row
@@ -36,6 +37,7 @@ class Transport(QFrame):
         self.play = GlyphButton(theme, "play", "Play or pause", "Play or pause (Space)")
         self.forward = GlyphButton(theme, "forward", "Step forward", "One step forward (→)")
         self.timeline = Slider(theme)
+        expose(self.timeline, Quantity(self._shown_step, self._step_limits, self._go_to_nearest))
         describe(self.timeline, "Timeline", "Drag to go through the run. Ticks mark live changes.")
         self.step = QLineEdit()
         self.step.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -80,6 +82,15 @@ class Transport(QFrame):
         for widget in (self.reset, self.back, self.play, self.forward, self.speed, self.seed):
             widget.hide()
 
+    def _shown_step(self) -> int:
+        return self.player.frame.step if self.player.frame else 0
+
+    def _step_limits(self) -> tuple[int, int]:
+        return 0, self.player.frame.span if self.player.frame else 0
+
+    def _go_to_nearest(self, step: float) -> None:
+        self.player.go_to(round(step))
+
     def _scrub(self, position: float) -> None:
         if self.player.frame:
             self.player.go_to(round(position * self.player.frame.span))
@@ -109,7 +120,8 @@ class Transport(QFrame):
         self.refresh()
 
     def refresh(self) -> None:
-        player, frame = self.player, self.player.frame
+        player = self.player
+        frame = player.frame
         moving = player.playing or player.travelling
         if moving != (self.play.glyph == "pause"):
             self.play.glyph = "pause" if moving else "play"

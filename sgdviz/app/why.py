@@ -31,7 +31,8 @@ class Answers:
         if run.diverged:
             explanations[VERDICT] = Explanation("The run diverged", "", derivation=(run.diverged,))
         verdict = explanations.pop(VERDICT, None)
-        by_name, labels = {}, {}
+        by_name = {}
+        labels = {}
         for readout in readouts:
             if readout.name in explanations:
                 by_name[readout.name] = Answer(explanations.pop(readout.name), readout.text)

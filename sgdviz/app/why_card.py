@@ -84,7 +84,8 @@ class _Formula(QWidget):
         self, theme: Theme, pieces: list[Typeset | _Words], size: float, width: int
     ) -> None:
         super().__init__()
-        self._theme, self._pieces = theme, pieces
+        self._theme = theme
+        self._pieces = pieces
         self._size = size * min(1, width / max(self._width(size), 1))
         self.shrunk = self._size / size
         maths = [piece for piece in pieces if isinstance(piece, Typeset)]
@@ -94,7 +95,7 @@ class _Formula(QWidget):
 
     def _advance(self, piece: Typeset | _Words, size: float) -> float:
         if isinstance(piece, Typeset):
-            return (piece.width + 0.2) * size
+            return (piece.width + 0.28) * size
         return QFontMetricsF(self._font(piece, size)).horizontalAdvance(piece.text)
 
     def _font(self, words: _Words, size: float) -> QFont:
@@ -104,7 +105,8 @@ class _Formula(QWidget):
         return sum(self._advance(piece, size) for piece in self._pieces)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        size, theme = self._size, self._theme
+        size = self._size
+        theme = self._theme
         left = (self.width() - self._width(size)) / 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -123,7 +125,8 @@ class _Body(QWidget):
 
     def __init__(self, theme: Theme, answer: Answer, size: float, width: int) -> None:
         super().__init__()
-        self._theme, self.text_size = theme, size
+        self._theme = theme
+        self.text_size = size
         self.formulas: list[_Formula] = []
         self.setObjectName("inside")
         explanation = answer.explanation
@@ -134,10 +137,10 @@ class _Body(QWidget):
             stack.addWidget(self._formula_box(answer, width))
         sides = row(gap=self._px(1.6))
         steps = [(f"{n}.", "muted", text) for n, text in enumerate(explanation.derivation, 1)]
-        marks = [
-            ("✓", "yes", assumption.text) if assumption.holds else ("✗", "no", assumption.text)
-            for assumption in explanation.assumptions
-        ]
+        marks = []
+        for assumption in explanation.assumptions:
+            sign, role = ("✓", "yes") if assumption.holds else ("✗", "no")
+            marks.append((sign, role, assumption.text))
         # The two lists share the width by their lengths, so that they end at about one height.
         lengths = [sum(len(text) + 30 for _, _, text in items) for items in (steps, marks)]
         share = min(max(round(100 * lengths[0] / max(sum(lengths), 1)), 40), 68)
@@ -153,7 +156,9 @@ class _Body(QWidget):
         return self._theme.px(ems * self.text_size)
 
     def _formula_box(self, answer: Answer, width: int) -> QFrame:
-        theme, size, room = self._theme, self._px(_FORMULA), width - 2 * self._px(0.8)
+        theme = self._theme
+        size = self._px(_FORMULA)
+        room = width - 2 * self._px(0.8)
 
         def piece(latex: str) -> Typeset | _Words:
             return try_typeset(latex, theme.hex("ink")) or _Words(latex, "ink", bold=False)
@@ -165,7 +170,9 @@ class _Body(QWidget):
         elif answer.result():
             numbers = [[_Words(answer.result())]]
         lead = _Words("With the present numbers:  ", "muted", 1 / _FORMULA, bold=False)
-        lines = formula + [[lead, *first] for first in numbers[:1]] + numbers[1:]
+        lines = list(formula)
+        if numbers:
+            lines += [[lead, *numbers[0]], *numbers[1:]]
         # Only after a single equation is it plain what a further "=" continues.
         latex = answer.explanation.formula
         if len(formula) == len(numbers) == 1 and latex.count("=") == 1 and "quad" not in latex:
@@ -179,13 +186,14 @@ class _Body(QWidget):
         box.setAccessibleName(
             " ".join([*answer.formula_lines(), *answer.number_lines(), answer.result()])
         )
-        inside = column(*self.formulas, gap=self._px(0.4))
+        inside = column(*self.formulas, gap=self._px(0.55))
         inside.setContentsMargins(self._px(0.8), self._px(0.55), self._px(0.8), self._px(0.55))
         box.setLayout(inside)
         return box
 
     def _list(self, heading: str, items: list[tuple[str, str, str]]) -> QVBoxLayout:
-        theme, size = self._theme, self.text_size
+        theme = self._theme
+        size = self.text_size
         stack = column(label(theme, heading, "muted", 0.92 * size, True), gap=self._px(0.35))
         for sign, role, text in items:
             stack.addWidget(_Item(theme, sign, role, text, size))
@@ -265,7 +273,8 @@ class WhyCard(QWidget):
         return fits
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, edge = self.theme, self.theme.px(0.45)
+        theme = self.theme
+        edge = self.theme.px(0.45)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("panel"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

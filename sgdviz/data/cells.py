@@ -117,7 +117,8 @@ def _spelt(cell: str) -> Number | None:
         plain = re.sub(rf"[^\d{decimal}]", "", digits).replace(",", ".")
         return float(f"{sign}{plain}e{match['power'] or 0}")
 
-    point, comma = reading(_WITH_POINT, "."), reading(_WITH_COMMA, ",")
+    point = reading(_WITH_POINT, ".")
+    comma = reading(_WITH_COMMA, ",")
     marks = digits.count(".") + digits.count(",")
     if match["power"] and marks == 1:  # nobody groups the thousands of a mantissa
         point, comma = (point, None) if "." in digits else (None, comma)

@@ -39,7 +39,8 @@ def read_column(
     table: Table, index: int, role: str, missing: str = "", decimal: str = "auto", rich: str = ""
 ) -> Column:
     """`role` is `place` for a coordinate, `grade` for a survey's value, and else `measure`."""
-    name, cells = table.names[index], table.column(index)
+    name = table.names[index]
+    cells = table.column(index)
     codes = [fold(code) for code in re.split(r";|,\s|,(?=[-−])", missing.strip("[]()")) if code]
     column = Column(name, np.full(len(cells), np.nan), np.zeros(len(cells), int))
     found = [number(cell) for cell in cells]
@@ -94,19 +95,28 @@ def _read_words(column: Column, words: dict[int, str], rich: str) -> None:
         raise InputError(f"rich_word must be one of {listed(sorted(counts))}.", "rich_word")
 
     def richness(word: str) -> tuple[bool, int, int, str]:
-        return word == fold(rich), (word in RICH_WORDS) - (word in POOR_WORDS), -counts[word], word
+        meaning = 0
+        if word in RICH_WORDS:
+            meaning = 1
+        elif word in POOR_WORDS:
+            meaning = -1
+        return word == fold(rich), meaning, -counts[word], word
 
-    column.words = low, high = tuple(sorted(counts, key=richness))
+    low, high = sorted(counts, key=richness)
+    column.words = (low, high)
     column.values[list(words)] = [word == high for word in words.values()]
     column.notes.append(f"'{high}' is taken as rich and '{low}' as poor.")
 
 
 def _marks(numbers: Iterable[Number | None]) -> set[str]:
     """The decimal marks that some number can only be read with."""
-    readings = {(n.point is None, n.comma is None) for n in numbers if n}
-    return {
-        "point" if no_comma else "comma" for no_point, no_comma in readings if no_point != no_comma
-    }
+    marks = set()
+    for found in numbers:
+        if found and found.comma is None:
+            marks.add("point")
+        elif found and found.point is None:
+            marks.add("comma")
+    return marks
 
 
 def _decimal_mark(
@@ -155,7 +165,11 @@ def _drop_other_units(column: Column, found: list[Number | None], table: Table, 
     if usual == DATE:
         column.notes.append(f"The dates in {column.name} are read as years.")
     named = set(re.split(r"[\s_()\[\],]+", fold(column.name))) | {"°"}
-    alike = {usual} | (set() if usual in (DATE, "%") else {""} if usual else named)
+    alike = {usual}
+    if not usual:
+        alike |= named
+    elif usual not in (DATE, "%"):
+        alike.add("")
     odd = np.array([n is not None and n.unit not in alike for n in found], bool)
     if odd.any():
         example = _example(table, index, int(odd.argmax()))
@@ -192,5 +206,6 @@ def _bound_undetected(column: Column, rows: Array) -> None:
     if not measured.size:
         column.drop(rows, f"{column.name} is below a limit that is not given")
     elif rows.any():
-        column.values[rows], column.bounds[rows] = measured.min(), BOUNDS["<"]
+        column.values[rows] = measured.min()
+        column.bounds[rows] = BOUNDS["<"]
         column.notes.append(f"A detection limit that is not given is taken as {measured.min():g}.")

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from sgdviz.data.wording import counted
 from sgdviz.errors import InputError, unknown
 from sgdviz.maths.activations import sigmoid
 from sgdviz.maths.arrays import Array
@@ -135,7 +136,8 @@ def _tokens(text: str, variables: tuple[str, ...]) -> list[str]:
     tokens: list[str] = []
     after_value = False
     for match in _TOKEN.finditer(_plain(text, variables)):
-        token, kind = match.group(), match.lastgroup
+        token = match.group()
+        kind = match.lastgroup
         if kind == "other" and not token.isspace():
             raise InputError(f"A formula cannot contain '{token}'.{_HINTS.get(token, '')}")
         if kind == "other":
@@ -185,7 +187,7 @@ def _term(node: ast.expr, variables: tuple[str, ...]) -> Term:
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
             count, function = FUNCTIONS[name]
             if len(arguments) != count:
-                raise InputError(f"{name} takes {count} value{'s' * (count > 1)} in its brackets.")
+                raise InputError(f"{name} takes {counted(count, 'value')} in its brackets.")
             return apply(function, *arguments)
         case ast.Tuple(elts=[_, *_]):
             raise InputError("A comma is out of place. Write decimals with a point, as in 0.5.")

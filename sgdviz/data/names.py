@@ -53,7 +53,10 @@ def is_counter(name: str) -> bool:
 
 
 def listed(names: Sequence[str], most: int = 100) -> str:
-    return ", ".join(f"'{name}'" for name in names[:most]) + ", …" * (len(names) > most)
+    quoted = [f"'{name}'" for name in names[:most]]
+    if len(names) > most:
+        quoted.append("…")
+    return ", ".join(quoted)
 
 
 def find_column(names: Sequence[str], wanted: str, setting: str) -> int:

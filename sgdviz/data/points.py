@@ -11,6 +11,7 @@ from sgdviz.data.names import coordinate
 from sgdviz.data.roles import SERIES, SURVEY, Roles, propose, usable_columns
 from sgdviz.data.sources import MOST_ROWS
 from sgdviz.data.table import Table
+from sgdviz.data.wording import counted
 from sgdviz.errors import InputError
 from sgdviz.maths.arrays import Array
 
@@ -40,13 +41,12 @@ class Points:
     degrees: bool = False  # whether x and y are longitude and latitude
 
     def block(self) -> str:
-        facts = [
-            *self.names.items(),
-            *[("coordinates", "degrees")] * self.degrees,
-            *zip(("poor", "rich"), self.words, strict=False),
-            *(("skipped", f"{count} {reason}") for reason, count in self.skipped.items()),
-            *(("note", note) for note in self.notes),
-        ]
+        facts = list(self.names.items())
+        if self.degrees:
+            facts.append(("coordinates", "degrees"))
+        facts += zip(("poor", "rich"), self.words, strict=False)
+        facts += [("skipped", f"{count} {reason}") for reason, count in self.skipped.items()]
+        facts += [("note", note) for note in self.notes]
         columns = [[repr(v).removesuffix(".0") for v in values] for values in self.values.tolist()]
         marks = {bound: mark for mark, bound in BOUNDS.items()}
         columns[-1] = [marks[b] + v for b, v in zip(self.bounds.tolist(), columns[-1], strict=True)]
@@ -57,7 +57,8 @@ class Points:
 def read_block(block: str, roles: Roles) -> Points:
     """The points that `Points.block` wrote, or that a person typed in the same way."""
     facts: dict[str, list[str]] = {}
-    rows, bounds = [], []
+    rows = []
+    bounds = []
     if block.count("\n") > 2 * MOST_ROWS:
         raise InputError(f"There are more imported points than the limit of {MOST_ROWS:,}.")
     for line in filter(str.strip, block.split("\n")):
@@ -95,7 +96,7 @@ def skipped_text(skipped: Mapping[str, int]) -> str:
     if not total:
         return "No rows skipped."
     reasons = [f"{n:,} where {why}" if len(skipped) > 1 else why for why, n in skipped.items()]
-    return f"{total:,} row{'s' * (total > 1)} skipped: {'; '.join(reasons)}."
+    return f"{counted(total, 'row')} skipped: {'; '.join(reasons)}."
 
 
 def extract(
@@ -112,7 +113,8 @@ def extract(
         if first != role:
             raise InputError(f"{first} and {role} are both column '{table.names[index]}'.", role)
     columns = [read_column(table, chosen[r], roles[r], missing, decimal, rich) for r in roles]
-    kept, skipped = np.ones(len(table.rows), bool), dict(table.skipped)
+    kept = np.ones(len(table.rows), bool)
+    skipped = dict(table.skipped)
     for column in columns:
         for reason, rows in column.faults.items():
             if (rows & kept).any():
@@ -125,8 +127,10 @@ def extract(
     if degrees and (np.abs(values[:2]).T > (360, 90)).any():
         degrees = False
         notes.append("The coordinates are too large for degrees, so they are drawn as they are.")
-    if "value" in roles and (repeats := kept.sum() - len(np.unique(values[0] + 1j * values[1]))):
-        notes.append(f"Samples at the same place as another, all kept: {repeats:,}.")
+    if "value" in roles:
+        places = np.unique(values[0] + 1j * values[1])  # as complex numbers, which sort quickly
+        if repeats := kept.sum() - len(places):
+            notes.append(f"Samples at the same place as another, all kept: {repeats:,}.")
     names = {role: column.name for role, column in zip(roles, columns, strict=True)}
     last = columns[-1]
     points = Points(names, values, last.bounds[kept], skipped, tuple(notes), last.words, degrees)
@@ -137,15 +141,14 @@ def extract(
 def _check(points: Points, roles: Roles) -> None:
     count = points.values.shape[1]
     if count < FEWEST:
-        raise InputError(
-            f"At least {FEWEST} usable rows are needed, and there {('are none', 'is 1')[count]}. "
-            + skipped_text(points.skipped) * bool(points.skipped)
-        )
+        found = "is 1" if count == 1 else "are none"
+        why = skipped_text(points.skipped) if points.skipped else ""
+        raise InputError(f"At least {FEWEST} usable rows are needed, and there {found}. {why}")
     for (role, name), values in zip(points.names.items(), points.values, strict=True):
         bounded = roles[role] == "grade" and np.ptp(points.bounds) > 0
         if roles[role] != "measure" and np.ptp(values) == 0 and not bounded:
-            value = (
-                "<" * bool(roles[role] == "grade" and points.bounds[0] < 0) + f"{values[0]:.10g}"
-            )
+            value = f"{values[0]:.10g}"
+            if roles[role] == "grade" and points.bounds[0] < 0:
+                value = f"<{value}"
             effect = "there is one class only" if roles[role] == "grade" else f"it cannot be {role}"
             raise InputError(f"Column '{name}' is constant, at {value}, so {effect}.", role)

@@ -43,7 +43,8 @@ def propose(
     for role in roles:
         if role not in chosen:
             chosen[role], sure = _next_column(table, roles, role, chosen)
-            guessed += [] if sure else [role]
+            if not sure:
+                guessed.append(role)
     return {role: chosen[role] for role in roles}, guessed
 
 
@@ -55,9 +56,11 @@ def _named_axes(table: Table, chosen: Mapping[str, int]) -> dict[str, int]:
         return [at for at, (its, kind) in meanings.items() if its == axis and kind in kinds]
 
     # Two of one kind come first, then any two, and last the bare letters E and N.
-    pairs = [{axis: named(axis, kinds) for axis in "xy"} for kinds in (*zip(KINDS), KINDS)]
+    pairs = [{"x": named("x", (kind,)), "y": named("y", (kind,))} for kind in KINDS]
+    pairs.append({"x": named("x", KINDS), "y": named("y", KINDS)})
     letters = {fold(table.names[at]): at for at in table.numeric}
-    pairs += [{"x": [letters["e"]], "y": [letters["n"]]}] if {"e", "n"} <= set(letters) else []
+    if "e" in letters and "n" in letters:
+        pairs.append({"x": [letters["e"]], "y": [letters["n"]]})
     for pair in pairs:
         if all(found and chosen.get(axis, found[0]) in found for axis, found in pair.items()):
             return {axis: found[0] for axis, found in pair.items()}
@@ -68,7 +71,8 @@ def _next_column(
     table: Table, roles: Roles, role: str, chosen: Mapping[str, int]
 ) -> tuple[int, bool]:
     """The likeliest free column for a role, and whether no other could be meant."""
-    taken, wanted = set(chosen.values()), len(roles) - len(chosen)
+    taken = set(chosen.values())
+    wanted = len(roles) - len(chosen)
     free = [at for at in usable_columns(table, roles[role]) if at not in taken]
     if not free and roles[role] == "grade":  # so that its reading can say what is wrong
         free = [at for at in range(len(table.names)) if at not in taken][-1:]

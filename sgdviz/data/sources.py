@@ -190,19 +190,24 @@ def _numbers(cells: Iterable[str]) -> list[str]:
 def _separator(lines: list[str]) -> str:
     """The likeliest separator that sets numbers apart, and leaves no two of them in one cell."""
 
-    def faults(separator: str) -> tuple[bool, float]:
+    def counts(separator: str) -> tuple[int, int]:
         split = glued = 0
         for line in lines:
             cells = _words(line) if separator == SPACE else next(_reader([line], separator))
-            split += len(cells) > 1 and any(number(cell.strip()) for cell in cells)
-            glued += any(_RUN_OF_NUMBERS.fullmatch(c[:80]) and not number(c) for c in cells)
-        splits.append(split)
-        return split == 0, round(glued / max(len(lines), 1), 1)
+            if len(cells) > 1 and any(number(cell.strip()) for cell in cells):
+                split += 1
+            if any(_RUN_OF_NUMBERS.fullmatch(cell[:80]) and not number(cell) for cell in cells):
+                glued += 1
+        return split, glued
 
-    splits: list[int] = []
-    found = [faults(separator) for separator in SEPARATORS]
-    ranks = [(2 * split <= max(splits), fault) for split, fault in zip(splits, found, strict=True)]
-    return SEPARATORS[ranks.index(min(ranks))]
+    found = {separator: counts(separator) for separator in SEPARATORS}
+    most_split = max(split for split, _ in found.values())
+
+    def faults(separator: str) -> tuple[bool, bool, float]:
+        split, glued = found[separator]
+        return 2 * split <= most_split, split == 0, round(glued / max(len(lines), 1), 1)
+
+    return min(SEPARATORS, key=faults)
 
 
 def _reader(lines: Iterable[str], separator: str) -> Any:
@@ -210,7 +215,8 @@ def _reader(lines: Iterable[str], separator: str) -> Any:
 
 
 def _rows(lines: list[str], separator: str, source: str, before: int = 0) -> list[Row]:
-    rows, total = [], 0
+    rows = []
+    total = 0
     for row in _records(lines, separator, source):
         if any(row.cells):
             total += len(row.cells)
@@ -224,7 +230,8 @@ def _records(lines: list[str], separator: str, source: str) -> Iterator[Row]:
     if separator == SPACE:
         yield from (Row(at, _words(line)) for at, line in enumerate(lines, start=1))
         return
-    reader, at = _reader((line + "\n" for line in lines), separator), 1
+    reader = _reader((line + "\n" for line in lines), separator)
+    at = 1
     try:
         for cells in reader:
             swallowed = lines[at : reader.line_num]

@@ -9,6 +9,7 @@ from pathlib import Path
 from sgdviz.data.cells import UNITS, Cell, fold, is_gap, is_undetected, number, text
 from sgdviz.data.names import axis_of
 from sgdviz.data.sources import MOST_ROWS, SPACE, Row, Worksheet, sheets
+from sgdviz.data.wording import counted
 from sgdviz.errors import InputError
 
 SAMPLE = 200  # rows that are looked at to tell what a column holds
@@ -91,7 +92,8 @@ class _Shape:
 
     def is_heading(self, row: Row) -> bool:
         """Whether words stand where the body has numbers."""
-        words, numbers = self.words(row), self.numbers(row)
+        words = self.words(row)
+        numbers = self.numbers(row)
         named = any(axis_of(cell) for cell in self.cells(row) if isinstance(cell, str))
         if len(row.cells) < min(self.width, 2) or not words:
             return False
@@ -117,11 +119,14 @@ def _find(sheet: Worksheet) -> Table:
         raise NoTable(f"{sheet.source} has no rows of numbers under its header.")
     if stop - start > MOST_ROWS:
         raise InputError(f"{sheet.source} has more than the limit of {MOST_ROWS:,} rows.")
-    headings, body = [*rows[: len(rows) - len(body)], *body[:start]], body[start:stop]
+    headings = [*rows[: len(rows) - len(body)], *body[:start]]
+    body = body[start:stop]
     names = sheet.names or _names(sheet, header, body, shape)
     kept, skipped = _fit(sheet, body, headings, shape, len(names))
     aside = len(sheet.rows) - len(body) - (header is not None)
-    notes = [f"Titles, units and notes left out: {aside:,} line{'s' * (aside > 1)}."] * (aside > 0)
+    notes = []
+    if aside > 0:
+        notes.append(f"Titles, units and notes left out: {counted(aside, 'line')}.")
     if not header and not sheet.names:
         notes.append("There is no header, so the columns are numbered.")
     if header and not any(map(_is_word, header.cells)):
@@ -145,8 +150,10 @@ def _without_comments(rows: list[Row]) -> list[Row]:
         return plain
     for row in reversed([row for row in rows[:DEEPEST_HEADER] if row.line < plain[0].line]):
         first = str(row.cells[0]).lstrip("#/ ")
-        whole = len(row.cells) == shape.width
-        bare = Row(row.line, [first or "#"] * (whole or bool(first)) + list(row.cells[1:]))
+        cells = list(row.cells[1:])
+        if first or len(row.cells) == shape.width:
+            cells.insert(0, first or "#")
+        bare = Row(row.line, cells)
         if len(bare.cells) == shape.width and shape.is_heading(bare):
             return [bare, *plain]
     return plain
@@ -158,7 +165,10 @@ def _header(rows: list[Row], shape: _Shape) -> int | None:
     run = 0
     for at, row in enumerate(rows[:DEEPEST_HEADER]):
         heading = shape.is_heading(row)
-        run = 0 if heading else run + shape.is_data(row)
+        if heading:
+            run = 0
+        elif shape.is_data(row):
+            run += 1
         if run >= (1 if any(rank[0] for rank in ranks.values()) else 4):
             break
         if heading and any(map(shape.numbers, rows[at + 1 : at + 20])):
@@ -169,8 +179,9 @@ def _header(rows: list[Row], shape: _Shape) -> int | None:
             ranks[at] = (len(axes) == 2, 2 * len(names) > len(words), fits, len(names), at)
     if ranks:
         return max(ranks, key=ranks.__getitem__)
-    counted = [text(cell) for cell in rows[0].cells if cell != ""]  # as pandas names columns
-    return 0 if len(counted) > 2 and counted == list(map(str, range(len(counted)))) else None
+    first = [text(cell) for cell in rows[0].cells if cell != ""]
+    counting = [str(index) for index in range(len(first))]  # as pandas names columns
+    return 0 if len(first) > 2 and first == counting else None
 
 
 def _is_summary(row: Row) -> bool:
@@ -228,9 +239,11 @@ def _fit(
     """The rows that have their cells under the right names, and counts of the others."""
     repeats = {tuple(map(fold, row.cells)) for row in headings}
     first = next(iter(shape.units))
-    kept, lines = [], dict[str, list[int]]()
+    kept = []
+    lines: dict[str, list[int]] = {}
     for row in body:
-        cells, reason = row.cells, ""
+        cells = row.cells
+        reason = ""
         if len(cells) <= first or not number(cells[first]):
             if tuple(map(fold, cells)) in repeats or (len(cells) < 2 and not shape.numbers(row)):
                 continue

@@ -12,28 +12,40 @@ _EXCEL_TAG = re.compile(rb"<(?:\w+:)?(c|row)(\s[^<>]*+)?>")
 _REFERENCE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,7})(\d{1,12})""")
 _OPEN_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*+)?>")
 _REPEATED = re.compile(rb"""-repeated\s*=\s*["'](\d{1,12})""")
+_BINARY_ROW = 0
+_BINARY_VALUES = range(2, 12)
 
 
 def far_cell(archive: zipfile.ZipFile, sheet: str | None, most_cells: int) -> str | None:
     """The first cell, such as CV1000000, that makes a sheet's rectangle larger than the limit.
 
-    An Excel workbook loads one sheet at a time. OpenDocument loads them all when it is opened,
-    and is asked about with no `sheet`.
+    An xlsx workbook is asked about by `sheet`. The other kinds are asked about whole, with none.
     """
-    if sheet is None and "content.xml" in archive.namelist():
-        places = _open_document_cells(archive.read("content.xml"))
-    elif sheet is not None and (part := _excel_part(archive, sheet)):
-        places = _excel_cells(archive.read(part))
-    else:
-        return None
+    if sheet is not None:
+        part = _excel_part(archive, sheet)
+        return _beyond(_excel_cells(archive.read(part)), most_cells) if part else None
+    for part in archive.namelist():
+        place = None
+        if part == "content.xml":
+            place = _beyond(_open_document_cells(archive.read(part)), most_cells)
+        elif re.fullmatch(r"xl/worksheets/[^/]+\.bin", part):
+            place = _beyond(_binary_cells(archive.read(part)), most_cells)
+        if place:
+            return place
+    return None
+
+
+def _beyond(places: Iterator[Place], most_cells: int) -> str | None:
     first = next(places, (1, 1))
     top, left = first
     bottom, right = first
     for row, column in places:
         if top <= row <= bottom and left <= column <= right:
             continue
-        top, bottom = min(top, row), max(bottom, row)
-        left, right = min(left, column), max(right, column)
+        top = min(top, row)
+        bottom = max(bottom, row)
+        left = min(left, column)
+        right = max(right, column)
         if (bottom - top + 1) * (right - left + 1) > most_cells:
             return f"{_letters(column)}{row}"
     return None
@@ -90,6 +102,31 @@ def _open_document_cells(xml: bytes) -> Iterator[Place]:
                 yield first_row, column + 1
                 yield last_row, column + count
             column += count
+
+
+def _binary_cells(records: bytes) -> Iterator[Place]:
+    """Of an xlsb sheet. A row's record, and a cell's, begins with its place counted from 0."""
+    at = row = 0
+    while at < len(records):
+        kind, at = _varying_integer(records, at)
+        length, at = _varying_integer(records, at)
+        place = int.from_bytes(records[at : at + 4], "little") + 1
+        if kind == _BINARY_ROW:
+            row = place
+        elif kind in _BINARY_VALUES:
+            yield row, place
+        at += length
+
+
+def _varying_integer(content: bytes, at: int) -> tuple[int, int]:
+    """Seven bits in each of up to four bytes, the lowest first; and where the next thing starts."""
+    value = 0
+    for index, byte in enumerate(content[at : at + 4]):
+        value |= (byte & 0x7F) << 7 * index
+        at += 1
+        if byte < 0x80:
+            break
+    return value, at
 
 
 def _column_number(letters: bytes) -> int:

@@ -5,6 +5,7 @@ caller unable to open a window afterwards.
 """
 
 import os
+import re
 import subprocess
 import sys
 import warnings
@@ -67,8 +68,7 @@ def draw_scene(
             raise InputError(said.rpartition("sgdviz: ")[2])
         if done.returncode:
             raise RuntimeError(f"The picture could not be drawn. {said}")
-        for line in said.splitlines():
-            if line.startswith("There is no plot"):
-                warnings.warn(line, stacklevel=3)
+        if missing := re.search("There is no plot.*", said):
+            warnings.warn(missing.group(), stacklevel=3)
         with Image.open(target) as image:
             return image.copy()

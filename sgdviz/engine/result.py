@@ -43,10 +43,12 @@ class Result:
 
     @staticmethod
     def of(run: Run) -> "Result":
-        specs, scene = run.settings.specs(), run.scene()
+        specs = run.settings.specs()
+        scene = run.scene()
         settings = {name: value for name, value in run.settings if not specs[name].bulk}
         with np.errstate(all="ignore"):
-            summary, tables = run.experiment.summary(), run.experiment.tables()
+            summary = run.experiment.summary()
+            tables = run.experiment.tables()
             verdict = run.experiment.report().verdict
         return Result(
             scene.topic,

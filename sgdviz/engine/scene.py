@@ -77,7 +77,8 @@ def read_log(settings: Settings, entries: Any) -> Log:
                 raise InputError(
                     f"{name} cannot change mid-run. These can: {', '.join(live) or 'none'}.", name
                 )
-        log[step], settings = {name: getattr(after, name) for name in names}, after
+        log[step] = {name: getattr(after, name) for name in names}
+        settings = after
     return log
 
 
@@ -142,7 +143,8 @@ def plot_lines(plots: Mapping[str, PlotOptions]) -> list[str]:
 
 def scene_lines(scene: Scene, prefix: str = "") -> list[str]:
     """A scene as TOML. `prefix` nests it in another table."""
-    specs, values = scene.settings.specs(), scene.settings.values()
+    specs = scene.settings.specs()
+    values = scene.settings.values()
     bulk = {name: values.pop(name) for name, spec in specs.items() if spec.bulk}
     lines = toml_lines({"topic": scene.topic, "step": scene.step})
     lines += toml_lines({"panels": scene.arrangement.panels or None})

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QVBoxLayout, QW
 from sgdviz.engine.report import Limit
 from sgdviz.engine.settings import Settings
 from sgdviz.errors import InputError
+from sgdviz.ui.accessible_slider import Quantity, expose
 from sgdviz.ui.slider import Slider
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Check, Combo, column, describe, label, row
@@ -19,8 +20,11 @@ def typed(value: Any, outermost: bool = True) -> str:
     """A value as a person would type it."""
     if isinstance(value, tuple):
         inside = ", ".join(typed(item, False) for item in value)
-        return inside if outermost and not any(type(v) is tuple for v in value) else f"[{inside}]"
-    return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+        is_nested = any(isinstance(item, tuple) for item in value)
+        return inside if outermost and not is_nested else f"[{inside}]"
+    if value is None:
+        return ""
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 class Control(QWidget):
@@ -28,7 +32,10 @@ class Control(QWidget):
 
     def __init__(self, theme: Theme, model: type[Settings], name: str) -> None:
         super().__init__()
-        self.theme, self.model, self.name, self.spec = theme, model, name, model.specs()[name]
+        self.theme = theme
+        self.model = model
+        self.name = name
+        self.spec = model.specs()[name]
         self.caption = label(theme, self.spec.label)
         self.message = label(theme, role="no", size=0.88)
         self.message.setWordWrap(True)
@@ -89,7 +96,8 @@ class Control(QWidget):
 
 class NumberControl(Control):
     def build(self) -> QWidget:
-        spec, theme = self.spec, self.theme
+        spec = self.spec
+        theme = self.theme
         self.low, self.high = spec.slider or (spec.low or 0, spec.high or 1)
         self.whole = self.model.model_fields[self.name].annotation is int
         self.value = self.low
@@ -97,6 +105,8 @@ class NumberControl(Control):
         self.box.setFixedWidth(theme.px(5.8))
         self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.slider = Slider(theme)
+        limits = (spec.low or 0, self.high if spec.high is None else spec.high)
+        expose(self.slider, Quantity(lambda: self.value, lambda: limits, self._choose_rounded))
         describe(self.slider, f"{spec.label} slider", spec.help)
         self.slider.moved.connect(lambda position: self._choose(self._at(position)))
         self.slider.nudged.connect(self._nudge)
@@ -122,13 +132,22 @@ class NumberControl(Control):
             value = 0
         else:
             value = float(f"{self.low * (self.high / self.low) ** position:.2g}")
-        value = value if value == 0 == self.spec.low else min(max(value, self.low), self.high)
+        if value != 0 or self.spec.low != 0:
+            value = min(max(value, self.low), self.high)
         return round(value) if self.whole else value
 
     def _nudge(self, direction: int) -> None:
+        """Move a hundredth of the way at a time, until the rounded value changes."""
         start = self.position(self.value)
-        values = (self._at(min(max(start + direction * k / 100, 0), 1)) for k in range(1, 101))
-        self._choose(next((v for v in values if (v - self.value) * direction > 0), self.value))
+        for hundredths in range(1, 101):
+            position = start + direction * hundredths / 100
+            value = self._at(min(max(position, 0), 1))
+            if (value - self.value) * direction > 0:
+                self._choose(value)
+                return
+
+    def _choose_rounded(self, value: float) -> None:
+        self._choose(round(value) if self.whole else value)
 
     def _choose(self, value: float) -> None:
         if value != self.value:
@@ -222,7 +241,8 @@ class SwitchControl(Control):
 class ChecksControl(Control):
     def build(self) -> QWidget:
         self.checks = {value: Check(self.theme, text) for text, value in self.spec.choices.items()}
-        field, grid = QWidget(), QGridLayout()
+        field = QWidget()
+        grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(self.theme.px(0.25))
         for i, check in enumerate(self.checks.values()):
@@ -243,7 +263,8 @@ class ChecksControl(Control):
 
 
 def control_for(theme: Theme, model: type[Settings], name: str) -> Control:
-    spec, kind = model.specs()[name], model.model_fields[name].annotation
+    spec = model.specs()[name]
+    kind = model.model_fields[name].annotation
     if spec.control == "checks":
         return ChecksControl(theme, model, name)
     if spec.control == "menu" or model.options(name):

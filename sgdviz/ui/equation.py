@@ -73,7 +73,8 @@ class Equation(QFrame):
 
     def __init__(self, theme: Theme, card: bool = True) -> None:
         super().__init__()
-        self.theme, self.latex = theme, ""
+        self.theme = theme
+        self.latex = ""
         self._lines: list[Typeset] = []
         self.setObjectName("card" if card else "")
         self.setAccessibleName("Equation")
@@ -92,7 +93,8 @@ class Equation(QFrame):
 
     def size_drawn(self) -> float:
         widest = max((line.width for line in self._lines), default=1)
-        em, tall = self.theme.em, max(self._height(), 1)
+        em = self.theme.em
+        tall = max(self._height(), 1)
         return min(1.4 * em, (self.width() - em) / widest, (self.height() - em) / tall)
 
     def paintEvent(self, event: QPaintEvent) -> None:

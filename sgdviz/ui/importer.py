@@ -39,12 +39,15 @@ def import_series(view: View, source: Path | str | None) -> None:
 
 
 def _begin(view: View, model: type[ImportSettings], source: Path | str | None) -> None:
-    window, kind, theme = view.window(), type(view), view.theme
+    window = view.window()
+    kind = type(view)
+    theme = view.theme
 
     def deliver(changes: dict[str, Any]) -> None:
         # The page is rebuilt if the window is resized meanwhile, so its view is found afresh.
-        for shown in [window] if isinstance(window, kind) else window.findChildren(kind)[-1:]:
-            shown.edit(**changes)
+        views = [window] if isinstance(window, kind) else window.findChildren(kind)
+        if views:
+            views[-1].edit(**changes)
 
     def preview(chosen: Path | str) -> None:
         ImportDialog(window, theme, model, chosen, deliver).open()
@@ -68,7 +71,9 @@ class ImportDialog(QDialog):
         deliver: Callable[[dict[str, Any]], None],
     ) -> None:
         super().__init__(parent)
-        self.theme, self.model, self.deliver = theme, model, deliver
+        self.theme = theme
+        self.model = model
+        self.deliver = deliver
         self.preview = Preview()
         self.choices: dict[str, str] = {}
         self._previewer = Previewer(model, source)
@@ -86,10 +91,15 @@ class ImportDialog(QDialog):
         self._try()
 
     def _build(self, survey: bool) -> None:
-        theme, specs = self.theme, self.model.specs()
-        menus = ("sheet", *self.model.ROLES, *["rich_word"] * survey, "decimal")
+        theme = self.theme
+        specs = self.model.specs()
+        menus = ["sheet", *self.model.ROLES, "decimal"]
+        boxes = ["missing"]
+        if survey:
+            menus.append("rich_word")
+            boxes.append("threshold")
         self.menus = {name: Combo(theme) for name in menus}
-        self.boxes = {name: QLineEdit() for name in (*["threshold"] * survey, "missing")}
+        self.boxes = {name: QLineEdit() for name in boxes}
         self.boxes["missing"].setPlaceholderText("as in −999")
         for name, menu in self.menus.items():
             menu.activated.connect(partial(self._picked, name))
@@ -110,8 +120,10 @@ class ImportDialog(QDialog):
             for line, widget in enumerate(self._fields[name]):
                 form.addWidget(widget, line, place)
         form.setColumnStretch(len(fields), 1)
-        self.table, self.plot = TablePreview(theme), PointsPreview(theme, survey)
-        self.counts, self.message = label(theme, size=1.15, bold=True), label(theme)
+        self.table = TablePreview(theme)
+        self.plot = PointsPreview(theme, survey)
+        self.counts = label(theme, size=1.15, bold=True)
+        self.message = label(theme)
         self.message.setWordWrap(True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.message.setMinimumHeight(theme.px(4))
@@ -170,7 +182,8 @@ class ImportDialog(QDialog):
     def _collect(self) -> None:
         if self._job is None or not self._job.done():
             return
-        job, self._job = self._job, None
+        job = self._job
+        self._job = None
         self._poll.stop()
         self.unsetCursor()
         if self._closed:
@@ -183,13 +196,16 @@ class ImportDialog(QDialog):
                 self.accept()
 
     def _show(self, preview: Preview) -> None:
-        self.preview, found = preview, preview.found
+        self.preview = preview
+        found = preview.found
         names = preview.table.names if preview.table else ()
         self._offer("sheet", [(name, name) for name in preview.sheets], preview.sheet)
         for role in self.model.ROLES:
             chosen = preview.chosen.get(role, -1)
             usable = sorted({*preview.usable.get(role, ()), chosen} - {-1})
-            self._offer(role, [(names[at],) * 2 for at in usable], names[chosen] if usable else "")
+            self._offer(
+                role, [(names[at], names[at]) for at in usable], names[chosen] if usable else ""
+            )
         self._offer("decimal", list(DECIMALS.items()), self.choices.get("decimal", "auto"))
         fault = preview.error.setting if preview.error else None
         hidden = {
@@ -232,12 +248,19 @@ class ImportDialog(QDialog):
             headline = f"{len(found.x):,} points"
             if isinstance(found, Survey):
                 headline += f": {found.rich.sum():,} rich and {(~found.rich).sum():,} poor"
-            guess = f"Check the column for {' and '.join(preview.guessed)}, which is a guess."
-            message = " ".join([found.account(), *found.notes, *[guess] * bool(preview.guessed)])
-        wary = found is not None and bool(found.skipped or preview.guessed)
-        role = "no" if preview.error else "caution" if wary else "muted"
+            message = " ".join([found.account(), *found.notes])
+            if preview.guessed:
+                guessed = " and ".join(preview.guessed)
+                message += f" Check the column for {guessed}, which is a guess."
+        if preview.error:
+            role = "no"
+        elif found is not None and (found.skipped or preview.guessed):
+            role = "caution"
+        else:
+            role = "muted"
         self.counts.setText(headline)
-        self.message.setText(message[:LONGEST_MESSAGE] + "…" * (len(message) > LONGEST_MESSAGE))
+        too_long = len(message) > LONGEST_MESSAGE
+        self.message.setText(f"{message[:LONGEST_MESSAGE]}…" if too_long else message)
         describe(self.message, "Report", message)
         restyle(self.message, self.theme, role, 1.0, False)
 

@@ -47,7 +47,8 @@ class TablePreview(QTableWidget):
         self.setColumnCount(len(order))
         self.setHorizontalHeaderLabels([f"{roles.get(at, '')}\n{_cut(names[at])}" for at in order])
         self.setVerticalHeaderLabels([str(row.line) for row in rows])
-        tint, muted = self.theme.colour("measured", 0.1), self.theme.colour("muted")
+        tint = self.theme.colour("measured", 0.1)
+        muted = self.theme.colour("muted")
         for i, row in enumerate(rows):
             for j, at in enumerate(order):
                 cell = row.cells[at]

@@ -117,6 +117,7 @@ topic = "lms"
 step = 60
 panels = ["excess"]
 plots.excess.x = [0, 50]
+plots.excess.hide = ["mean"]
 settings = {runs = 10}
 pins = [{step = 60, settings = {runs = 10, step_size = 0.05}}]
 """
@@ -141,6 +142,7 @@ def slides(monkeypatch):
                 panels=[view.panel_name(panel) for panel in view.shown_panels],
                 x=tuple(view.excess.visible_range()[0]),
                 pins=view.pin_names,
+                hidden=view.excess.canvas.options.hide,
                 clean=view.clean,
                 switches=[switch for switch in view.findChildren(Switch) if switch.isVisible()],
                 caption=slide.caption.text().replace("\N{NO-BREAK SPACE}", " "),
@@ -158,6 +160,7 @@ def test_pins_zoom_and_the_enlarged_panel_are_exported(kind, looked_at, slides, 
     assert main(["export", str(looked_at), *options]) == 0
     for slide in slides:
         assert (slide.panels, slide.x, slide.pins) == (["excess"], (0, 50), ["η = 0.05"])
+        assert slide.hidden == ("mean",)
 
 
 def test_the_window_exports_a_clean_figure_for_a_column(open_tab, looked_at, slides, tmp_path):

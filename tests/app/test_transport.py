@@ -1,11 +1,12 @@
 """Playing, scrubbing, undoing and failing, through the real window."""
 
+import gc
 import logging
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QAccessible, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import sgdviz
@@ -213,3 +214,28 @@ def test_a_box_says_when_a_number_has_two_readings(open_tab):
     tab.type("runs", "7")
     assert tab.settings.runs == 7
     assert not tab.control("runs").message.isVisible()
+
+
+def test_a_screen_reader_reads_and_sets_a_slider_in_its_own_units(open_tab):
+    tab = open_tab(runs=5, steps=30)
+
+    def quantity(slider):
+        return QAccessible.queryAccessibleInterface(slider).valueInterface()
+
+    for _ in range(2):  # a change of theme deletes the sliders that were asked about
+        step_size = quantity(tab.control("step_size").slider)
+        timeline = quantity(tab.page.transport.timeline)
+        assert step_size.currentValue() == tab.settings.step_size
+        assert (timeline.currentValue(), timeline.maximumValue()) == (
+            tab.frame.step,
+            tab.frame.span,
+        )
+        step, size = tab.frame.step + 7, 2 * tab.settings.step_size
+        step_size.setCurrentValue(size)
+        timeline.setCurrentValue(step + 0.2)
+        tab.wait()
+        assert (tab.frame.step, tab.settings.step_size) == (step, size)
+        tab.window.toggle_dark()
+        tab.wait()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
