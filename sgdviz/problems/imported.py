@@ -166,7 +166,11 @@ class ImportSettings(Settings):
                 f"Set {' and '.join(guessed)} from: {listed([table.names[at] for at in usable])}.",
                 guessed[0],
             )
-        return options | self.holding(table, self.points_in(table, chosen, options))
+        return options | self._carried(table, self.points_in(table, chosen, options), options)
+
+    def _carried(self, table: Table, points: Points, options: dict[str, Any]) -> dict[str, Any]:
+        """`holding`, to which a topic may add further columns that its options name."""
+        return self.holding(table, points)
 
 
 def _as_text(value: Any) -> str:
