@@ -99,10 +99,3 @@ def collapse(network: Network) -> tuple[Array, Array]:
     for l in range(3, network.L + 1):
         W, b = network.W[l] @ W, network.W[l] @ b + network.b[l]
     return W, b
-
-
-def knots_of(x: Array, z: Array) -> Array:
-    """Where a unit's z changes sign, given its values at x and a straight line between them."""
-    negative = z < -1e-12 * np.abs(z).max()
-    (i,) = np.nonzero(negative[:-1] != negative[1:])
-    return x[i] + (x[i + 1] - x[i]) * z[i] / (z[i] - z[i + 1])

@@ -34,6 +34,13 @@ def hair(low: float, high: float) -> float:
     return float(max(1e-9 * (high - low), 16 * np.spacing(max(abs(low), abs(high)))))
 
 
+def sign_changes(x: Array, z: Array) -> Array:
+    """Where z passes through 0, given its values at x and a straight line between them."""
+    negative = z < -1e-12 * np.abs(z).max()
+    (i,) = np.nonzero(negative[:-1] != negative[1:])
+    return x[i] + (x[i + 1] - x[i]) * z[i] / (z[i] - z[i + 1])
+
+
 def survey(w: Function, low: float, high: float) -> Survey:
     digits = -int(np.floor(np.log10(high - low)))
     grid = np.linspace(low, high, GRID + 1)

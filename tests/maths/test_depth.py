@@ -5,7 +5,6 @@ from sgdviz.maths.depth import (
     collapse,
     corners,
     gap_from_square,
-    knots_of,
     polyline,
     sawtooth,
     square,
@@ -85,10 +84,3 @@ def test_linear_layers_collapse_to_one_and_others_do_not(widths):
 
     assert bend("linear") < 1e-11
     assert bend("tanh") > 0.1
-
-
-def test_a_units_knots_are_where_its_z_changes_sign():
-    x = np.linspace(0, 1, 5)
-    assert knots_of(x, np.array([-1.0, 3, 1, -1, -2])) == pytest.approx([0.0625, 0.625])
-    assert knots_of(x, np.array([-1.0, 0, 1, 0, -1])) == pytest.approx([0.25, 0.75])
-    assert not len(knots_of(x, np.array([0.0, 1, 0, 1, 0])))

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sgdviz.data.formula import parse
-from sgdviz.maths.singularities import survey
+from sgdviz.maths.singularities import sign_changes, survey
 
 places = st.floats(0.02, 0.98)
 
@@ -77,3 +77,10 @@ def test_a_corner_is_not_a_jump(place):
 def test_every_jump_of_a_staircase_is_found():
     found = survey(parse("floor(7x)"), 0.05, 0.95)
     assert found.jumps == pytest.approx(np.arange(1, 7) / 7, abs=1e-11)
+
+
+def test_a_sign_change_is_found_between_points_and_a_touch_of_zero_is_not_one():
+    x = np.linspace(0, 1, 5)
+    assert sign_changes(x, np.array([-1.0, 3, 1, -1, -2])) == pytest.approx([0.0625, 0.625])
+    assert sign_changes(x, np.array([-1.0, 0, 1, 0, -1])) == pytest.approx([0.25, 0.75])
+    assert not len(sign_changes(x, np.array([0.0, 1, 0, 1, 0])))

@@ -8,6 +8,7 @@ from sgdviz.engine.history import Table
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.fitting import errors, outline
 from sgdviz.maths.shallow import Sawtooth, Shallow, folded, to_levels
+from sgdviz.maths.singularities import sign_changes
 from sgdviz.maths.targets import Curve, Points, Target
 from sgdviz.topics.approx.state import State
 from sgdviz.topics.approx.trained_networks import TrainedNetworks
@@ -47,6 +48,7 @@ class Picture:
     sweep: Table | None
     history: Table | None
     worst_on_the_way: float = 0.0  # while units are being added: with any number of them
+    outside_tube: Polyline | None = None  # the parts of the network that miss w by more than ε
     state: State | None = field(default=None, compare=False, repr=False)  # to trace a zoom from
 
     def between(self, left: float, right: float) -> "Picture":
@@ -73,6 +75,7 @@ class Picture:
             sawtooth=trace(state.sawtooth),
             optimum=trace(state.optimum) if state.progress else None,
             others=others,
+            outside_tube=_trace_misses(state, *inside),
             units=_trace_units(state.whole, t, left, right),
         )
 
@@ -133,6 +136,19 @@ def _trace_residual(state: State, left: float, right: float) -> Polyline:
     x = np.union1d(outline(state.network, left, right, t.hair, POINTS + 1), _sharp_places(t))
     x = x[~np.isin(x, np.append(state.whole.knots, t.features.jumps))]
     return x, t(x) - state.network(x)
+
+
+def _trace_misses(state: State, left: float, right: float) -> Polyline | None:
+    tolerance = state.settings.tolerance
+    if not tolerance or isinstance(state.target, Points):
+        return None
+    x, residual = _trace_residual(state, left, right)
+    excess = np.abs(residual) - tolerance
+    edge = sign_changes(x, excess)  # where the network crosses the tube's edge
+    outside = np.append(excess > 0, np.ones(len(edge), bool))
+    x = np.append(x, edge)
+    order = np.argsort(x, kind="stable")
+    return x[order], np.where(outside, state.network(x), np.nan)[order]
 
 
 def _trace_units(network: Shallow, target: Target, left: float, right: float) -> Polyline:
@@ -201,5 +217,6 @@ def picture(state: State, pupils: TrainedNetworks | None) -> Picture:
         sweep=state.sweep,
         history=state.progress.history if state.progress else None,
         worst_on_the_way=_worst_on_the_way(state),
+        outside_tube=_trace_misses(state, t.low, t.high),
         state=state,
     )

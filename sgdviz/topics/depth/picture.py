@@ -8,7 +8,7 @@ import numpy as np
 from sgdviz.engine.history import Table
 from sgdviz.maths.activations import ACTIVATIONS
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.depth import knots_of
+from sgdviz.maths.singularities import sign_changes
 
 ROLES = ("measured", "fifth", "second", "fourth", "sixth", "third")  # the colours of the depths
 
@@ -63,11 +63,13 @@ class DrawnNetwork:
             return None
         z = self.z[number - 1]
         layer = np.searchsorted(np.cumsum([len(b) for b in self.b]), number) + 1
-        return Unit(int(layer), self.x, ACTIVATIONS[self.activation].value(z), knots_of(self.x, z))
+        return Unit(
+            int(layer), self.x, ACTIVATIONS[self.activation].value(z), sign_changes(self.x, z)
+        )
 
     def unit_with_knot_near(self, x: float, reach: float) -> int:
         """Its number, or 0 if no knot is within reach."""
-        distances = [np.abs(knots_of(self.x, z) - x).min(initial=np.inf) for z in self.z]
+        distances = [np.abs(sign_changes(self.x, z) - x).min(initial=np.inf) for z in self.z]
         return int(np.argmin(distances)) + 1 if min(distances, default=np.inf) <= reach else 0
 
 

@@ -28,7 +28,9 @@ class ManyLayers:
         room = min(self.gap / 7.5, box.height() / (5.5 * max(sizes))) / theme.em
         self.scale = float(np.clip(room, 0.92, 1.4))
         self.em = em = theme.em * self.scale
-        self.row = min((box.height() - 1.6 * em) / max(sizes), 8 * em)
+        self.row = min(
+            (box.height() - 1.6 * em) / max(sizes), 8 * em, max(1.3 * self.gap, 3.6 * em)
+        )
         self.has_numbers = max(sizes) <= 2 and self.gap >= 5 * em and self.row >= 3.6 * em
         self.radius = min(0.36 * self.row, 0.22 * self.gap, 1.1 * em)
         self.gap = (box.width() - 2.6 * em) / (len(sizes) - 1)

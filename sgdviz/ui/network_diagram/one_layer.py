@@ -43,12 +43,17 @@ class OneLayer:
         # C₀ has a row above the units, and without numbers a key has one below them.
         rows = box.adjusted(0, 1.6 * em, 0, 0 if self.has_numbers else -1.5 * em)
         self.row = min(rows.height() / units, 5.5 * em)
+        self._is_crowded = self.row < 0.9 * theme.em
         self.radius = min(0.4 * self.row, 1.25 * em)
         self.x = QPointF(box.left() + 1.3 * em, rows.center().y())
         self.y = QPointF(box.right() - 1.3 * em, rows.center().y())
         middle = self.x.x() + 0.54 * (self.y.x() - self.x.x())
         self.left = middle - min(10.5 * em, 0.8 * (middle - self.x.x()))
         self.right = middle + min(8.6 * em, 0.76 * (self.y.x() - middle))
+        # With less height but a long enough edge, A and B share one label.
+        self.has_short_numbers = self.row >= 1.3 * em and box.width() >= 36 * em
+        if self.has_short_numbers and not self.has_numbers:
+            self.left = middle - 14 * em
         offsets = (np.arange(units) - (units - 1) / 2) * self.row
         self.units = [QPointF(middle, rows.center().y() + offset) for offset in offsets]
 
@@ -74,10 +79,11 @@ class OneLayer:
         pen.terminal(self.y, "y", "measured")
         if not self.has_numbers:
             top = self.units[0].y() - self.row / 2 - 0.8 * self.em
-            pen.label(QPointF((self.left + self.units[0].x()) / 2, top), "Aᵢ and Bᵢ", "muted")
+            if not self.has_short_numbers:
+                pen.label(QPointF((self.left + self.units[0].x()) / 2, top), "Aᵢ and Bᵢ", "muted")
             pen.key(self.box.bottomLeft())
         for i in order:
-            if self.has_numbers or i == lit:
+            if self.has_numbers or self.has_short_numbers or i == lit:
                 self._paint_numbers(pen, i)
 
     def _paint_constant(self, pen: DiagramPainter) -> None:
@@ -85,7 +91,7 @@ class OneLayer:
         largest = max(float(np.abs(self.C).max()), abs(self.C0))
         path = straight(start, QPointF(self.right, start.y()))
         _curve_to(path, self.y)
-        pen.edge(path, self.C0, largest, False, bool(self.weights.lit), False)
+        pen.edge(path, self.C0, largest, False, bool(self.weights.lit), self._is_crowded)
         pen.label(start, "1", "muted", size=0.88)
         role = "muted" if self.weights.lit else "ink"
         pen.label(
@@ -100,7 +106,8 @@ class OneLayer:
     def _lanes(self, i: int) -> tuple[float, float]:
         """The heights of unit i's edges A and B."""
         y = self.units[i].y()
-        if not (self.has_numbers or i == self.weights.lit - 1):
+        lit = i == self.weights.lit - 1
+        if not self.has_numbers and (self.has_short_numbers or not lit):
             return y, y
         apart = float(np.clip(0.24 * self.row, 0.63 * self.em, 0.9 * self.em))
         return y - apart, y + apart
@@ -108,7 +115,7 @@ class OneLayer:
     def _paint_edges(self, pen: DiagramPainter, i: int) -> None:
         centre = self.units[i]
         lit = i == self.weights.lit - 1
-        look = lit, bool(self.weights.lit) and not lit, self.row < 0.9 * self.theme.em
+        look = lit, bool(self.weights.lit) and not lit, self._is_crowded
         upper, lower = self._lanes(i)
         turn = centre.x() - self.radius - 0.5 * self.em
         path = QPainterPath(self.x)
@@ -132,9 +139,14 @@ class OneLayer:
         upper, lower = self._lanes(i)
         x = (self.left + 1.5 * self.em + centre.x() - self.radius - 0.5 * self.em) / 2
         index = subscript(i + 1)
-        pen.label(QPointF(self.left + 0.7 * self.em, lower), "−1", "muted", size=0.88)
-        pen.label(QPointF(x, upper), f"A{index} = {short_number(self.A[i])}", role, lit)
-        pen.label(QPointF(x, lower), f"B{index} = {short_number(self.B[i])}", role, lit)
+        A = f"A{index} = {short_number(self.A[i])}"
+        B = f"B{index} = {short_number(self.B[i])}"
+        if upper == lower:
+            pen.label(QPointF(x - 0.7 * self.em, upper), f"{A},  {B}", role, lit)
+        else:
+            pen.label(QPointF(self.left + 0.7 * self.em, lower), "−1", "muted", size=0.88)
+            pen.label(QPointF(x, upper), A, role, lit)
+            pen.label(QPointF(x, lower), B, role, lit)
         x = self._C_column()
         pen.label(
             QPointF(x, centre.y()),

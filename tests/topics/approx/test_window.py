@@ -128,7 +128,10 @@ def test_the_tube_gives_a_width_that_stays_inside(open_tab):
     tab = open_tab("approx")
     tab.type("tolerance", "0.1")
     assert tab.frame.report.verdict.text == "Leaves the tube"
+    x, y = tab.view.fit.misses.data
+    assert np.nanmin(np.abs(np.sin(2 * np.pi * x) - y)) == pytest.approx(0.1, abs=1e-3)
     press(tab, "Use the units needed")
+    assert not tab.view.fit.misses.present()
     assert tab.frame.report.verdict.text == "Inside the tube"
     check = tab.control("zoom_out").field
     tab.click(check)

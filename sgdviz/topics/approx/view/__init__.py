@@ -50,6 +50,8 @@ class ApproxView(View):
         self.network = NetworkDiagram(theme)
         self.weights = NumberTable(theme, "Weights", self._entered)
         self.levels = NumberTable(theme, "Knots and levels", self._entered)
+        for panel in (self.network, self.weights, self.levels):
+            panel.is_wide = True
         self.note = remark(theme)
         self.switch = Switch(
             theme, SHOWS, "What stands beside the fit.", lambda show: self.edit(show=show)
@@ -135,7 +137,8 @@ class ApproxView(View):
         if lit > frame.picture.added:
             lit = 0
         if self.fit in self.panels:
-            self.fit.draw(frame, lit, own_curve=self.units not in self.shown_panels)
+            self.fit.is_short = s.show in ("weights", "network") and len(self.shown_panels) > 1
+            self.fit.draw(frame, lit, own_curve=s.units > 1 and self.units not in self.shown_panels)
         if self.units in self.panels:
             self.units.draw(frame, lit)
         if self.network in self.panels:
@@ -150,7 +153,6 @@ class ApproxView(View):
         network = frame.picture.whole
         W = network.A[:, None], network.C[None]
         b = -network.B, np.array([network.C0])
-        self.network.is_wide = len(network.A) <= 2
         self.network.set_title("The network of run 1" if frame.picture.history else "The network")
         self.network.show_network(W, b, network.activation, lit, frame.picture.added)
 

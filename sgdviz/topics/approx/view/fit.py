@@ -33,7 +33,6 @@ _HINTS = {
     "trained": "Point at a knot to light its unit.",
     "drawn": "Drag across the plot to draw the target.",
 }
-_SHORT = ("weights", "network")  # beside these, the plot has half of its usual height
 
 
 def counted(frame: ApproxFrame) -> str:
@@ -44,11 +43,11 @@ def counted(frame: ApproxFrame) -> str:
     return f"{frame.picture.added} of {words}" if frame.picture.added < units else words
 
 
-def _y_range(frame: ApproxFrame) -> tuple[float, float]:
+def _y_range(frame: ApproxFrame, short: bool) -> tuple[float, float]:
     p = frame.picture
     s = frame.settings
     room = min(s.tolerance, float(np.ptp(p.heights)))
-    share = 0.2 if s.show in _SHORT else 0.1  # in a short plot the knots take more of it
+    share = 0.2 if short else 0.1  # in a short plot the knots take more of it
     bottom, top = padded(p.heights - room, p.heights + room, share=share)
     if p.dots and s.method in ("even", "optimal"):  # a least-squares line can overshoot the points
         _, highest = padded(bottom, p.levels, share=0.01)
@@ -72,6 +71,7 @@ class Fit(Plot):
         self.dots = self.points("truth", "data", size=0.36, opacity=0.75)
         self.sawtooth = self.curve("third", "with indicators", "medium")
         self.network = self.curve("measured", "network y")
+        self.misses = self.curve("no", "outside the tube")
         self.rival = self.curve("theory", weight="medium")
         self.knots = self.points("measured", "knots", "t1", 0.7)
         self.knot_grips = self.points("measured", "knots (drag)", "t1", 1.15, hollow=True)
@@ -81,6 +81,9 @@ class Fit(Plot):
         self.lit_knot = self.points(LIT, symbol="t1", size=1.15)
         self.lit_name = self.text(LIT, (0, 0), boxed=True)
         for series in (
+            self.density,
+            self.tube,
+            self.misses,
             self.guides,
             self.knot_grips,
             self.level_grips,
@@ -89,6 +92,8 @@ class Fit(Plot):
             self.lit_knot,
         ):
             series.pinnable = False
+        self.guides.follows = self.knots
+        self.is_short = False  # whether it has only half of its usual height
         self.takes_drags = False
         self._frame: ApproxFrame | None = None
         self._grips = np.empty((2, 0))  # the knots', and then the levels'
@@ -101,11 +106,14 @@ class Fit(Plot):
         """`own_curve` also draws what the lit unit adds, for when no other plot does."""
         self._frame = frame
         s = frame.settings
-        self.set_title(f"{counted(frame)}, trained" if s.method == "trained" else counted(frame))
+        title = counted(frame)
+        if s.method == "trained":
+            title += ", trained" if frame.step else ", before training"
+        self.set_title(title)
         left, right = frame.picture.window
         margin = 0 if s.zoom_out else MARGIN * (right - left)
         across(self, frame, (left - margin, right + margin), s.axis_labels()[1])
-        bottom, top = _y_range(frame)
+        bottom, top = _y_range(frame, self.is_short)
         self.frame(y=(bottom, top))
         traced = replace(frame, picture=traced_for(self, frame))
         _, (bottom, top) = self.visible_range()
@@ -148,6 +156,7 @@ class Fit(Plot):
         self.rival.label = "constructed" if trained else "as A → ∞"
         staircase = None if s.tolerance or s.show == "network" else p.staircase
         put(self.rival, p.optimum or staircase)
+        put(self.misses, p.outside_tube)
         put(self.sawtooth, p.sawtooth)
         put(self.others, fan(*p.others) if p.others else None)
 
@@ -159,7 +168,7 @@ class Fit(Plot):
             self.guides.set(added, bottom, top)
         else:
             self.guides.clear()
-        lift = 0.07 if s.show in _SHORT else 0.035
+        lift = 0.07 if self.is_short else 0.035
         feet = np.full(len(p.knots), bottom + lift * (top - bottom))
         edges = np.clip(np.concatenate([p.domain[:1], p.knots, p.domain[1:]]), *p.domain)
         level_x = edges[1:] if s.activation == "relu" else (edges[:-1] + edges[1:]) / 2
@@ -192,6 +201,8 @@ class Fit(Plot):
             knot, top, f"knot d{subscript(lit)} = {knot:.{digits}g}".replace("-", "−")
         )
         if own_curve:
+            # Only beside the curve: a legend that grew would move the plot under the pointer.
+            self.lit_curve.label = f"what unit {lit} adds" if self.canvas.teaching else ""
             self.lit_curve.set(p.units[0][lit - 1], p.units[1][lit - 1])
 
     def _grip_at(self, x: float, y: float) -> int | None:

@@ -23,6 +23,7 @@ class Widths(Plot):
             key = f"{kind}_{method}"
             self.lines[key] = self.curve(role, weight="medium")
             self.marks[key] = self.points(role, label, symbol, 0.6, hollow=method == "even")
+            self.lines[key].follows = self.marks[key]
         self.laws = self.curve("theory", "many-unit theory", "medium")
         self.teeth = self.curve("third", "with indicators", "medium")
         self.here = self.points("ink", "this network", "star", 1.3)

@@ -56,6 +56,9 @@ class Contest(Experiment[DepthSettings, Standings]):
             self.trainers[depth] = self.course.enrol(architecture, tuple(range(s.runs)))
             if s.tune:
                 self.trials[depth] = study(trial, self.course, architecture)
+        first, *others = self.trainers.values()
+        for trainer in others:  # every depth sees the same batches, so they are drawn only once
+            trainer.picks = first.picks
         self.exact = exact_parameters(self.task.x, self.task.y) if s.activation == "relu" else None
         self.latest = Latest()
         self.interval = s.training_steps // RECORDS

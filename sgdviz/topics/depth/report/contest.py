@@ -41,13 +41,11 @@ def report(state: ContestState) -> Report:
 
 def _errors(state: ContestState) -> list[Readout]:
     about = "The median over the runs of the mean squared error on held-out points."
-    if state.comparison is None:
-        depths = {"shallow_mse": min(state.medians)}
-    else:
-        depths = {"shallow_mse": state.comparison.shallow, "deep_mse": state.comparison.deep}
+    pair = state.comparison
+    depths = [pair.shallow, pair.deep] if pair else list(state.medians)
     return [
-        Readout(f"MSE, depth {d}", number(state.medians[d]), role(d), about, name=name)
-        for name, d in depths.items()
+        Readout(f"MSE, depth {d}", number(state.medians[d]), role(d), about, name=f"mse_{d}")
+        for d in depths
     ]
 
 

@@ -50,7 +50,10 @@ class Threads(Curve):
         canvas = self.canvas
         if canvas.printing or canvas.options.x or canvas.options.y:
             return super().render()
-        lines = strokes.segments(canvas.to_pixels(canvas.to_unit(*self.data)), self._screen_pen)
+        pen = QPen(self._screen_pen)
+        if canvas.teaching:
+            pen.setWidthF(1.5 * pen.widthF())
+        lines = strokes.segments(canvas.to_pixels(canvas.to_unit(*self.data)), pen)
 
         def draw(painter: QPainter) -> None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.weight != "thin")
@@ -67,8 +70,14 @@ class Name(Text):
     def render(self) -> strokes.Drawing:
         canvas = self.canvas
         room = (1 + GAP / 2) * canvas.pixels()[0, 0] / np.ptp(canvas.shown[0])
-        fits = QFontMetricsF(self._font).horizontalAdvance(self.words) + 4 <= room
-        self.text = self.words if fits else self.words.partition(" · ")[0]
+        # In a zoom, a heading that slid in from the right would name the wrong cell.
+        room = min(room, (1 - canvas.to_unit(*self.data)[0, 0]) * canvas.pixels()[0, 0])
+        self._font = canvas.theme.font(1.1 if canvas.teaching else 0.92)
+        metrics = QFontMetricsF(self._font)
+        choices = (self.words, self.words.partition(" · ")[0])
+        self.text = next(
+            (text for text in choices if metrics.horizontalAdvance(text) + 4 <= room), ""
+        )
         return super().render()
 
 
@@ -102,6 +111,8 @@ class Fits(Plot):
         self._entrants = entrants = standings.entrants
         if self._cells_cache.changed(frame.settings):
             self._lay_out(standings)
+        medians_only = "seeds" in self.canvas.options.hide
+        self.set_title("The fit of each depth's median run" if medians_only else "Every run's fit")
         zoomed = self.canvas.options.x is not None
         if not self._fits_cache.changed(frame.settings, frame.step, zoomed):
             return  # as in every frame of the tuning

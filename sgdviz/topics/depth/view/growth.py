@@ -12,6 +12,7 @@ class Growth(Plot):
         super().__init__(theme, title, "parameters", y_label, log_y=True)
         self.law = self.curve("theory", law, "medium")
         self.bound = self.curve("theory", "one layer, at most", "medium", "dot")
+        self.shallow_line = self.curve("second", weight="thin")
         self.shallow = self.points("second", "one layer", "s", 0.65)
         self.deep = self.points("measured", "deep", size=0.75)
 
@@ -28,4 +29,5 @@ class Growth(Plot):
         if name == "pieces":
             self.bound.set(parameters, growth["shallow_pieces_most"])
         self.shallow.set(growth["shallow_parameters"][built], shallow[built])
+        self.shallow_line.set(*self.shallow.data)
         self.deep.set(parameters[built], growth[name][built])

@@ -14,6 +14,7 @@ class Parabola(Output):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.teeth = self.curve("third", "tents taken away", "medium")
+        self.teeth.pinnable = False
         self.earlier = self.curve("ghost", "fewer layers", "thin")
         self.deep = self.curve("measured", "network")
         self.target = self.curve("truth", "x²", "medium", "dot")
