@@ -1,6 +1,7 @@
 """Input past a stated limit is refused with its cause, before it takes time or memory."""
 
 import struct
+import tomllib
 import zipfile
 
 import openpyxl
@@ -151,3 +152,11 @@ def test_a_stray_cell_in_a_binary_workbook_is_named(tmp_path):
         archive.writestr("xl/worksheets/sheet1.bin", records)
     with pytest.raises(InputError, match="cell CV1000000"):
         read_table(tmp_path / "a.xlsb")
+
+
+def test_points_drawn_during_a_run_do_not_count_as_values(monkeypatch):
+    monkeypatch.setattr("sgdviz.data.toml_text.MOST_VALUES", 100)
+    points = [[index / 7, -1e-05 * index, 1] for index in range(50)]
+    line = f"drawn = {points}\n"
+    text = f"quoted = '''\n{line}'''\n" + f"[[changes]]\n{line}" * 3
+    assert read_toml(text) == tomllib.loads(text)

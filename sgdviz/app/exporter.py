@@ -15,7 +15,7 @@ from sgdviz.app import export
 from sgdviz.app.sizes import SIZES, PictureSize
 from sgdviz.app.teacher import Teacher
 from sgdviz.app.window import Window
-from sgdviz.data.files import check_destination, write_text
+from sgdviz.data.files import check_destination, write_either
 from sgdviz.engine.result import Result
 from sgdviz.engine.run import Run
 from sgdviz.engine.script import as_python, curves_csv, table_csv
@@ -206,12 +206,12 @@ class Exporter(QObject):
         task = export.slides(lesson, export.Look(dark=self.window.dark), path)
         Progress(self.window, task, path, message)
 
-    def _text(self, name: str, text: Callable[[Run], str]) -> None:
+    def _text(self, name: str, text: Callable[[Run], str | bytes]) -> None:
         player = self.window.player
         player.pause()
 
         def task(path: Path) -> export.Task:
-            yield 0.5, lambda: write_text(path, text(player.session.run))
+            yield 0.5, lambda: write_either(path, text(player.session.run))
 
         self._save(name, task)
 
@@ -229,5 +229,5 @@ def _one_table(name: str, run: Run) -> str:
     return table_csv(Result.of(run).tables, name)
 
 
-def _own_file(name: str, run: Run) -> str:
+def _own_file(name: str, run: Run) -> str | bytes:
     return run.experiment.files()[name]()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sgdviz import catalog
 from sgdviz.app.system import application
-from sgdviz.data.files import check_destination, write_text
+from sgdviz.data.files import check_destination, write_either
 from sgdviz.engine.result import Result
 from sgdviz.engine.run import Run
 from sgdviz.engine.scene import Scene
@@ -44,7 +44,7 @@ def export(
     inputs = subject.settings.values() if isinstance(subject, Scene) else {}
     check_destination(path, inputs.values())
     if isinstance(subject, Scene) and (part or kind == ".csv"):
-        write_text(path, _text(subject, part, table, progress))
+        write_either(path, _text(subject, part, table, progress))
         return
 
     application(headless=True)
@@ -86,7 +86,7 @@ def _finished(scene: Scene, progress: _Progress) -> Run:
     return run
 
 
-def _text(scene: Scene, part: str | None, table: str | None, progress: _Progress) -> str:
+def _text(scene: Scene, part: str | None, table: str | None, progress: _Progress) -> str | bytes:
     run = _finished(scene, progress)
     if part:
         return run.experiment.files()[part]()

@@ -94,6 +94,13 @@ def write_bytes(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
 
 
+def write_either(path: Path, content: str | bytes) -> None:
+    if isinstance(content, bytes):
+        write_bytes(path, content)
+    else:
+        write_text(path, content)
+
+
 def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode(errors="replace"))
 

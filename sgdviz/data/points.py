@@ -39,6 +39,7 @@ class Points:
     notes: tuple[str, ...] = ()
     words: tuple[str, ...] = ()  # that 0 and 1 stand for in the last column
     degrees: bool = False  # whether x and y are longitude and latitude
+    rows: Array | None = None  # each point's index in the table that it was taken from
 
     def block(self) -> str:
         facts = list(self.names.items())
@@ -133,7 +134,10 @@ def extract(
             notes.append(f"Samples at the same place as another, all kept: {repeats:,}.")
     names = {role: column.name for role, column in zip(roles, columns, strict=True)}
     last = columns[-1]
-    points = Points(names, values, last.bounds[kept], skipped, tuple(notes), last.words, degrees)
+    used = np.flatnonzero(kept)
+    points = Points(
+        names, values, last.bounds[kept], skipped, tuple(notes), last.words, degrees, used
+    )
     _check(points, roles)
     return points
 

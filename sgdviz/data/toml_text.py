@@ -1,12 +1,16 @@
 """Reading TOML within limits, past which the parser would take seconds or gigabytes."""
 
+import json
 import re
+import secrets
 import tomllib
+from contextlib import suppress
 from typing import Any
 
 from sgdviz.errors import InputError
 
 MOST_VALUES = 500_000
+MOST_POINTS = 2_100_000  # enough for 2,000 points, each drawn at a step of its own
 MOST_KEY_PARTS = 16
 MOST_DEPTH = 24  # of lists and tables inside one another
 MOST_DIGITS = 308  # of a whole number: a float can hold no more
@@ -20,14 +24,19 @@ _STRING_OR_COMMENT = re.compile(
     r"|#[^\n]*+",
     re.DOTALL,
 )
+_POINTS_OR_STRING = re.compile(
+    r"= (?P<points>\[\[[-+0-9.e, \[\]]{200,200000}+)(?=\n)|" + _STRING_OR_COMMENT.pattern, re.DOTALL
+)
 _LONG_KEY = re.compile(rf"\.(?:[ \t]*+[\w-]++[ \t]*+\.){{{MOST_KEY_PARTS - 1}}}")
 _LONG_NUMBER = re.compile(r"(?<!\w)\w{1100}")  # longer than the largest float, written in binary
+_FLAT_POINTS = re.compile(r"\[(?:\[[^\[\]]{0,300}+\](?:, )?)++\]")
 _TOO_DEEP = f"Lists and tables can be nested at most {MOST_DEPTH} deep."
 _TOO_LONG = f"A number can have at most {MOST_DIGITS} digits."
 
 
 def read_toml(text: str) -> dict[str, Any]:
     """Raises `InputError` past a limit, and any other `ValueError` for what is not TOML."""
+    text, lists = _lift_points(text)
     bare, strings = _STRING_OR_COMMENT.subn("s", text, count=MOST_VALUES + 1)
     if max(strings, sum(bare.count(sign) for sign in ",=["), bare.count(".")) > MOST_VALUES:
         raise InputError(f"There can be at most {MOST_VALUES:,} values.")
@@ -40,7 +49,42 @@ def read_toml(text: str) -> dict[str, Any]:
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     check_value(document)
-    return document
+    return _put_back(document, lists) if lists else document
+
+
+def _lift_points(text: str) -> tuple[str, dict[str, str]]:
+    """Put a random word in place of each long line of points, which JSON reads far more quickly.
+
+    Points that were drawn during a run are logged whole at each change, so there can be millions.
+    """
+    lists: dict[str, str] = {}
+
+    def lift(match: re.Match[str]) -> str:
+        if not match["points"]:
+            return match.group()
+        word = secrets.token_hex(16)
+        lists[word] = match["points"]
+        return f'= "{word}"'
+
+    if "= [[" in text:
+        text = _POINTS_OR_STRING.sub(lift, text, count=MOST_VALUES)
+    if sum(max(line.count("["), line.count(",") // 3) for line in lists.values()) > MOST_POINTS:
+        raise InputError(f"There can be at most {MOST_POINTS:,} points in all the changes.")
+    return text, lists
+
+
+def _put_back(value: Any, lists: dict[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {name: _put_back(item, lists) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_put_back(item, lists) for item in value]
+    if not (isinstance(value, str) and value in lists):
+        return value
+    line = lists[value]
+    if _FLAT_POINTS.fullmatch(line):
+        with suppress(ValueError):  # TOML also allows such things as +1
+            return json.loads(line)
+    return read_toml(f"points={line}")["points"]
 
 
 def check_value(value: Any, depth: int = 0) -> None:

@@ -20,7 +20,7 @@ from sgdviz.ui.dialogs import ask_path
 from sgdviz.ui.previews import PointsPreview, TablePreview
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
-from sgdviz.ui.widgets import Button, Combo, column, describe, label, restyle, row
+from sgdviz.ui.widgets import Button, Check, Combo, column, describe, label, restyle, row
 
 TABLES = (".csv", ".tsv", ".txt", ".dat", ".xyz", ".gslib", *WORKBOOKS)
 DECIMALS = {"As in the file": "auto", "Point: 1,234.5": "point", "Comma: 1.234,5": "comma"}
@@ -28,9 +28,18 @@ TYPING = 300  # milliseconds of quiet before a typed value is tried
 LONGEST_MESSAGE = 400
 
 
-def import_survey(view: View, source: Path | str | None) -> None:
+# Given the survey: the words of a check box, and the settings to import with it while it is ticked.
+Offer = Callable[[Survey], tuple[str, dict[str, Any]]]
+
+
+def import_survey(
+    view: View,
+    source: Path | str | None,
+    model: type[SurveySettings] = SurveySettings,
+    offer: Offer | None = None,
+) -> None:
     """For `View.open_data`, in a tab whose settings are `SurveySettings`."""
-    _begin(view, SurveySettings, source)
+    _begin(view, model, source, offer)
 
 
 def import_series(view: View, source: Path | str | None) -> None:
@@ -38,7 +47,9 @@ def import_series(view: View, source: Path | str | None) -> None:
     _begin(view, SeriesSettings, source)
 
 
-def _begin(view: View, model: type[ImportSettings], source: Path | str | None) -> None:
+def _begin(
+    view: View, model: type[ImportSettings], source: Path | str | None, offer: Offer | None = None
+) -> None:
     window = view.window()
     kind = type(view)
     theme = view.theme
@@ -50,7 +61,7 @@ def _begin(view: View, model: type[ImportSettings], source: Path | str | None) -
             views[-1].edit(**changes)
 
     def preview(chosen: Path | str) -> None:
-        ImportDialog(window, theme, model, chosen, deliver).open()
+        ImportDialog(window, theme, model, chosen, deliver, offer).open()
 
     if source is not None:
         preview(source)
@@ -69,8 +80,11 @@ class ImportDialog(QDialog):
         model: type[ImportSettings],
         source: Path | str,
         deliver: Callable[[dict[str, Any]], None],
+        offer: Offer | None = None,
     ) -> None:
         super().__init__(parent)
+        self._make_offer = offer
+        self._offered: dict[str, Any] = {}
         self.theme = theme
         self.model = model
         self.deliver = deliver
@@ -127,6 +141,8 @@ class ImportDialog(QDialog):
         self.message.setWordWrap(True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.message.setMinimumHeight(theme.px(4))
+        self.suggestion = Check(theme, "")
+        self.suggestion.setChecked(True)
         self.confirm = Button("Import", self.accept, "Use these points in the tab.")
         self.cancel = Button("Cancel", self.reject, "Leave the tab as it is.")
         self.cancel.setAutoDefault(False)
@@ -141,6 +157,7 @@ class ImportDialog(QDialog):
         whole = column(gap=theme.px(0.8))
         for part, stretch in ((form, 0), (pictures, 1), (foot, 0)):
             whole.addLayout(part, stretch)
+        whole.insertWidget(2, self.suggestion)
         whole.setContentsMargins(*[theme.px(1)] * 4)
         self.setLayout(whole)
         self.resize(theme.px(72), theme.px(44))
@@ -230,6 +247,13 @@ class ImportDialog(QDialog):
         self.plot.display(found)
         self.confirm.setEnabled(found is not None)
         self._explain(preview)
+        suggested = ""
+        self._offered = {}
+        if self._make_offer and isinstance(found, Survey):
+            suggested, self._offered = self._make_offer(found)
+        self.suggestion.setText(suggested.replace("&", "&&"))
+        self.suggestion.setVisible(bool(suggested))
+        describe(self.suggestion, suggested)
 
     def _offer(self, name: str, options: Sequence[tuple[str, str]], chosen: str) -> None:
         menu = self.menus[name]
@@ -270,7 +294,8 @@ class ImportDialog(QDialog):
         if self._typing.isActive():
             self._try()
         if not self.busy and self.preview.changes:
-            self.deliver(self.preview.changes)
+            offered = self._offered if self.suggestion.isChecked() else {}
+            self.deliver(self.preview.changes | offered)
             super().accept()
 
     def done(self, result: int) -> None:
