@@ -14,6 +14,7 @@ from sgdviz.engine.run import Run
 from sgdviz.ui.equation import try_typeset
 
 _REFRESH = 400  # ms between updates while the run moves
+_NOT_YET = "Make your prediction first. The reasons come with the answer."
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,8 @@ class Why(QObject):
     def open(self, name: str = "") -> None:
         page = self._window.page
         if page.strip.concealed:
-            page.banner.say("note", "Make your prediction first. The reasons come with the answer.")
+            page.banner.say("note", _NOT_YET)
+            page.strip.displayed.connect(self._withdraw_note, Qt.ConnectionType.UniqueConnection)
             return
         if self.card is None:
             self._page = page
@@ -103,6 +105,11 @@ class Why(QObject):
             self._timer.start()
         self.name = name
         self._fetch()
+
+    def _withdraw_note(self) -> None:
+        page = self._window.page
+        if not page.strip.concealed and page.banner.message.text() == _NOT_YET:
+            page.banner.withdraw("note")
 
     def close(self) -> None:
         if self.card and self._page:

@@ -17,6 +17,7 @@ from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Button, GlyphButton, column, label, row
 
 _TEXT_SIZES = (1.5, 1.4, 1.3, 1.2, 1.12, 1.05, 1.0)  # in ems; the card takes the first that fits
+_PRESENTED_SIZES = (*_TEXT_SIZES, 0.94, 0.88)  # a presenter's em is large already
 _FORMULA = 1.4  # times the text's size
 
 
@@ -251,6 +252,7 @@ class WhyCard(QWidget):
     def say(self, message: str) -> None:
         self.answer = None
         note = label(self.theme, message, "muted", 1.2)
+        note.setObjectName("inside")
         note.setWordWrap(True)
         note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._scroller.setWidget(note)
@@ -260,7 +262,7 @@ class WhyCard(QWidget):
         px = self.theme.px
         width = size.width() - 2 * px(1.7)
         height = size.height() - 2 * px(0.9) - px(0.3) - self.dismiss.height() - 2
-        for text_size in _TEXT_SIZES:
+        for text_size in _PRESENTED_SIZES if self.theme.presenting else _TEXT_SIZES:
             body = _Body(self.theme, answer, text_size, width)
             fits = body.heightForWidth(width) <= height
             if fits:

@@ -71,6 +71,9 @@ def test_a_concealed_answer_is_not_given_away(tab):
     tab.key(Qt.Key.Key_W)
     assert tab.window.why.card is None
     assert tab.page.strip.questions() == {}
+    assert tab.page.banner.isVisible()
+    tab.page.conceal(False)
+    assert not tab.page.banner.isVisible()
 
 
 def spoken(widget):
