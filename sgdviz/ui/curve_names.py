@@ -15,6 +15,7 @@ from sgdviz.ui.series import Curve, Points, Series
 from sgdviz.ui.theme import PINS
 
 _TYPE_SIZE, _CELL = 1.1, 0.25  # in ems
+_NEAR = 1.2  # ems within which a name might be taken for another curve's
 _GAPS = (0.3, 0.6, 1.0)  # between a name and its curve, in ems
 # A name's centre, from a point of its curve, in half-widths and half-heights. Down is positive.
 _SIDES = np.array([(-1, -1), (0, -1), (1, -1), (-1, 1), (0, 1), (1, 1), (1, 0), (-1, 0)])
@@ -142,10 +143,10 @@ def _best_place(curve: Curve, along: Array, half: Array, ink: _Ink) -> Array | N
     sides = _SIDES[side].T
     outward = sides * np.array([np.where(sides[1] == 0, 1.5, 0), np.ones(len(gap))])
     centres = np.clip(along[:, point] + sides * half + outward * gap * em, lowest, highest)
-    hidden, near = ink.under(centres, [half + 1, half + 0.8 * em])
+    hidden, near = ink.under(centres, [half + 1, half + _NEAR * em])
     own = _Ink(canvas)
     own.add_points(along, _weight(curve))
-    (own_near,) = own.under(centres, [half + 0.8 * em])
+    (own_near,) = own.under(centres, [half + _NEAR * em])
     progress = point / count
     if curve.theory:
         preference = 2 * np.abs(progress - 0.3) + (sides[1] < 0)

@@ -32,7 +32,9 @@ def toggled(
     options: PlotOptions,
 ) -> PlotOptions:
     """The options after a click on a legend entry, which stands for all that share its label."""
-    entry = [each for each in series if each.label == clicked.label]
+    entry = [clicked]
+    if clicked.label:
+        entry = [each for each in series if each.label == clicked.label]
     names = _exact_names(entry, named)
     if not clicked.switched_off:
         return replace(options, hide=tuple(dict.fromkeys((*options.hide, *names))))

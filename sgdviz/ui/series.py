@@ -166,7 +166,9 @@ class Band(Series):
         data = np.array(self.data)
         x, low, high = data.compress(~np.isnan(data).any(axis=0), axis=1)
         xy = canvas.to_unit(np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]))
-        xy = geometry.thinned(xy.clip(-1, 2), canvas.pixels() / 2.5)
+        # Moving a far corner tilts its edges, which matters once a zoom has spread the corners out.
+        slack = 1e3 if canvas.options.x or canvas.options.y else 1
+        xy = geometry.thinned(xy.clip(-slack, 1 + slack), canvas.pixels() / 2.5)
         outline = pg.arrayToQPath(*canvas.to_pixels(xy), finiteCheck=False)
         edges = self._edges(x, low, high)
 

@@ -306,19 +306,25 @@ class View(QWidget):
             plot.pinned.taken = []
             plot.canvas.axes_held = True
         self._is_drawing_pin = True
-        for index, pin in enumerate(self.pin_frames):
-            settings = pin.settings.model_copy(update=_display_settings(live))
-            try:
-                self.draw(replace(pin, settings=settings, stepping=live.stepping))
-            except Exception:  # such as a unit chosen now, which the earlier network lacks
-                _LOG.info("A pin cannot be shown with the present switches", exc_info=True)
-                continue
-            for plot in self._laid_out_plots():
-                plot.pinned.taken.append(take_pin(plot.canvas, index))
-        self._is_drawing_pin = False
-        self._plan, self.panels = plan, panels
-        for plot in plots:
-            plot.canvas.axes_held = False
+        try:
+            for index, pin in enumerate(self.pin_frames):
+                self._draw_pin(pin, live)
+                for plot in self._laid_out_plots():
+                    plot.pinned.taken.append(take_pin(plot.canvas, index))
+        finally:
+            self._is_drawing_pin = False
+            self._plan, self.panels = plan, panels
+            for plot in plots:
+                plot.canvas.axes_held = False
+
+    def _draw_pin(self, pin: Frame[Any, Any], live: Frame[Any, Any]) -> None:
+        """Its picture may lack what a switch now asks for. Then it keeps to its own plots."""
+        settings = pin.settings.model_copy(update=_display_settings(live))
+        try:
+            self.draw(replace(pin, settings=settings, stepping=live.stepping))
+        except Exception:
+            _LOG.info("A pin cannot be drawn with the present switches", exc_info=True)
+            self.draw(replace(pin, stepping=live.stepping))
 
     def _name_pins(self, live: Frame[Any, Any]) -> None:
         runs = [frame.settings for frame in (*self.pin_frames, live)]

@@ -83,6 +83,15 @@ def test_a_curve_a_point_and_an_image_land_on_the_right_pixels(make_plot, own_lo
     assert (y.min(), y.max()) == pytest.approx((shares(4), (shares(4) + shares(30)) / 2), abs=pixel)
 
 
+def test_a_band_keeps_its_slope_when_zoomed_between_its_corners(make_plot):
+    plot = make_plot()
+    plot.image(THEME.ramp("panel", "panel")).show(np.zeros((1, 1)), (4, 6), (0, 2))
+    plot.band("measured", opacity=1).set([0, 10], [0, 2], [0.02, 2.02])
+    plot.canvas.set_options(PlotOptions(x=(4.9, 5.1), y=(0.95, 1.15)))
+    x, y = painted(plot, "measured")
+    assert np.polyfit(x, y, 1) == pytest.approx([0.2, 0.2], abs=0.01)
+
+
 @pytest.mark.parametrize("aspect", ["free", "expand", "box"])
 @pytest.mark.parametrize("factor", [3, 1 / 3])
 def test_endless_zooming_stops_at_a_range_that_can_be_drawn(make_plot, aspect, factor):
