@@ -228,6 +228,7 @@ class Backprop(Experiment[BackpropSettings, Picture]):
             "weight_count": architecture.weights,
             "bias_count": architecture.biases,
             "shapes": [traced.W[l].shape for l in layers],
+            "is_linear": self.settings.activation == "linear",
             "updates": self.sample,
             "point": self.k + 1,
             "line": self.lines[self.at].kind,

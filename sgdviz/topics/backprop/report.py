@@ -128,7 +128,7 @@ def _slope_readouts(
     has_output = Line("a", len(settings.layers)) in progress.done
     return (
         Readout(
-            f"∂C/∂{parameter}",
+            "By backprop" if settings.plot == "check" else f"∂C/∂{parameter}",
             number(traced.gradient[checks.index] if known else None, 5),
             help="This point's slope by backprop, once its line has run.",
             name="slope",
@@ -192,7 +192,9 @@ def _delta_readouts(traced: Trace, progress: Progress) -> tuple[Readout, ...]:
     if latest is not None and latest.norms()[-1]:
         ratio = latest.norms()[0] / latest.norms()[-1]
     help = "‖δ‖ in layer 2 over ‖δ‖ at the output, for the newest point that has been back."
-    return (Readout("Share of δ at layer 2", number(ratio, 2), help=help, name="delta_ratio"),)
+    return (
+        Readout("Share of δ that reaches layer 2", number(ratio, 2), help=help, name="delta_ratio"),
+    )
 
 
 def _learning_readouts(checks: Checks, progress: Progress) -> tuple[Readout, ...]:

@@ -84,6 +84,7 @@ class BackpropView(View):
         count = f"{architecture.weights} + {architecture.biases} = {architecture.parameters}"
         chosen = settings.parameter != FIRST or settings.plot == "check"
         self.diagram.marks_parameter = chosen or not self.teaching
+        self.diagram.looks_ahead = self.teaching and bool(settings.weights)
         keys = self._keys[:2] if self.teaching else self._keys[1:]
         self.network.header.set(self.network.title, keys)
         self.network.set_title(f"{count} parameters" if counted else "The network")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from sgdviz.engine.report import number
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.backprop import Line
+from sgdviz.maths.backprop import Line, Trace
 from sgdviz.maths.network import Architecture, Layers
 from sgdviz.topics.backprop.experiment import Picture
 from sgdviz.topics.backprop.report import knows_delta
@@ -27,6 +27,7 @@ FEW_EDGES = 40  # past this many in a layer, they are hairlines
 RESTING = 0.45  # the opacity of the edges that the current line does not use
 
 
+_NONE_IN_USE = 0.75  # their opacity while the line uses no edges at all
 _MOST_LABELS = 12  # past this many edges in a layer, their numbers are left out
 _SMALLEST = 0.8  # the least size of a number, in ems
 _ALONG = (0.5, 0.3, 0.7, 0.38, 0.62, 0.2, 0.8, 0.12, 0.88)  # places for an edge's number
@@ -59,17 +60,17 @@ def unit_values(picture: Picture, l: int) -> tuple[str, Array] | None:
     return None
 
 
-def edge_values(picture: Picture, weights: Layers) -> tuple[str, Array] | None:
-    """The same for the edges that the current line uses."""
-    kind, l = picture.lines[picture.at]
+def _edge_values(line: Line, traced: Trace, weights: Layers) -> tuple[str, int, Array] | None:
+    """The numbers on the edges that a line uses: their name, their layer and their values."""
+    kind, l = line
     if kind == "outer":
-        return "∂C/∂W", picture.trace.outer[l]
+        return "∂C/∂W", l, traced.outer[l]
     if kind == "W":
-        return "new W", weights[l]
+        return "new W", l, weights[l]
     if kind == "z":
-        return "W", weights[l]
+        return "W", l, weights[l]
     if kind == "delta":
-        return "W", weights[l + 1]
+        return "W", l + 1, weights[l + 1]
     return None
 
 
@@ -104,6 +105,7 @@ class Diagram(QWidget):
         self.theme = theme
         self.counted = True  # whether the shapes of W and b are written
         self.marks_parameter = True
+        self.looks_ahead = False  # whether to write the weights that the next line will use
         self.sizes: tuple[int, ...] = (1, 1)
         self.picture: Picture | None = None
         self.parameter = Parameter(2, 1, 1)
@@ -134,7 +136,7 @@ class Diagram(QWidget):
         """With room to spare, the type is larger than the theme's."""
         em = self.theme.em
         across = self.width() / (7.5 * em * len(self.sizes))
-        return round(min(max(min(across, self.height() / (17 * em)), 1), 1.7), 1)
+        return round(min(max(min(across, self.height() / (17 * em)), 1), 1.5), 1)
 
     @property
     def _em(self) -> float:
@@ -144,7 +146,7 @@ class Diagram(QWidget):
         """Between layers and between units, and a unit's radius."""
         em = self._em
         down = min((self.height() - 4.4 * em) / max(self.sizes), 8 * em)
-        radius = max(min(0.26 * self.width() / len(self.sizes), 0.4 * down, 2.3 * em), 1.5)
+        radius = max(min(0.26 * self.width() / len(self.sizes), 0.37 * down, 2.3 * em), 1.5)
         across = (self.width() - 2 * self._margin(radius)) / (len(self.sizes) - 1)
         return min(across, 16 * em), down, radius
 
@@ -190,18 +192,20 @@ class Diagram(QWidget):
             self._paint_edges(painter, self.picture)
             self._paint_units(painter, self.picture)
             self._paint_edge_values(painter, self.picture)
+            self._paint_y(painter, self.picture)
             self._paint_captions(painter, self.picture)
 
     def _paint_edges(self, painter: QPainter, picture: Picture) -> None:
         theme = self.theme
         kind = picture.lines[picture.at].kind
         lit, _ = self.lit()
+        resting = _NONE_IN_USE if lit is None else RESTING
         l, row, column = self.parameter
         if column and self.marks_parameter:
             painter.setPen(_halo(theme, 12 * self._growth))
             painter.drawLine(self.edge(l, row, column))
         for l, lines in self._lines().items():
-            opacity = 1 if l == lit else RESTING
+            opacity = 1 if l == lit else resting
             edges = list(zip(lines, self._weights[l].ravel().tolist(), strict=True))
             if len(edges) > FEW_EDGES:
                 for positive in (True, False):
@@ -270,32 +274,72 @@ class Diagram(QWidget):
         painter.setPen(theme.colour("ink"))
         painter.drawText(QRectF(at.x(), at.y() + 0.16 * radius, 0, 0), CENTRE, text)
 
+    def _line_in_numbers(self, picture: Picture) -> Line:
+        """The line whose edges have their numbers written."""
+        line = picture.lines[picture.at]
+        if self.looks_ahead and line.kind in ("choose", "D", "last"):
+            following = picture.lines[picture.at + 1]
+            return following if following.kind in ("z", "delta") else line
+        return line
+
     def _paint_edge_values(self, painter: QPainter, picture: Picture) -> None:
         """Each number takes the first place along its edge that is clear of the others."""
         self.written = []
-        shown = edge_values(picture, self._weights)
-        lit, _ = self.lit()
-        if shown is None or lit is None or shown[1].size > _MOST_LABELS:
+        current = self._line_in_numbers(picture)
+        shown = _edge_values(current, picture.trace, self._weights)
+        if shown is None or shown[2].size > _MOST_LABELS:
             return
+        name, l, values = shown
         across, _, radius = self._spacing()
         font = self.theme.font(0.9 * self._growth)
         metrics = QFontMetricsF(font)
-        texts = [_short(value) for value in shown[1].ravel().tolist()]
+        texts = [_short(value) for value in values.ravel().tolist()]
         if max(map(metrics.horizontalAdvance, texts)) > across - 2 * radius:
             return
-        lines = self._lines()[lit]
+        lines = self._lines()[l]
         for line, text in zip(lines, texts, strict=True):
             size = QSizeF(metrics.horizontalAdvance(text) + 0.4 * self._em, metrics.height())
             others = [other for other in lines if other is not line]
             self.written.append((text, self._clearest(line, size, radius, others)))
-        role = PHASES[picture.lines[picture.at].kind]
+        role = PHASES[current.kind]
         painter.setFont(font)
         for text, box in self.written:
-            painter.setPen(QPen(self.theme.colour(role), 1))
-            painter.setBrush(self.theme.colour("paper"))
-            painter.drawRoundedRect(box, 4, 4)
-            painter.setPen(self.theme.colour("ink"))
-            painter.drawText(box, CENTRE, text)
+            self._paint_label(painter, box, text, role)
+        if current.kind == "z":
+            self._paint_tags(painter, l, "b", picture.trace.b[l][:, 0], role)
+        painter.setPen(self.theme.colour(role))
+        painter.setFont(self.theme.font(0.92 * self._growth, bold=True))
+        x = (self.centre(l - 1, 1).x() + self.centre(l, 1).x()) / 2
+        top = min(box.top() for _, box in self.written)
+        painter.drawText(QRectF(x, max(top - 1.3 * self._em, 1.9 * self._em), 0, 0), CENTRE, name)
+
+    def _paint_label(self, painter: QPainter, box: QRectF, text: str, role: str) -> None:
+        painter.setPen(QPen(self.theme.colour(role), 1))
+        painter.setBrush(self.theme.colour("paper"))
+        painter.drawRoundedRect(box, 4, 4)
+        painter.setPen(self.theme.colour("ink"))
+        painter.drawText(box, CENTRE, text)
+
+    def _paint_tags(self, painter: QPainter, l: int, name: str, values: Array, role: str) -> None:
+        """A number on the lower rim of each unit of a layer, if they are large enough."""
+        radius = self._spacing()[2]
+        size = min(0.38 * radius / self.theme.em, 0.9 * self._growth)
+        if size < _SMALLEST:
+            return
+        painter.setFont(self.theme.font(size))
+        metrics = QFontMetricsF(painter.font())
+        for unit, value in enumerate(values.tolist(), start=1):
+            text = f"{name} = {_short(value)}"
+            box = QRectF(0, 0, metrics.horizontalAdvance(text) + 0.4 * self._em, metrics.height())
+            box.moveCenter(self.centre(l, unit) + QPointF(0, 0.95 * radius))
+            box.moveRight(min(box.right(), self.width() - 1))
+            self._paint_label(painter, box, text, role)
+
+    def _paint_y(self, painter: QPainter, picture: Picture) -> None:
+        """While the output is being compared with it."""
+        L = len(self.sizes)
+        if picture.lines[picture.at] in (Line("a", L), Line("last", L)):
+            self._paint_tags(painter, L, "y", picture.trace.y[:, 0], "ink")
 
     def _clearest(self, line: QLineF, size: QSizeF, radius: float, others: list[QLineF]) -> QRectF:
         """The box on that edge that covers least of the units, the numbers and the other edges."""
@@ -335,14 +379,6 @@ class Diagram(QWidget):
             captions = (f"W: {shape}", f"b: {units}") if room > 7 else (shape, f"+ {units}")
             for caption, above in zip(captions, (2.0, 0.8), strict=True):
                 painter.drawText(QRectF(x, self.height() - above * em, 0, 0), CENTRE, caption)
-        lit, _ = self.lit()
-        shown = edge_values(picture, self._weights)
-        if self.written and lit and shown:
-            x = (self.centre(lit - 1, 1).x() + self.centre(lit, 1).x()) / 2
-            painter.setFont(theme.font(size, bold=True))
-            painter.setPen(theme.colour(PHASES[kind]))
-            top = min(box.top() for _, box in self.written)
-            painter.drawText(QRectF(x, max(top - 1.1 * em, 1.9 * em), 0, 0), CENTRE, shown[0])
 
     def _under(self, at: QPointF) -> Parameter | None:
         radius = self._spacing()[2]

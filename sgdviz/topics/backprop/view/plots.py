@@ -19,6 +19,12 @@ def _positive(values: Array) -> Array:
     return np.where(values > 0, values, np.nan)
 
 
+def _slope_name(parameter: Parameter, in_words: bool) -> str:
+    if not in_words:
+        return f"∂C/∂{parameter}"
+    return f"the slope in one {'bias' if parameter.column is None else 'weight'}"
+
+
 class DataPlot(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "The data", "x₁", "x₂", aspect="box")
@@ -73,14 +79,14 @@ class CheckPlot(Plot):
         self.expected = self.curve("theory", "predicted gap", "medium")
         self.gaps = self.points("measured", "measured", size=0.42)
         self.nudge = self.spans("muted", weight="thin", dash="dot")
-        self.now = self.points("ink", size=1.2, hollow=True)
+        self.now = self.points("ink", size=0.8, symbol="d")
         self.note = self.text(anchor=(0.5, 0.5), boxed=True)
-        self.frame((NUDGES[0], NUDGES[-1]), (1e-15, 1))
+        self.frame((NUDGES[0] / 3, 3 * NUDGES[-1]), (1e-15, 1))
 
     def draw(self, picture: Picture, settings: BackpropSettings) -> None:
         parameter = Parameter.named(settings.parameter)
         checks = picture.checks
-        self.set_title(f"Checking ∂C/∂{parameter}")
+        self.set_title(f"Checking {_slope_name(parameter, self.canvas.teaching)}")
         self.expected.set(NUDGES, _positive(checks.expected))
         self.nudge.set(settings.nudge, 1e-15, 1)
         if picture.sample or knows_slope(picture.lines[: picture.at + 1], parameter):
@@ -142,7 +148,8 @@ class SlopePlot(Plot):
         slopes = picture.checks.slopes
         points = np.arange(len(slopes)) + 1
         ends = (0.4, len(slopes) + 0.6)
-        self.set_title(f"Each point's ∂C/∂{Parameter.named(settings.parameter)}")
+        name = _slope_name(Parameter.named(settings.parameter), self.canvas.teaching)
+        self.set_title(f"Each point's {name.removeprefix('the ')}")
         self.zero.set(ends, 0)
         self.stems.set(points, 0, slopes)
         self.mean.set(ends, picture.checks.total_slope / len(slopes))

@@ -56,7 +56,11 @@ class Inspection(Experiment[CnnSettings, InspectionPicture]):
             return self.settings.pixel[0] - 1, self.settings.pixel[1] - 1
         if self.step < self.end():
             return maps.strongest(divmod(max(self.step - 1, 0), len(maps.pooled)))
-        # At rest on the largest output, leaving out the rim, which sees the padding.
+        return self._brightest()
+
+    def _brightest(self) -> Pixel:
+        """The rim is left out, since it sees the padding."""
+        maps = self._maps()
         inner = maps.pooled[1:-1, 1:-1]
         row, column = divmod(int(inner.argmax()), len(inner))
         return maps.strongest((row + 1, column + 1))
@@ -83,6 +87,7 @@ class Inspection(Experiment[CnnSettings, InspectionPicture]):
             "output_mean": maps.pooled.mean(),
             "shift_before_pooling": maps.shift_before,
             "shift_after_pooling": maps.shift_after,
+            "brightest": [index + 1 for index in self._brightest()],
             "pixel": [index + 1 for index in shown.pixel],
             "pixel_filtered": shown.filtered,
             "pixel_sum": shown.z,

@@ -70,7 +70,7 @@ class CnnView(View):
 
     def _make_panels(self) -> None:
         theme = self.theme
-        signs = ColourBar(theme, signed(theme))
+        signs = self._signs = ColourBar(theme, signed(theme))
         tones = ColourBar(theme, ramp(True, *TONES))
         for bar in (signs, tones):
             bar.show("negative", "positive")
@@ -176,7 +176,7 @@ class CnnView(View):
             credit = "" if settings.photo else PHOTO_CREDIT
         self.credit.setText(credit)
         self.credit.setVisible(bool(credit))
-        self.switch.setVisible(training(settings))
+        self.switch.setVisible(training(settings) and not self.teaching)
         if training(settings):
             self._draw_training(frame)
         else:
@@ -213,6 +213,8 @@ class CnnView(View):
         self._draw_network()
         if settings.pictures:
             self.close_up.display(frame, settings.pictures)
+            keys = [] if settings.pictures == ("input",) else [self._signs]
+            self.close_up_panel.header.set(self.close_up_panel.title, keys)
         elif settings.show == "evidence":
             self.evidence.display(frame, ("input", "evidence", "erased"))
         self.pad.display(settings.drawing)
@@ -238,6 +240,7 @@ class CnnView(View):
         wide_kernels = frame.picture.stage.kernels.shape[-1] > 3
         widths = (3, 2) if wide_kernels else (2, 1)
         self.arrange(self.pipeline_panel, self.sums_panel, widths=widths, rows=True)
+        self.pipeline.marks_pixel = self.sums_panel in self.shown_panels
         self.pipeline.display(frame)
         self._explain()
 

@@ -61,7 +61,7 @@ class Sums(Painting):
             self._paint_all(self.shown, self.settings)
 
     def _room(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(2, 1.6 * self.em, -2, -0.3 * self.em)
+        return QRectF(self.rect()).adjusted(4, 1.6 * self.em, -4, -0.3 * self.em)
 
     def _paint_one_channel(self, shown: Arithmetic, c: int) -> None:
         window, weights, products, total = side_by_side(self._room(), (1, 1, 1, 0.6), 1.8 * self.em)
@@ -71,7 +71,7 @@ class Sums(Painting):
         self.above(window, "Pixels")
         self.above(weights, "Weights")
         self.above(products, "Products")
-        self.above(total, "Their sum")
+        self.above(total, "Sum")
         self.sign(window, weights, "×")
         self.sign(weights, products, "=")
         self.link(products.right(), total.left(), total.center().y())

@@ -11,7 +11,6 @@ from PySide6.QtGui import QMouseEvent
 
 from sgdviz.engine.report import number, percent
 from sgdviz.maths.arrays import Array
-from sgdviz.topics.cnn.evidence import ERASED_SHARE
 from sgdviz.topics.cnn.forward_pass import field_on_input
 from sgdviz.topics.cnn.photo_maps import Pixel
 from sgdviz.topics.cnn.picture_names import NetworkPicture
@@ -68,7 +67,7 @@ def _of_the_image(theme: Theme, frame: TrainingFrame, picture: NetworkPicture) -
     note = f"“{answer}”: {percent(evidence.erased_confidence, 0)}"
     if evidence.erased_answer != passed.answer:
         note += f", says “{names[evidence.erased_answer]}”"
-    title = f"Best {percent(ERASED_SHARE, 0)} erased"
+    title = "Evidence erased"
     return _Tiles(picture, title, note, natural(theme, evidence.erased[None]))
 
 

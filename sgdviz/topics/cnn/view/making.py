@@ -152,10 +152,8 @@ class MapMaking(Painting):
             start = QPointF(last.right() + 0.3 * em, last.center().y())
             bend = total.left() - 1.2 * em
         else:
-            start = QPointF(self.filtered[0].left() - 0.3 * em, last.bottom() + 0.4 * em)
-            self.painter.setPen(self.colour("ghost"))
-            self.painter.drawLine(start, QPointF(last.right(), start.y()))
-            bend = min(total.left() - 1.2 * em, start.x())
+            start = QPointF(last.right(), last.bottom() + (1.6 if hidden else 0.4) * em)
+            bend = min(total.left() - 1.2 * em, self.filtered[0].left())
         tip = QPointF(total.left() - 0.3 * em, total.center().y())
         self.arrow(start, QPointF(bend, start.y()), QPointF(bend, tip.y()), tip)
 

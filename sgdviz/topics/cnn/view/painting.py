@@ -206,13 +206,17 @@ class Painting(QWidget):
         """A caption, which may be `spread` ems wider than its tile."""
         height = 1.15 * self.em * (text.count("\n") + 1)
         box = QRectF(tile.left(), tile.bottom() + 0.2 * self.em, tile.width(), height)
-        self.words(box.adjusted(-spread * self.em / 2, 0, spread * self.em / 2, 0), text, role)
+        self.words(self._widened(box, spread), text, role)
 
     def above(self, tile: QRectF, text: str, spread: float = 2.0) -> None:
         """A title, which may be `spread` ems wider than its tile."""
         box = QRectF(tile.left(), tile.top() - 1.5 * self.em, tile.width(), 1.3 * self.em)
-        box.adjust(-spread * self.em / 2, 0, spread * self.em / 2, 0)
-        self.words(box, text, "ink", 0.95, bold=True)
+        self.words(self._widened(box, spread), text, "ink", 0.95, bold=True)
+
+    def _widened(self, box: QRectF, spread: float) -> QRectF:
+        """By that many ems, or by as much as stays inside the painting."""
+        half = max(min(spread * self.em / 2, box.left(), self.width() - box.right()), 0)
+        return box.adjusted(-half, 0, half, 0)
 
     def sign(self, left: QRectF, right: QRectF, text: str) -> None:
         """An operator between two tiles that stand side by side."""

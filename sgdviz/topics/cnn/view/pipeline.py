@@ -80,6 +80,7 @@ class Pipeline(Painting):
         self._places: dict[str, QRectF] = {}
         self._places_cache = RedrawCache()
         self._enlarged: list[str] = []
+        self.marks_pixel = True  # even when the window is at rest, and nothing is pointed at
         self._editing = (0, 0, 0)
         self.box = WeightBox(self)
         self.box.setStyleSheet("padding: 0;")
@@ -153,10 +154,12 @@ class Pipeline(Painting):
         return self._pixel_at(self.pointer) or self.frame.picture.focus
 
     def _pictures(self, maps: PhotoMaps) -> dict[str, QImage]:
-        if self._images_cache.changed(maps):
+        if self._images_cache.changed(maps, bool(self._enlarged)):
             tones = ramp(True, *TONES)
             filtered = coloured(maps.filtered, tones, _reach(maps.filtered))
             tinted = natural(self.theme, maps.rgb[..., None] ** 0.7 * TINTS[:, None, None])
+            if self._enlarged:  # there it has a title, and grey shows more
+                tinted = natural(self.theme, maps.rgb[..., None].repeat(3, axis=-1))
             arrays = {
                 "photo": natural(self.theme, np.moveaxis(maps.rgb, 0, -1)),
                 **{f"channel{c}": tinted[c] for c in range(3)},
@@ -195,6 +198,9 @@ class Pipeline(Painting):
         if not given:
             self._veil(place, side // 2, shown.done)
         self.outline(place)
+        moving = 0 < shown.done < (side // 2) ** 2
+        if not (self.marks_pixel or moving or self.pointer is not None):
+            return
         if given:
             r = shown.stage.kernels.shape[-1] // 2
             rows, columns = ((index - r, index + r) for index in pixel)
@@ -230,7 +236,7 @@ class Pipeline(Painting):
             kinds = (first.rstrip("012"), second.rstrip("012"))
             if kinds in (("channel", "kernel"), ("photo", "kernel")):
                 self.sign(left, right, "∗")
-            elif kinds in (("kernel", "filtered"), ("kernel", "sum")):
+            elif kinds in (("kernel", "filtered"), ("kernel", "sum"), ("filtered", "sum")):
                 self.sign(left, right, "=")
             elif kinds == ("filtered", "filtered"):
                 self.sign(left, right, "+")
@@ -268,6 +274,7 @@ class Pipeline(Painting):
         if not self._enlarged:
             titles = {"channel0": "R, G, B", "kernel0": "Kernels", "filtered0": "Filtered"}
             return captions | {name: (title, "") for name, title in titles.items()}
+        captions["sum"] = ("Sum z", captions["sum"][1].split("\n")[0])
         for c, colour in enumerate(_COLOUR_NAMES):
             captions[f"channel{c}"] = (f"{colour} channel", size)
             captions[f"kernel{c}"] = (f"{colour} kernel", "")
