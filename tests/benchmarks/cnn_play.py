@@ -1,22 +1,23 @@
-"""How long the convolution tab's defaults take to reach their end after Play, in the window."""
+"""How long the convolution tab takes to reach its end after Play. An argument names the data."""
 
+import sys
 from time import perf_counter, process_time
 
 from PySide6.QtWidgets import QApplication
 
-from sgdviz import catalog
+from sgdviz import api
 from sgdviz.app.window import Window
 from sgdviz.topics.cnn.experiment.training import ENDS
 
 
-def main() -> None:
+def main(data: str) -> None:
     app = QApplication([])
-    window = Window(catalog.entry("cnn").scene(), (1280, 720))
+    window = Window(api.compose("cnn", {"data": data}), (1280, 720))
     player, steps = window.player, []
 
     def framed() -> None:
         steps.append(player.frame.step)
-        if steps[-1] >= ENDS["digits"]:
+        if steps[-1] >= ENDS[data]:
             player.pause()
             app.exit()
 
@@ -34,4 +35,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1] if len(sys.argv) > 1 else "digits")

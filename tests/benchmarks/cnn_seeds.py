@@ -9,13 +9,15 @@ import sgdviz
 
 CASES = {
     "digits": {},
+    "mnist": {"data": "mnist"},
     "shapes": {"data": "shapes"},
     "scrambled shapes": {"data": "shapes", "scramble": True},
 }
 
 
-def main(seeds: int) -> None:
-    for name, settings in CASES.items():
+def main(seeds: int, names: list[str]) -> None:
+    for name in names or CASES:
+        settings = CASES[name]
         began = process_time()
         results = [sgdviz.run("cnn", seed=seed, **settings) for seed in range(seeds)]
         print(f"{name}: {results[0].step} steps, {(process_time() - began) / seeds:.1f} s a run")
@@ -28,4 +30,4 @@ def main(seeds: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 10)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 10, sys.argv[2:])

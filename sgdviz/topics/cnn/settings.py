@@ -151,7 +151,7 @@ class CnnSettings(Settings):
     )
     scramble: bool = setting(
         False,
-        "Scramble the pixels",
+        "Scrambling",
         "Moves the pixels of every image in the same random way, so that neighbours are strangers.",
         group=IMAGES,
         when=training,

@@ -263,7 +263,7 @@ class Diagram(QWidget):
         theme = self.theme
         text = _short(value)
         width = QFontMetricsF(theme.font(1)).horizontalAdvance(text)
-        size = min(1.8 * radius / width, 0.62 * radius / theme.em)
+        size = min(1.72 * radius / width, 0.62 * radius / theme.em)
         if size < _SMALLEST:
             return
         role = "third" if symbol == "δ" else "muted"
@@ -307,6 +307,8 @@ class Diagram(QWidget):
             self._paint_label(painter, box, text, role)
         if current.kind == "z":
             self._paint_tags(painter, l, "b", picture.trace.b[l][:, 0], role)
+        elif current == picture.lines[picture.at] and current.kind == "delta":
+            self._paint_tags(painter, current.l, "σ′", np.diag(picture.trace.D[current.l]), role)
         painter.setPen(self.theme.colour(role))
         painter.setFont(self.theme.font(0.92 * self._growth, bold=True))
         x = (self.centre(l - 1, 1).x() + self.centre(l, 1).x()) / 2

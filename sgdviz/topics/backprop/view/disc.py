@@ -39,7 +39,10 @@ class Disc:
             painter.drawEllipse(at, *[radius + theme.stroke(6)] * 2)
         plain = theme.hex("paper" if self.role == "guide" else "panel")
         painter.setBrush(QColor(theme.tint(self.role, 0.22) if self.lit else plain))
-        painter.setPen(QPen(theme.colour(self.role), theme.stroke(2.8 if self.lit else 1.3)))
+        if self.picked:
+            painter.setBrush(QColor(theme.tint(*PICKED)))
+        rim = "ghost" if self.role == "guide" else self.role
+        painter.setPen(QPen(theme.colour(rim), theme.stroke(2.8 if self.lit else 1.3)))
         painter.drawEllipse(at, radius, radius)
         if self.blamed:
             painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -46,7 +46,13 @@ class DataPlot(Plot):
         ends = (low - margin, high + margin)
         self.frame(ends, ends)
         self.set_labels("x₁", "x₂" if len(picture.x) > 1 else "")
-        self.set_title(f"The data: point {picture.k + 1} of {x.shape[1]}")
+        hidden = self.canvas.options.hide
+        chosen = "" if "ring" in hidden else f": point {picture.k + 1} of {x.shape[1]}"
+        self.set_title(f"The data{chosen}")
+        if picture.leaning is None or "shade" in hidden:
+            self.bar.clear()
+        else:
+            self.bar.show("says B", "says A")
         self.a.set(*x[:, picture.class_a])
         self.b.set(*x[:, ~picture.class_a])
         self.ring.set(*x[:, [picture.k]])
@@ -60,13 +66,11 @@ class DataPlot(Plot):
         if picture.leaning is None or picture.rho is None:
             self.shade.clear()
             self.boundary.clear()
-            self.bar.clear()
             return
         leaning = picture.leaning
         if x1 != picture.box or x2 != picture.box:
             leaning = shading(settings.architecture, picture.rho, x1, x2, GRID)
         self.shade.show(leaning, x1, x2)
-        self.bar.show("says B", "says A")
         contours = contour_generator(cell_centres(x1, GRID), cell_centres(x2, GRID), leaning)
         gap = np.full((1, 2), np.nan)
         pieces = [np.vstack([np.asarray(line), gap]) for line in contours.lines(0.5)]

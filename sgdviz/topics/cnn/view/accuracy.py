@@ -20,6 +20,7 @@ class Accuracy(Plot):
         self.batches = self.curve("measured", "training", "medium")
         self.held_out = self.curve("second", "held out")
         self.now = self.points("second")
+        self.rival.pinnable = self.batches.pinnable = self.now.pinnable = False
 
     def draw(self, frame: TrainingFrame) -> None:
         shown = slice(None) if frame.stepping else recorded(frame.picture.history["step"])
@@ -32,7 +33,10 @@ class Accuracy(Plot):
         self.time_axis(frame)
         upper_half = frame.settings.data == "shapes" and np.nanmin([*curves.values()]) >= 40
         self.frame(y=(40, 102) if upper_half else (0, 103))
-        self.ticks(1, [(n, str(n)) for n in ((50, 75, 100) if upper_half else (0, 50, 100))])
+        only = self.canvas.options.only
+        all_held_out = only is not None and "batches" not in only
+        self.set_title("Accuracy on held-out images" if all_held_out else "Accuracy")
+        self.held_out.label = "convolutional" if all_held_out else "held out"
         self.guessing.set([0, frame.span], 100 * frame.picture.guessing)
         for curve, accuracy in curves.items():
             curve.set(history["step"], accuracy)

@@ -54,7 +54,7 @@ class Sums(Painting):
             return
         part = self.part()
         if part in COLOURS:
-            self._paint_one_channel(self.shown, COLOURS.index(part))
+            self._paint_one_channel(self.shown, COLOURS.index(part), self.settings.half_turn)
         elif part == "pooling":
             self._paint_pooling(self.shown, self.settings.pooling)
         else:
@@ -63,19 +63,19 @@ class Sums(Painting):
     def _room(self) -> QRectF:
         return QRectF(self.rect()).adjusted(4, 1.6 * self.em, -4, -0.3 * self.em)
 
-    def _paint_one_channel(self, shown: Arithmetic, c: int) -> None:
+    def _paint_one_channel(self, shown: Arithmetic, c: int, half_turn: bool) -> None:
         window, weights, products, total = side_by_side(self._room(), (1, 1, 1, 0.6), 1.8 * self.em)
         self._numbers(window, shown.windows[c], rounded, shaded=True)
         self._numbers(weights, shown.weights[c], weight_text)
         self._numbers(products, shown.windows[c] * shown.weights[c], rounded)
         self.above(window, "Pixels")
-        self.above(weights, "Weights")
+        self.above(weights, "Turned kernel" if half_turn else "Kernel")
         self.above(products, "Products")
         self.above(total, "Sum")
         self.sign(window, weights, "×")
         self.sign(weights, products, "=")
         self.link(products.right(), total.left(), total.center().y())
-        self.words(total, rounded(shown.filtered[c]), "ink", 1.7, bold=True)
+        self.words(total.adjusted(8, 0, -8, 0), rounded(shown.filtered[c]), "ink", 1.5, bold=True)
         self.mark(total)
 
     def _paint_pooling(self, shown: Arithmetic, pooling: str) -> None:

@@ -54,8 +54,8 @@ def _of_the_image(theme: Theme, frame: TrainingFrame, picture: NetworkPicture) -
     if picture.kind == "input" or evidence is None:
         side = len(passed.image)
         note = f"{side}×{side}"
-        if evidence is not None:
-            note = f"“{answer}”: {percent(passed.confidence, 0)}"
+        if evidence is not None or (frame.step and frame.settings.pictures == ("input",)):
+            note = f"says “{answer}”: {percent(passed.confidence, 0)}"
         return _Tiles(picture, "Input", note, image, passed.image.mean(axis=-1)[None])
     if picture.kind == "evidence":
         # A faint copy of the image shows where the evidence lies.
@@ -64,9 +64,10 @@ def _of_the_image(theme: Theme, frame: TrainingFrame, picture: NetworkPicture) -
         )
         rgb = (0.87 * colours + 0.13 * image).astype(np.uint8)
         return _Tiles(picture, f"Evidence for “{answer}”", "", rgb, evidence.weight[None])
-    note = f"“{answer}”: {percent(evidence.erased_confidence, 0)}"
+    chance = percent(evidence.erased_confidence, 0)
+    note = f"says “{answer}”: {chance}"
     if evidence.erased_answer != passed.answer:
-        note += f", says “{names[evidence.erased_answer]}”"
+        note = f"says “{names[evidence.erased_answer]}” (“{answer}”: {chance})"
     title = "Evidence erased"
     return _Tiles(picture, title, note, natural(theme, evidence.erased[None]))
 

@@ -197,9 +197,13 @@ class Pipeline(Painting):
         self.painter.drawImage(place, image)
         if not given:
             self._veil(place, side // 2, shown.done)
+            if not shown.done and self._enlarged:
+                self.words(place, "?", size=3)
         self.outline(place)
-        moving = 0 < shown.done < (side // 2) ** 2
+        moving = shown.done < (side // 2) ** 2
         if not (self.marks_pixel or moving or self.pointer is not None):
+            return
+        if not (given or shown.done or self.marks_pixel):
             return
         if given:
             r = shown.stage.kernels.shape[-1] // 2
