@@ -20,6 +20,15 @@ def test_the_digits_are_scikit_learns():
     np.testing.assert_array_equal(labels, theirs.target)
 
 
+def test_mnist_has_500_of_each_digit_with_its_published_mean_and_its_credit():
+    ink, labels = images.mnist()
+    assert (ink.shape, ink.min(), ink.max()) == ((28, 28, 5000), 0, 1)
+    assert np.bincount(labels).tolist() == [500] * 10
+    means = ink.mean(axis=(0, 1))
+    assert abs(means.mean() - 0.1307) < 4 * means.std() / np.sqrt(5000)
+    assert "CC BY-SA 3.0" in images.CREDITS
+
+
 @pytest.mark.parametrize("suffix", ["png", "JPG", "gif", "bmp", "tif", "webp"])
 def test_the_central_square_is_kept_in_every_format(suffix, tmp_path):
     wide = Image.new("RGB", (900, 300), "blue")
