@@ -49,7 +49,8 @@ def even_grid(law: str, size: int, arcs: int = 1) -> tuple[Array, Array]:
     return _weighted(law, v, 1 - np.cos(turn))
 
 
-def _partners(size: int) -> Array:
+def partners(size: int) -> Array:
+    """For each node of the first draw, the node of the second that it is paired with."""
     return np.arange(size) * round(size * (sqrt(5) - 1) / 2) % size
 
 
@@ -65,7 +66,7 @@ def lattice(law: str, size: int, draws: int) -> tuple[Array, Array]:
     w, weights = even_grid(law, size, 2 if law == "laplace" and draws == 2 else 1)
     if draws == 1:
         return w[None], weights
-    partner = _partners(size)
+    partner = partners(size)
     both = weights * weights[partner]
     return np.array([w, w[partner]]), both / both.sum()
 
@@ -79,7 +80,7 @@ def quantile_lattice(law: str, size: int) -> tuple[Array, Array]:
     """
     t, F, _ = running_totals(law)
     w = np.interp((np.arange(size) + 0.4) / size, F, t)
-    return np.array([w, w[_partners(size)]]), np.full(size, 1 / size)
+    return np.array([w, w[partners(size)]]), np.full(size, 1 / size)
 
 
 @cache

@@ -16,7 +16,8 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.law_grids import COARSE, lattice, quantile_lattice, running_totals, smooth_grid
 from sgdviz.maths.noise import LAWS, Shape
 from sgdviz.maths.root_finding import sample_mean
-from sgdviz.maths.roots import Root
+from sgdviz.maths.roots import Root, deviations
+from sgdviz.maths.variance_scatter import excess_kurtosis
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,9 @@ class Mean(Minimisation):
         return self.mean - theta
 
     def root(self) -> Root:
-        return Root(np.array([self.mean]), -np.eye(1), self.sd**2 * np.eye(1), linear=True)
+        S = self.sd**2 * np.eye(1)
+        kurtosis = LAWS[self.law].kurtosis - 3
+        return Root(np.array([self.mean]), -np.eye(1), S, linear=True, kurtosis=kurtosis)
 
     def cost(self, theta: Array) -> Array:
         return (theta[0] - self.mean) ** 2 / 2
@@ -90,7 +93,8 @@ class Quantile(Minimisation):
         w, F, _ = running_totals(self.law)
         t = np.interp([self.p], F, w)
         density = LAWS[self.law].density(t) / self.sd
-        return Root(self.mean + self.sd * t, -density[None], self.p * (1 - self.p) * np.eye(1))
+        S = self.p * (1 - self.p)
+        return Root(self.mean + self.sd * t, -density[None], S * np.eye(1), kurtosis=1 / S - 6)
 
     def cost(self, theta: Array) -> Array:
         w, _, partial_mean = running_totals(self.law)
@@ -115,7 +119,8 @@ class Spiral(Problem):
         return np.einsum("ij,...j->i...", self.A, self.THETA - np.moveaxis(theta, 0, -1))
 
     def root(self) -> Root:
-        return Root(self.THETA, -self.A, np.diag(self.SD**2), linear=True)
+        kurtosis = (LAWS[self.law].kurtosis - 3) * np.diag([1.0, 0, 0, 1])  # independent draws
+        return Root(self.THETA, -self.A, np.diag(self.SD**2), linear=True, kurtosis=kurtosis)
 
 
 class Logistic(Minimisation):
@@ -145,9 +150,15 @@ class Logistic(Minimisation):
     def root(self) -> Root:
         """S = −J, as for any maximum-likelihood estimate: both are the Fisher information."""
         z, weights = smooth_grid(self.law)
-        y, inputs = self._chance(z, self.THETA), np.array([np.ones_like(z), z])
+        y = self._chance(z, self.THETA)
+        inputs = np.array([np.ones_like(z), z])
         information = (inputs * weights * y * (1 - y)) @ inputs.T
-        return Root(self.THETA, -information, information)
+        sd = deviations(information)
+        squares = (inputs[:, None] * inputs).reshape(4, -1) / np.outer(sd, sd).reshape(4, 1)
+        error_to_the_fourth = y * (1 - y) ** 4 + (1 - y) * y**4
+        fourth_moments = (squares * weights * error_to_the_fourth) @ squares.T
+        kurtosis = excess_kurtosis(fourth_moments, information / np.outer(sd, sd))
+        return Root(self.THETA, -information, information, kurtosis=kurtosis)
 
     def cost(self, theta: Array) -> Array:
         z, weights = smooth_grid(self.law)

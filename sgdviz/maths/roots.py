@@ -1,4 +1,4 @@
-"""Two ways to solve G(θ) = E[H(x, θ)] = 0 from samples of x, and the error that each leaves.
+"""The error that each method of `root_finding` leaves, in solving G(θ) = E[H(x, θ)] = 0.
 
     batch    θ ← θ + ηQĜ(θ), with Ĝ the mean of H over n fixed samples
     online   θ ← θ + εQH(x, θ), with a fresh x at every step
@@ -21,6 +21,22 @@ class Root:
     J: Array
     S: Array
     linear: bool = False  # whether H is exactly J(θ − θ*) plus noise that does not depend on θ
+    # The excess kurtosis of H: for two unknowns, the (4, 4) fourth cumulant of H's components over
+    # their deviations. It is inf where the fourth moment is infinite, and nan if it is not known.
+    kurtosis: Array | float = 0.0
+    others: tuple["Root", ...] = ()  # further roots of G, nearest first
+
+
+def deviations(covariance: Array) -> Array:
+    """Each component's standard deviation, as a unit to count it in: 1 if it does not vary."""
+    sd = np.sqrt(np.abs(np.diag(covariance)))
+    return np.where(sd > 0, sd, 1.0)
+
+
+def has_width(covariance: Array) -> bool:
+    """Whether a cloud spreads in every direction, and does not lie along a line."""
+    sd = deviations(covariance)
+    return bool(np.linalg.det(covariance / np.outer(sd, sd)) > 1e-4)
 
 
 def batch_covariance(J: Array, S: Array) -> Array:
@@ -75,8 +91,11 @@ def steps_to_shrink(A: Array, step: float, factor: float) -> int | None:
         if len(powers) > 30:
             return None
         powers.append(powers[-1] @ powers[-1])
-    steps, so_far = 0, np.eye(len(A))
+    steps = 0
+    so_far = np.eye(len(A))
     for bit in reversed(range(len(powers) - 1)):
-        if np.linalg.norm(further := so_far @ powers[bit]) > factor:
-            steps, so_far = steps + 2**bit, further
+        further = so_far @ powers[bit]
+        if np.linalg.norm(further) > factor:
+            steps += 2**bit
+            so_far = further
     return steps + 1

@@ -27,7 +27,8 @@ def followed_batches(problem: Problem, samples: int, seed: int) -> Array:
 
 
 def _draw_all(problem: Problem, runs: int, samples: int, seed: int) -> Iterator[Array | None]:
-    followed, at_once = followed_batches(problem, samples, seed), max(2 * PIECE // samples, 1)
+    followed = followed_batches(problem, samples, seed)
+    at_once = max(2 * PIECE // samples, 1)
     x = np.empty((len(followed), runs, followed.shape[2]))
     x[:, :FOLLOWED] = followed[:, :runs]
     for first in range(FOLLOWED, runs, at_once):

@@ -1,7 +1,7 @@
 """One method's runs at one moment, beside their predicted Gaussian."""
 
-from dataclasses import dataclass
-from math import ceil
+from dataclasses import dataclass, replace
+from math import ceil, sqrt
 
 import numpy as np
 
@@ -30,27 +30,54 @@ class Cloud:
     edges: Array  # of the first unknown's histogram
     density: Array
     at_rest: bool
+    elsewhere: int = 0  # the runs that are nearer to another stable root than to θ*
 
     @staticmethod
     def of(method: Batch | Online, law: Array | None, scale: float, exact: bool) -> "Cloud":
-        outlook, theta, errors = method.outlook, method.theta.copy(), method.errors()
+        theory = method.outlook
+        theta = method.theta.copy()
+        errors = method.errors()
         sd = np.ones(len(theta)) if law is None else np.sqrt(np.abs(np.diag(law)))
-        sd = np.maximum(sd, max(1e-3 * sd.max(), 1e-9))
+        sd = np.maximum(sd, 1e-3 * sd.max() or 1e-9)
         edges = bar_edges(errors[0], REACH * sd[0])
         return Cloud(
-            theta,
-            errors,
-            outlook.loss(theta[:, :ON_THE_COST]),
-            law,
-            scale,
-            exact,
-            None if law is None else coverage(errors, np.zeros(len(law)), law),
-            outlook.expected_loss(law, scale),
-            sd,
-            edges,
-            np.histogram(errors[0], edges)[0] / theta.shape[1] / np.diff(edges),
-            isinstance(method, Batch) and method.finished,
+            theta=theta,
+            errors=errors,
+            loss=theory.loss(theta[:, :ON_THE_COST]),
+            law=law,
+            scale=scale,
+            exact=exact,
+            coverage=None if law is None else coverage(errors, np.zeros(len(law)), law),
+            floor=theory.expected_loss(law, scale),
+            sd=sd,
+            edges=edges,
+            density=np.histogram(errors[0], edges)[0] / theta.shape[1] / np.diff(edges),
+            at_rest=isinstance(method, Batch) and method.finished,
+            elsewhere=int(np.count_nonzero(theory.nearest_stable_root(theta) >= 0)),
         )
+
+    def unscaled(self) -> "Cloud":
+        """With the errors θ − θ* themselves."""
+        factor = sqrt(self.scale)
+        return replace(
+            self,
+            errors=factor * self.errors,
+            law=None if self.law is None else self.scale * self.law,
+            scale=1.0,
+            sd=factor * self.sd,
+            edges=factor * self.edges,
+            density=self.density / factor,
+        )
+
+    def distance(self) -> float:
+        """The root mean square of the runs' distances from θ*."""
+        return sqrt(self.scale * (self.errors**2).sum(axis=0).mean())
+
+    def skewness(self) -> Array:
+        """Of each unknown. A Gaussian's is 0."""
+        centred = self.errors - self.errors.mean(axis=1, keepdims=True)
+        with np.errstate(all="ignore"):
+            return np.asarray(((centred / centred.std(axis=1, keepdims=True)) ** 3).mean(axis=1))
 
 
 def bar_edges(values: Array, reach: float) -> Array:
@@ -59,7 +86,8 @@ def bar_edges(values: Array, reach: float) -> Array:
     An H with two values keeps all runs on one lattice. Each bar then holds a whole number of its
     points, or the histogram would be a comb.
     """
-    width, origin = 2 * reach / BARS, 0.0
+    width = 2 * reach / BARS
+    origin = 0.0
     inside = np.sort(values[np.abs(values) <= reach])
     gaps = np.diff(inside)
     gaps = gaps[gaps > 1e-6 * width]

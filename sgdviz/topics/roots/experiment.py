@@ -1,12 +1,13 @@
 """Many runs of the batch and the online method on one equation, beside their two laws."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import History, Table, flatten
 from sgdviz.engine.report import Limit, Report, number
 from sgdviz.engine.study import Study, study
@@ -18,6 +19,7 @@ from sgdviz.problems.typed import require_finite
 from sgdviz.topics.roots.batches import FOLLOWED, followed_batches
 from sgdviz.topics.roots.cloud import Cloud
 from sgdviz.topics.roots.equation_grid import EquationGrid, evaluate_on_grid
+from sgdviz.topics.roots.report.explanations import explanations
 from sgdviz.topics.roots.report.readouts import equation, readouts, working
 from sgdviz.topics.roots.report.verdict import verdict, why_diverged
 from sgdviz.topics.roots.settings import RootsSettings
@@ -25,6 +27,7 @@ from sgdviz.topics.roots.solvers import Batch, Online
 from sgdviz.topics.roots.theory import SEARCHING, Theory, find_root
 
 SHORTEST_END, LONGEST_END = 1000, 100_000
+_ROOM_FOR_A_ROOT = 1.4  # times its distance from θ*, so that the runs round it show too
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,9 @@ class Picture:
     losses: Table
     has_cost: bool
     working: str  # the first runs' latest step, in numbers
+    # The other roots of G, (unknowns, roots): those that draw runs to them, and those that do not.
+    stable_roots: Array = field(default_factory=lambda: np.empty((2, 0)))
+    unstable_roots: Array = field(default_factory=lambda: np.empty((2, 0)))
 
 
 class Roots(Experiment[RootsSettings, Picture]):
@@ -56,20 +62,44 @@ class Roots(Experiment[RootsSettings, Picture]):
 
     def _set_up(self, found: Root | str) -> None:
         s = self.settings
-        self.outlook = outlook = Theory(self.problem, found, s.gain, len(s.start))
-        self.batch, self.online = Batch(s, outlook), Online(s, outlook)
-        self.centre = outlook.root.theta if outlook.root else np.array(s.start)
-        sd = 1.0 if outlook.sigma is None else np.sqrt(np.diag(outlook.sigma).max() / s.samples)
-        reach = max(1.1 * np.abs(s.start - self.centre).max(), 3.5 * sd, 1e-3)
-        reach *= 5 if outlook.root and not outlook.limit else 1  # room to watch the runs leave
-        self.radius = float(2 ** (np.ceil(8 * np.log2(reach)) / 8))
-        self.paths, self.losses = History(512), History(64)
+        self.outlook = Theory(self.problem, found, s.gain, len(s.start))
+        self.batch = Batch(s, self.outlook)
+        self.online = Online(s, self.outlook)
+        self.centre = self.outlook.root.theta if self.outlook.root else np.array(s.start)
+        self.radius = self._first_radius()
+        self._ordinary_distance = max(self.radius, 1)  # far beyond it, the runs have blown up
+        if self.outlook.root is None and self.outlook.Q is not None:
+            pull = np.abs(self.outlook.Q @ self.problem.G(self.centre)).max()
+            self._ordinary_distance = max(self._ordinary_distance, pull)
+        self.paths = History(512)
+        self.losses = History(64)
         self._record()
+
+    def _first_radius(self) -> float:
+        """Room for the start, the batches' roots, and the two nearest other roots if close by."""
+        s = self.settings
+        theory = self.outlook
+        sd = 1.0 if theory.sigma is None else np.sqrt(np.diag(theory.sigma).max() / s.samples)
+        reach = max(1.1 * np.abs(s.start - self.centre).max(), 3.5 * sd) or 1e-3
+        if theory.root and not theory.limit:
+            reach *= 5  # to watch the runs leave
+        to_others = _ROOM_FOR_A_ROOT * np.abs(theory.other_roots[:2] - self.centre).max(axis=1)
+        return _rounded_up(to_others[to_others < 8 * reach].max(initial=reach))
+
+    def _radius_now(self) -> float:
+        """The first radius, widened to any further root that runs have gone to."""
+        theory = self.outlook
+        rows = self.online.visited
+        if self.batch.finished:
+            rows = np.append(rows, theory.nearest_stable_root(self.batch.theta))
+        furthest = np.abs(theory.other_roots[rows[rows >= 0]] - self.centre).max(initial=0)
+        return max(self.radius, _rounded_up(_ROOM_FOR_A_ROOT * furthest) if furthest else 0)
 
     def _searched(self) -> bool:
         """Whether the search for θ* is over. Its result is taken up here, before the first step."""
         if self.search and self.search.done:
-            found, self.search = self.search.finish(), None
+            found = self.search.finish()
+            self.search = None
             self._set_up(found)
         return self.search is None
 
@@ -81,16 +111,16 @@ class Roots(Experiment[RootsSettings, Picture]):
             self.search.finish()
             self._searched()
 
-    def _scenery(self) -> Study[EquationGrid]:
-        s, centre = self.settings, tuple(self.centre.tolist())
+    def _grid(self) -> Study[EquationGrid]:
+        s = self.settings
+        centre = tuple(self.centre.tolist())
         batches = min(s.runs, FOLLOWED)
-        return study(
-            evaluate_on_grid, self.problem, centre, self.radius, batches, s.samples, s.seed
-        )
+        radius = self._radius_now()
+        return study(evaluate_on_grid, self.problem, centre, radius, batches, s.samples, s.seed)
 
     def studies(self) -> Sequence[Study[Any]]:
         self._searched()
-        return (self.search or self._scenery(), self.batch.batches)
+        return (self.search or self._grid(), self.batch.batches)
 
     def apply(self, settings: RootsSettings) -> None:
         self._wait_for_root()
@@ -99,13 +129,15 @@ class Roots(Experiment[RootsSettings, Picture]):
 
     def advance(self, steps: int) -> None:
         self._wait_for_root()
-        if (Q := self.outlook.Q) is None:
+        Q = self.outlook.Q
+        if Q is None:
             return
-        online, centre, scale = self.online, self.centre[:, None], max(self.radius, 1) ** 2
+        online = self.online
+        centre = self.centre[:, None]
         for t in range(self.step, self.step + steps):
             theta = online.proposal(t, Q)
             distance = ((theta - centre) ** 2).sum(axis=0)
-            if blown_up(distance, scale):
+            if blown_up(distance, self._ordinary_distance**2):
                 undefined = online.theta[:, np.isnan(distance)]
                 where = undefined[:, 0] if undefined.size else None
                 raise Diverged(why_diverged(self.outlook, online.epsilon, where))
@@ -123,7 +155,8 @@ class Roots(Experiment[RootsSettings, Picture]):
 
     def end(self) -> int:
         self._searched()
-        since, settled = self.online.since, self.online.settled
+        since = self.online.since
+        settled = self.online.settled
         wait = max(2 * (settled - since) if settled else 0, self.batch.deadline - since)
         return since + min(max(wait, SHORTEST_END), LONGEST_END)
 
@@ -134,7 +167,8 @@ class Roots(Experiment[RootsSettings, Picture]):
             self.losses.record(self.step, self._loss_row())
 
     def _path_row(self) -> dict[str, Any]:
-        batch, online = self.batch.theta[:, :FOLLOWED], self.online.theta[:, :FOLLOWED]
+        batch = self.batch.theta[:, :FOLLOWED]
+        online = self.online.theta[:, :FOLLOWED]
         return {"batch": batch, "online": online, **self.online.sds}
 
     def _loss_row(self) -> dict[str, Any]:
@@ -146,40 +180,44 @@ class Roots(Experiment[RootsSettings, Picture]):
         }
 
     def _clouds(self, against: str) -> tuple[Cloud, Cloud]:
-        s, outlook = self.settings, self.outlook
-        law = outlook.online(s.step_size, against)
+        s = self.settings
+        theory = self.outlook
+        law = theory.online(s.step_size, against)
         return (
-            Cloud.of(self.batch, outlook.sigma, 1 / s.samples, outlook.batch_kind == "exact"),
-            Cloud.of(self.online, law, s.step_size, outlook.online_kind(against) == "exact"),
+            Cloud.of(self.batch, theory.sigma, 1 / s.samples, theory.batch_kind == "exact"),
+            Cloud.of(self.online, law, s.step_size, theory.online_kind(against) == "exact"),
         )
 
     def snapshot(self, span: int) -> Picture:
-        scenery = self._scenery().latest if self._searched() else None
-        s, theta = self.settings, self.batch.theta[:, :FOLLOWED]
+        grid = self._grid().latest if self._searched() else None
+        s = self.settings
         x = followed_batches(self.problem, s.samples, s.seed)[:, : s.runs]
         batch, online = self._clouds(s.judge)
         if s.batch_step >= self.outlook.limit:
             # Σ describes the batches' roots, which an unstable iteration never finds.
             batch = replace(batch, law=None, coverage=None, floor=None)
         return Picture(
-            self.outlook.root,
-            self.search is not None,
-            self.outlook.Q,
-            self.centre,
-            self.radius,
-            scenery,
-            batch,
-            online,
-            self.problem.sample_G(x, theta),
-            self.paths.table(self.step, self._path_row()),
-            self.losses.table(self.step, self._loss_row()),
-            self.outlook.has_cost,
-            working(self.step, self.batch, self.online),
+            root=self.outlook.root,
+            searching=self.search is not None,
+            gain=self.outlook.Q,
+            centre=self.centre,
+            radius=self._radius_now(),
+            scenery=grid,
+            batch=batch,
+            online=online,
+            heights=self.problem.sample_G(x, self.batch.theta[:, :FOLLOWED]),
+            paths=self.paths.table(self.step, self._path_row()),
+            losses=self.losses.table(self.step, self._loss_row()),
+            has_cost=self.outlook.has_cost,
+            working=working(self.step, self.batch, self.online),
+            stable_roots=self.outlook.other_roots[self.outlook.attracts].T,
+            unstable_roots=self.outlook.other_roots[~self.outlook.attracts].T,
         )
 
     def report(self) -> Report:
         self._searched()
-        s, limit = self.settings, self.outlook.limit
+        s = self.settings
+        limit = self.outlook.limit
         mark = Limit(limit, f"stability limit {number(limit)}")
         return Report(
             equation(s),
@@ -188,46 +226,73 @@ class Roots(Experiment[RootsSettings, Picture]):
             {"step_size": mark, "batch_step": mark} if limit else {},
         )
 
+    def explanations(self) -> dict[str, Explanation]:
+        self._searched()
+        return explanations(self.settings, self.step, self.batch, self.online)
+
     def summary(self) -> dict[str, Any]:
         self._searched()
-        s, outlook, root = self.settings, self.outlook, self.outlook.root
-        summary: dict[str, Any] = {
-            "root": root and root.theta,
-            "jacobian": root and root.J,
-            "noise_cov": root and root.S,
-            "gain_matrix": outlook.Q,
-            "step_limit": outlook.limit if root else None,
-            "batch_cov_theory": outlook.sigma,
-            "online_cov_theory": outlook.C,
-            "online_cov_exact": outlook.exact(s.step_size),
-        }
-        methods: dict[str, Batch | Online] = {"batch": self.batch, "online": self.online}
-        for (name, method), cloud in zip(methods.items(), self._clouds("best"), strict=True):
-            spread, excess = method.spread(), method.excess() if outlook.has_cost else None
-            summary |= {
-                f"{name}_cov_measured": spread and spread.covariance(),
-                f"{name}_trace_stderr": spread and spread.total().stderr,
-                f"{name}_bias": spread and spread.bias * np.sqrt(cloud.scale),
-                f"{name}_coverage": cloud.coverage,
-                f"{name}_excess_theory": cloud.floor if outlook.has_cost else None,
-                f"{name}_excess_measured": excess and excess.mean,
-                f"{name}_excess_stderr": excess and excess.stderr,
-            }
-        return summary | {
+        s = self.settings
+        theory = self.outlook
+        root = theory.root
+        batch, online = self._clouds("best")
+        return {
+            "root": root.theta if root else None,
+            "jacobian": root.J if root else None,
+            "noise_cov": root.S if root else None,
+            "gain_matrix": theory.Q,
+            "step_limit": theory.limit if root else None,
+            "batch_cov_theory": theory.sigma,
+            "online_cov_theory": theory.C,
+            "online_cov_exact": theory.exact(s.step_size),
+            **_results("batch", self.batch, batch),
+            **_results("online", self.online, online),
             "batch_solved": self.batch.solved.mean(),
             "averaging_from": self.online.settled,
+            "other_roots": theory.other_roots,
             "verdict": verdict(s, self.step, self.batch, self.online).text,
         }
 
     def tables(self) -> dict[str, Table]:
-        scenery = self._scenery().latest if self._searched() else None
+        grid = self._grid().latest if self._searched() else None
         paths = self.paths.table(self.step, self._path_row())
         for name in ("batch", "online"):
             runs = np.moveaxis(paths.pop(name), -1, 0)
             paths |= {f"{name}_run{k}_theta": run for k, run in enumerate(runs, start=1)}
-        cloud = {"batch_theta": self.batch.theta.T, "online_theta": self.online.theta.T}
-        return {
+        cloud = {
+            "batch_theta": self.batch.theta.T.copy(),
+            "online_theta": self.online.theta.T.copy(),
+        }
+        tables = {
             "history": flatten(paths),
             "cost": self.losses.table(self.step, self._loss_row()),
-            "cloud": flatten({name: theta.copy() for name, theta in cloud.items()}),
-        } | ({"equation": flatten(scenery.table())} if scenery else {})
+            "cloud": flatten(cloud),
+        }
+        if grid:
+            tables["equation"] = flatten(grid.table())
+        return tables
+
+
+def _rounded_up(radius: float) -> float:
+    """To one of eight sizes in each doubling, so that the axes seldom move."""
+    return float(2 ** (np.ceil(8 * np.log2(radius)) / 8))
+
+
+def _results(name: str, method: Batch | Online, cloud: Cloud) -> dict[str, Any]:
+    """One method's part of the summary."""
+    has_cost = method.outlook.has_cost
+    spread = method.spread()
+    excess = method.excess() if has_cost else None
+    return {
+        f"{name}_cov_measured": spread.covariance() if spread else None,
+        f"{name}_trace_stderr": spread.total().stderr if spread else None,
+        f"{name}_bias": spread.bias * np.sqrt(cloud.scale) if spread else None,
+        f"{name}_coverage": cloud.coverage,
+        f"{name}_excess_theory": cloud.floor if has_cost else None,
+        f"{name}_excess_measured": excess.mean if excess else None,
+        f"{name}_excess_stderr": excess.stderr if excess else None,
+        f"{name}_sd": method.deviation(),
+        f"{name}_distance": cloud.distance(),
+        f"{name}_skewness": cloud.skewness(),
+        f"{name}_at_other_roots": cloud.elsewhere,
+    }

@@ -28,7 +28,10 @@ _OPENINGS: dict[str, tuple[tuple[float, ...], float]] = {
 
 
 def _unknowns(problem: str, formula: object) -> int:
-    return len(parts(str(formula))[:2] if problem == "custom" else _OPENINGS[problem][0])
+    if problem == "custom":
+        return min(len(parts(str(formula))), 2)
+    start, _ = _OPENINGS[problem]
+    return len(start)
 
 
 def _has_own_x(settings: "RootsSettings") -> bool:
@@ -170,6 +173,23 @@ class RootsSettings(Settings):
         when=lambda s: s.problem in ("mean", "spiral", "custom"),  # H can be linear
     )
     seed: int = seed_setting()
+    scale_errors: bool = setting(
+        True,
+        "Scale the errors",
+        "Multiply the batch errors by √n and divide the online ones by √ε, so that their laws do "
+        "not depend on n and ε. If not, the plots and readouts show θ − θ* itself.",
+        effect="display",
+        group=SHOW,
+        when=lambda s: s.plots != "cost",
+    )
+    show_batch_law: bool = setting(
+        False,
+        "c/n for the samples seen",
+        "Draw the batch law c/n for a batch of all the samples that an online run has seen so far.",
+        effect="display",
+        group=SHOW,
+        when=lambda s: s.plots == "cost",
+    )
 
     def follow(self, changes: dict[str, Any]) -> dict[str, Any]:
         """A new problem brings its own start and batch step, and drops a gain that cannot fit."""
@@ -197,7 +217,7 @@ class RootsSettings(Settings):
     def _check(self) -> Self:
         self.equation()
         size = _unknowns(self.problem, self.formula)
-        unknowns = f"this problem has {size} unknown{'s' * (size > 1)}"
+        unknowns = "this problem has " + ("1 unknown" if size == 1 else f"{size} unknowns")
         if len(self.start) != size:
             raise InputError(f"start has {len(self.start)} numbers, but {unknowns}.", "start")
         if isinstance(self.gain, tuple) and [len(row) for row in self.gain] != [size] * size:

@@ -44,13 +44,29 @@ class Theory(Shared):
         self.batch_kind = "exact" if self.root and self.root.linear else "large-n"
         self.sigma: Array | None = None
         self.C: Array | None = None
-        self.eigenvalues, self.limit = np.empty(0), 0.0  # of QJ, and on either method's step
+        self.eigenvalues = np.empty(0)  # of QJ
+        self.limit = 0.0  # on either method's step
+        self.other_roots = np.empty((0, size))  # nearest first
+        self.attracts = np.empty(0, bool)  # whether each of those draws runs to itself
         if self.root and self.Q is not None:
-            J, S = self.root.J, self.root.S
+            J = self.root.J
+            S = self.root.S
             self.sigma = roots.batch_covariance(J, S)
             self.eigenvalues = np.linalg.eigvals(self.Q @ J)
             self.limit = roots.step_limit(self.Q @ J)
             self.C = roots.online_covariance(J, S, self.Q) if self.limit else None
+            others = self.root.others
+            self.other_roots = np.array([other.theta for other in others]).reshape(-1, size)
+            self.attracts = np.array([roots.step_limit(self.Q @ o.J) > 0 for o in others], bool)
+
+    def nearest_stable_root(self, theta: Array) -> Array:
+        """For each run, its row of `other_roots`, or −1 if θ* is nearer than any that attracts."""
+        if self.root is None or not self.attracts.any():
+            return np.full(theta.shape[1], -1)
+        places = np.vstack([self.root.theta, self.other_roots[self.attracts]])
+        rows = np.append(-1, np.flatnonzero(self.attracts))
+        distances = ((theta - places[:, :, None]) ** 2).sum(axis=1)
+        return np.asarray(rows[distances.argmin(axis=0)])
 
     def exact(self, step: float) -> Array | None:
         """The online covariance over ε, with nothing neglected."""
@@ -61,7 +77,9 @@ class Theory(Shared):
     def online(self, step: float, against: str = "best") -> Array | None:
         """The online covariance over ε to draw and to judge by."""
         exact = self.exact(step) if against == "best" else None
-        return exact if exact is not None else self.C if step < self.limit else None
+        if exact is not None:
+            return exact
+        return self.C if step < self.limit else None
 
     def online_kind(self, against: str) -> str:
         """The kind of prediction that `online` gives."""
@@ -75,10 +93,20 @@ class Theory(Shared):
         if way is None:
             return None
         time, distance = way
-        sd = max(float(np.sqrt(np.trace(covariance))), 1e-9)
+        sd = float(np.sqrt(np.trace(covariance))) or 1e-9
         reach = distance + np.sqrt(theta.var(axis=1).sum()) + sd
+        if self.root.linear and len(covariance) == 2 and roots.has_width(covariance):
+            # An exact law is tested across a thin cloud too, where less may be left over.
+            across = np.sqrt(np.linalg.det(covariance / sd**2)) * sd
+            sd = min(sd, 6 * across)
         steps = roots.steps_to_shrink(self.Q @ self.root.J, step, LEFT_OVER * sd / reach)
         return None if steps is None else ceil(time / step) + steps
+
+    def flows_to_root(self, theta: Array) -> bool:
+        """Whether the flow of QG leads from the middle of these runs to θ*."""
+        if not self.root or self.Q is None:
+            return False
+        return approach(self.problem.G, self.Q, self.root, theta.mean(axis=1)) is not None
 
     def loss(self, theta: Array) -> Array:
         """Each run's excess cost, or where there is no cost, its squared distance from θ*."""
@@ -92,5 +120,13 @@ class Theory(Shared):
         """The mean `loss` of a cloud whose covariance is `scale` times this one."""
         if self.root is None or covariance is None:
             return None
-        hessian = -self.root.J if self.has_cost else 2 * np.eye(len(covariance))
-        return roots.excess_cost(hessian, scale * covariance)
+        return roots.excess_cost(self.hessian(), scale * covariance)
+
+    def deviation(self, covariance: Array | None, scale: float) -> float | None:
+        """The typical distance from its centre of a cloud with `scale` times this covariance."""
+        return None if covariance is None else float(np.sqrt(scale * np.abs(np.trace(covariance))))
+
+    def hessian(self) -> Array:
+        """The second derivatives of `loss` at θ*."""
+        assert self.root is not None
+        return -self.root.J if self.has_cost else 2 * np.eye(len(self.root.J))

@@ -8,9 +8,10 @@ from sklearn.linear_model import LogisticRegression
 import sgdviz
 from sgdviz import catalog
 from sgdviz.engine.result import Result
+from sgdviz.maths.root_finding import batch_update
 from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.roots.cloud import bar_edges
-from sgdviz.topics.roots.report.verdict import Comparison
+from sgdviz.topics.roots.report.comparison import Comparison
 from sgdviz.topics.roots.solvers import Spread
 from sgdviz.topics.roots.typed import GALLERY
 
@@ -226,3 +227,23 @@ def test_the_start_and_the_gain_follow_the_number_of_unknowns():
     typed = settings.changed({"problem": "custom"})
     assert (typed.gain, len(typed.start)) == ("identity", 1)
     assert len(typed.changed({"formula": "x - θ1; x^2 - θ2"}).start) == 2
+
+
+@pytest.mark.parametrize("problem", ["quantile", "spiral", "logistic"])
+def test_all_runs_at_once_take_the_lectures_steps(problem):
+    run = start(problem=problem, gain="newton", step_size=0.01, **QUICK)
+    run.run_to(4)
+    experiment, s = run.experiment, run.settings
+    H, Q = experiment.problem.H, experiment.outlook.Q
+    for k in (0, 31):
+        batch = online = np.array(s.start)
+        for t in range(4):
+            samples = experiment.batch.batches.finish()[:, k]
+            batch = batch + s.batch_step * Q @ np.mean([H(x, batch) for x in samples.T], axis=0)
+            online = online + s.step_size * Q @ H(experiment.online.stream.at(t)[:, k], online)
+        assert_allclose(experiment.batch.theta[:, k], batch)
+        assert_allclose(experiment.online.theta[:, k], online)
+        by_the_rule = np.array(s.start)
+        for _ in range(4):
+            by_the_rule = batch_update(H, samples, by_the_rule, s.batch_step, Q)
+        assert_allclose(by_the_rule, batch)

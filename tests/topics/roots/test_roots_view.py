@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from sgdviz.engine.arrangement import Arrangement, PlotOptions
+
 QUICK = {"runs": 100, "samples": 20}
 
 
@@ -110,3 +112,27 @@ def test_half_the_step_is_not_offered_where_no_step_helps(open_tab):
     tab = open_tab("roots", problem="mean", gain=-1, step_size=0.5, steps=200, **QUICK)
     assert "no step size helps" in tab.page.banner.message.text()
     assert tab.page.banner.remedy.text() == "Reset"
+
+
+@pytest.mark.parametrize("ends", [(0.1, 0.101), (-400, 900)])
+def test_the_curves_are_computed_again_for_a_zoomed_range(open_tab, ends):
+    tab = open_tab("roots", problem="mean", **QUICK)
+    tab.view.set_arrangement(Arrangement(plots={"equation": PlotOptions(x=ends)}))
+    theta, G = tab.view.equation.true.data
+    assert theta[0] <= ends[0] < ends[1] <= theta[-1]
+    assert ((ends[0] < theta) & (theta < ends[1])).sum() > 200
+    assert pytest.approx(-theta) == G
+
+
+def test_a_zoomed_field_still_has_arrows(open_tab):
+    tab = open_tab("roots", problem="spiral", **QUICK)
+    tab.view.set_arrangement(Arrangement(plots={"field": PlotOptions(x=(9, 9.1), y=(3, 3.1))}))
+    x, y = tab.view.field.field.data
+    assert ((np.abs(x - 9.05) < 0.05) & (np.abs(y - 3.05) < 0.05)).sum() > 200
+
+
+def test_unscaled_errors_are_those_of_theta_itself(open_tab):
+    tab = open_tab("roots", problem="mean", steps=200, scale_errors=False, **QUICK)
+    x, _, height = tab.view.batch_errors.bars.data
+    assert np.trapezoid(height, x) == pytest.approx(1, abs=0.011)
+    assert tab.view.batch_errors.law.data[1].max() == pytest.approx((20 / (2 * np.pi)) ** 0.5)

@@ -21,7 +21,7 @@ _RULES = (
     r"\text{batch:}\; \theta \leftarrow \theta + \eta\, Q\, \text{Ĝ}(\theta)",
     r"\text{online:}\; \theta \leftarrow \theta + \varepsilon\, Q\, H(x, \theta)",
 )
-_AVERAGED = "over runs and over the steps since the start was forgotten, ± its standard error."
+_AVERAGED = "over runs and over the steps since the start was forgotten"
 
 
 def equation(s: RootsSettings) -> str:
@@ -30,62 +30,108 @@ def equation(s: RootsSettings) -> str:
 
 def working(step: int, batch: Batch, online: Online) -> str:
     """The first run of each method, through the step just taken."""
-    problem, Q = online.outlook.problem, online.outlook.Q
+    H = online.outlook.problem.H
+    Q = online.outlook.Q
     if not step or Q is None:
         return ""
-    x = online.stream.at(step - 1)[:, 0]
-    H = problem.H(x, online.before)
-    fixed = f"at rest at θ = {vector(batch.theta[:, 0])}"
+    of_batch = f"at rest at θ = {vector(batch.theta[:, 0])}"
     if batch.latest and batch.latest[0] == step - 1:
         _, before, G = batch.latest
-        samples = batch.batches.finish()[:, 0]
-        after = batch_update(problem.H, samples, before, batch.eta, Q)
-        fixed = f"the same {batch.n:,} samples give Ĝ = {vector(G)}, "
-        fixed += f"so θ goes from {vector(before)} to {vector(after)}"
+        after = batch_update(H, batch.batches.finish()[:, 0], before, batch.eta, Q)
+        of_batch = (
+            f"the same {batch.n:,} samples give Ĝ = {vector(G)}, "
+            f"so θ goes from {vector(before)} to {vector(after)}"
+        )
+    x = online.stream.at(step - 1)[:, 0]
     return (
-        f"Batch: {fixed}.\nOnline: the new sample x = {vector(x)} gives H = {vector(H)}, "
+        f"Batch: {of_batch}.\nOnline: the new sample x = {vector(x)} gives "
+        f"H = {vector(H(x, online.before))}, "
         f"so θ goes from {vector(online.before)} to {vector(online.theta[:, 0])}."
     )
 
 
 def readouts(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...]:
-    return (_costs if s.plots == "cost" else _variances)(s, batch, online)
+    if s.plots == "cost":
+        return _costs(s, batch, online)
+    if s.scale_errors:
+        return _variances(s, batch, online)
+    return _deviations(s, batch, online)
+
+
+def _predicted(kind: str, value: float | None, help: str, name: str) -> Readout:
+    return Readout(f"{kind.capitalize()} theory", number(value), "theory", help, name=name)
 
 
 def _variances(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...]:
-    def total(law: Array | None) -> str:
-        return number(None if law is None else float(np.trace(law)))
+    def total(law: Array | None) -> float | None:
+        return None if law is None else float(np.trace(law))
 
-    outlook = online.outlook
-    summed = " It is summed over both unknowns." * (len(s.start) > 1)
-    fixed, live, exact = batch.spread(), online.spread(), outlook.exact(s.step_size)
-    shown = (
+    theory = online.outlook
+    summed = " It is summed over both unknowns." if len(s.start) == 2 else ""
+    of_batch = batch.spread() if batch.has_roots else None
+    of_online = online.spread()
+    shown = [
         Readout(
             "Batch variance × n",
-            plus_minus(fixed.total() if fixed and batch.has_roots else None),
+            plus_minus(of_batch.total() if of_batch else None),
             "second",
             f"n times the variance of the batches' roots, ± its standard error.{summed}",
+            name="batch",
         ),
-        Readout(
-            f"{outlook.batch_kind.capitalize()} theory",
-            total(outlook.sigma),
-            "theory",
+        _predicted(
+            theory.batch_kind,
+            total(theory.sigma),
             f"Σ = J⁻¹SJ⁻ᵀ, for any gain.{summed}",
+            "batch_theory",
         ),
         Readout(
             "Online variance/ε",
-            plus_minus(live.total() if live else None),
-            help=f"The variance of θ divided by ε, {_AVERAGED}{summed}",
+            plus_minus(of_online.total() if of_online else None),
+            help=f"The variance of θ divided by ε, {_AVERAGED}, ± its standard error.{summed}",
+            name="online",
+        ),
+        _predicted(
+            "small-step",
+            total(theory.online(s.step_size, "small_step")),
+            f"C, which solves (QJ)C + C(QJ)ᵀ + QSQᵀ = 0.{summed}",
+            "online_theory",
+        ),
+    ]
+    exact = total(theory.exact(s.step_size))
+    if exact is not None:
+        shown.append(_predicted("exact", exact, "For a linear H, at this very ε.", "online_exact"))
+    return tuple(shown)
+
+
+def _deviations(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...]:
+    theory = online.outlook
+    return (
+        Readout(
+            "Typical batch error",
+            number(batch.deviation() if batch.has_roots else None),
+            "second",
+            "The standard deviation of the batches' roots.",
+            name="batch",
+        ),
+        _predicted(
+            theory.batch_kind,
+            theory.deviation(theory.sigma, 1 / s.samples),
+            "√(tr Σ / n), with Σ = J⁻¹SJ⁻ᵀ.",
+            "batch_theory",
         ),
         Readout(
-            "Small-step theory",
-            total(outlook.online(s.step_size, "small_step")),
-            "theory",
-            f"C, which solves (QJ)C + C(QJ)ᵀ + QSQᵀ = 0.{summed}",
+            "Typical online error",
+            number(online.deviation()),
+            help=f"The standard deviation of θ, {_AVERAGED}.",
+            name="online",
         ),
-        Readout("Exact theory", total(exact), "theory", "For a linear H, at this very ε."),
+        _predicted(
+            theory.online_kind(s.judge),
+            theory.deviation(theory.online(s.step_size, s.judge), s.step_size),
+            "√(ε tr C), where C solves the Lyapunov equation.",
+            "online_theory",
+        ),
     )
-    return shown[: 4 if exact is None else 5]
 
 
 def _give_or_take(estimate: Estimate | None) -> str:
@@ -97,34 +143,38 @@ def _give_or_take(estimate: Estimate | None) -> str:
 
 
 def _costs(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...]:
-    outlook = online.outlook
-    name, meaning, law = (
-        ("excess", "g(θ) − g(θ*)", "½ tr(∇²g · covariance)")
-        if outlook.has_cost
-        else ("‖θ − θ*‖²", "‖θ − θ*‖²", "The trace of the covariance")
-    )
+    theory = online.outlook
+    if theory.has_cost:
+        name = "excess"
+        meaning = "g(θ) − g(θ*)"
+        law = "½ tr(∇²g · covariance)"
+    else:
+        name = meaning = "‖θ − θ*‖²"
+        law = "The trace of the covariance"
     return (
         Readout(
             f"Batch {name}",
             _give_or_take(batch.excess() if batch.has_roots else None),
             "second",
             f"The mean of {meaning} at the batches' roots, ± its standard error.",
+            name="batch",
         ),
-        Readout(
-            f"{outlook.batch_kind.capitalize()} theory",
-            number(outlook.expected_loss(outlook.sigma, 1 / s.samples)),
-            "theory",
+        _predicted(
+            theory.batch_kind,
+            theory.expected_loss(theory.sigma, 1 / s.samples),
             f"{law}, with covariance Σ/n. It falls like c/n.",
+            "batch_theory",
         ),
         Readout(
             f"Online {name}",
             _give_or_take(online.excess()),
-            help=f"The mean of {meaning} {_AVERAGED}",
+            help=f"The mean of {meaning} {_AVERAGED}, ± its standard error.",
+            name="online",
         ),
-        Readout(
-            f"{outlook.online_kind(s.judge).capitalize()} theory",
-            number(outlook.expected_loss(outlook.online(s.step_size, s.judge), s.step_size)),
-            "theory",
+        _predicted(
+            theory.online_kind(s.judge),
+            theory.expected_loss(theory.online(s.step_size, s.judge), s.step_size),
             f"{law}, with the online covariance.",
+            "online_theory",
         ),
     )

@@ -18,13 +18,20 @@ from sgdviz.ui.view import View
 class RootsView(View):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.line, self.valley = RootCurves(theme, self._move), CostCurve(theme, self._move)
-        self.plane, self.losses = FieldPlot(theme, self._move), LossPlot(theme)
-        self.track = PathPlot(theme, "Online: one sample a step", 0, "θ")
+        # Scenes and lessons know a panel by the first attribute that holds it.
+        self.equation = self.line = RootCurves(theme, self._move)
+        self.cost = self.valley = CostCurve(theme, self._move)
+        self.field = self.plane = FieldPlot(theme, self._move)
+        self.excess = self.losses = LossPlot(theme)
+        self.paths = self.track = PathPlot(theme, "Online: one sample a step", 0, "θ")
         names = [f"θ{subscript(i)}" for i in (1, 2)]
         self.tracks = [PathPlot(theme, f"Paths of {name}", i, name) for i, name in enumerate(names)]
-        self.histograms = [ErrorPlot(theme, role, 1) for role in (BATCH, ONLINE)]
-        self.clouds = [ErrorPlot(theme, role, 2) for role in (BATCH, ONLINE)]
+        self.batch_errors = ErrorPlot(theme, BATCH, 1)
+        self.online_errors = ErrorPlot(theme, ONLINE, 1)
+        self.batch_cloud = ErrorPlot(theme, BATCH, 2)
+        self.online_cloud = ErrorPlot(theme, ONLINE, 2)
+        self.histograms = [self.batch_errors, self.online_errors]
+        self.clouds = [self.batch_cloud, self.online_cloud]
         self.working = StepInNumbers(theme)
         self.stack.addWidget(self.working)
         self.switch = Switch(theme, PLOTS, "Which plots to see.", lambda p: self.edit(plots=p))
@@ -38,16 +45,18 @@ class RootsView(View):
         wanted = frame.settings.plots
         if len(frame.settings.start) == 2:
             side = self.clouds if wanted == "errors" else self.tracks
-            self.arrange(self.plane, self.losses if wanted == "cost" else side)
+            self.arrange(self.field, self.excess if wanted == "cost" else side)
         elif wanted == "errors":
             batch, online = self.histograms
-            heights: dict[Panel, int] = {self.line: 13, self.track: 13}
-            self.arrange((self.line, batch), (self.track, online), widths=(1, 1), heights=heights)
+            heights: dict[Panel, int] = {self.equation: 13, self.paths: 13}
+            self.arrange(
+                (self.equation, batch), (self.paths, online), widths=(1, 1), heights=heights
+            )
         elif wanted == "paths":
-            self.arrange(self.track, self.histograms)
+            self.arrange(self.paths, self.histograms)
         else:
-            main = self.valley if frame.picture.has_cost else self.line
-            self.arrange(main, self.losses, widths=(1, 1))
+            main = self.cost if frame.picture.has_cost else self.equation
+            self.arrange(main, self.excess, widths=(1, 1))
 
     def draw(self, frame: RootsFrame) -> None:
         self._lay_out(frame)

@@ -19,17 +19,19 @@ class CostCurve(EquationPlot):
         self.add_marks(lambda x, y: move((x,)))
 
     def draw(self, frame: RootsFrame) -> None:
-        picture, scenery, root = frame.picture, frame.picture.scenery, frame.picture.root
+        picture = frame.picture
+        root = picture.root
         assert root is not None
-        if self.needs_backdrop(scenery):
-            ends = picture.centre[0] + picture.radius * np.array([-1, 1])
-            self.frame(x=(ends[0], ends[1]))
+        self.frame_round_root(picture)
+        if picture.scenery and not self.dragging():
+            self.frame(y=padded(picture.scenery.cost, share=0.04))
+        grid = self.grid_in_view(frame)
+        if self.needs_backdrop(grid):
             self.cost.clear()
             self.parabola.clear()
-            if scenery and scenery.cost is not None:
-                theta = scenery.theta[0]
-                self.frame(y=padded(scenery.cost, share=0.04))
-                self.cost.set(theta, scenery.cost)
+            if grid and grid.cost is not None:
+                theta = grid.theta[0]
+                self.cost.set(theta, grid.cost)
                 self.parabola.set(theta, -root.J[0, 0] * (theta - root.theta[0]) ** 2 / 2)
         for dots, cloud in ((self.batch, picture.batch), (self.online, picture.online)):
             dots.set(cloud.theta[0, : len(cloud.loss)], cloud.loss)

@@ -5,7 +5,7 @@ import numpy as np
 from sgdviz.engine.report import percent
 from sgdviz.maths.noise import normal_density
 from sgdviz.maths.statistics import ellipse
-from sgdviz.topics.roots.cloud import REACH
+from sgdviz.topics.roots.cloud import REACH, Cloud
 from sgdviz.topics.roots.view.equation import (
     BATCH,
     MOST_DOTS,
@@ -20,15 +20,11 @@ class ErrorPlot(Plot):
     """One method's scaled errors against its Gaussian: a histogram, or a cloud in an ellipse."""
 
     def __init__(self, theme: Theme, role: str, unknowns: int) -> None:
-        title, scaled, self.law_name, self.limiting_theory = {
-            BATCH: ("Batch errors", "√n (θ{0} − θ{0}*)", "N(0, Σ)", "large-n theory"),
-            ONLINE: ("Online errors", "(θ{0} − θ{0}*) / √ε", "N(0, C)", "small-step theory"),
-        }[role]
-        if unknowns == 1:
-            super().__init__(theme, title, scaled.format(""), "density")
-        else:
-            super().__init__(theme, title, scaled.format("₁"), scaled.format("₂"), aspect="expand")
+        title = "Batch errors" if role == BATCH else "Online errors"
+        super().__init__(theme, title, aspect="free" if unknowns == 1 else "expand")
         self.role = role
+        self.law_name = "N(0, Σ)" if role == BATCH else "N(0, C)"
+        self.limiting_theory = "large-n theory" if role == BATCH else "small-step theory"
         self.bars = self.band(role, opacity=0.5)
         self.dots = self.points(role, size=0.27, opacity=0.45)
         self.law = self.curve("theory")
@@ -36,45 +32,84 @@ class ErrorPlot(Plot):
         self.inside = self.text(role, anchor=(1, 0), boxed=True)
         self.inside.theory = True  # it is measured against the prediction
         self.note = self.text(anchor=(0.5, 0.5), boxed=True)
-        self._corners = ("", "")
-        self.canvas.laid_out.connect(self._fill_corners)
+        self._label_axes(unknowns, is_scaled=True)
 
-    def _fill_corners(self) -> None:
-        """The top two, which move in the data's units when the plot is resized."""
-        sides, top = self.canvas.shown[0], self.canvas.shown[1, 1]
-        for text, x, words in zip((self.name, self.inside), sides, self._corners, strict=True):
-            text.show(x, top if words else np.nan, words)
+    def _label_axes(self, unknowns: int, is_scaled: bool) -> None:
+        error = "θ{0} − θ{0}*"
+        if is_scaled:
+            error = f"√n ({error})" if self.role == BATCH else f"({error}) / √ε"
+        if unknowns == 1:
+            self.set_labels(error.format(""), "density")
+        else:
+            self.set_labels(error.format("₁"), error.format("₂"))
 
     def draw(self, frame: RootsFrame) -> None:
+        is_scaled = frame.settings.scale_errors
         cloud = frame.picture.batch if self.role == BATCH else frame.picture.online
-        (size, runs), sd, step = cloud.errors.shape, cloud.sd, frame.step
-        seen = (np.abs(cloud.errors) < REACH * sd[:, None]).all(axis=0).mean()
-        self.bars.label = self.dots.label = f"{runs:,} run{'s' * (runs > 1)}"
+        if not is_scaled:
+            cloud = cloud.unscaled()
+        unknowns, runs = cloud.errors.shape
+        self._label_axes(unknowns, is_scaled)
+        self.bars.label = self.dots.label = "1 run" if runs == 1 else f"{runs:,} runs"
         # Only the variance is ever exact. The bell's shape is still a limit.
         self.law.label = "exact variance" if cloud.exact else self.limiting_theory
-        if size == 1:
-            top = 1.35 * normal_density(np.zeros(1), sd[0])[0]
-            top = max(top, 1.15 * cloud.density.max()) if cloud.at_rest else top
-            self.frame((-REACH * sd[0], REACH * sd[0]), (0, top))
-            heights = np.repeat(cloud.density, 2) * bool(step)
-            self.bars.set(np.repeat(cloud.edges, 2)[1:-1], 0, heights)
-            at = sd[0] * np.linspace(-REACH, REACH, 81)
-            self.law.set(*(() if cloud.law is None else (at, normal_density(at, sd[0]))))
+        if unknowns == 1:
+            self._draw_histogram(cloud, frame.step)
         else:
-            wide, tall = 0.85 * REACH * sd
-            self.frame((-wide, wide), (-tall, tall))
-            self.dots.set(*cloud.errors[:, :MOST_DOTS])
-            self.law.set(*(() if cloud.law is None else ellipse(np.zeros(2), cloud.law)))
-        named = cloud.law is not None and not (cloud.exact and self.role == ONLINE)  # C is a limit
-        share = f"{percent(cloud.coverage)} inside\n95 % {'band' if size == 1 else 'ellipse'}"
-        self._corners = (self.law_name * named, share * bool(step and cloud.coverage is not None))
-        self._fill_corners()
+            self._draw_cloud(cloud)
+        self._write_corners(cloud, frame.step, is_scaled)
+        self._write_note(cloud, frame)
+
+    def _draw_histogram(self, cloud: Cloud, step: int) -> None:
+        sd = cloud.sd[0]
+        top = 1.35 * normal_density(np.zeros(1), sd)[0]
+        if cloud.at_rest:
+            top = max(top, 1.15 * cloud.density.max())
+        self.frame((-REACH * sd, REACH * sd), (0, top))
+        heights = np.repeat(cloud.density, 2) if step else 0
+        self.bars.set(np.repeat(cloud.edges, 2)[1:-1], 0, heights)
+        if cloud.law is None:
+            self.law.clear()
+            return
+        left, right = np.clip(self.visible_range()[0], -2 * REACH * sd, 2 * REACH * sd)
+        at = np.linspace(left, right, 161)
+        self.law.set(at, normal_density(at, sd))
+
+    def _draw_cloud(self, cloud: Cloud) -> None:
+        wide, tall = 0.85 * REACH * cloud.sd
+        self.frame((-wide, wide), (-tall, tall))
+        self.dots.set(*cloud.errors[:, :MOST_DOTS])
+        if cloud.law is None:
+            self.law.clear()
+        else:
+            self.law.set(*ellipse(np.zeros(2), cloud.law))
+
+    def _write_corners(self, cloud: Cloud, step: int, is_scaled: bool) -> None:
+        (left, right), (_, top) = self.visible_range()
+        is_limit = not (cloud.exact and self.role == ONLINE)  # C is only the limit of the exact law
+        if cloud.law is not None and is_scaled and is_limit:
+            self.name.show(left, top, self.law_name)
+        else:
+            self.name.clear()
+        if step and cloud.coverage is not None:
+            region = "band" if len(cloud.sd) == 1 else "ellipse"
+            self.inside.show(right, top, f"{percent(cloud.coverage)} inside\n95 % {region}")
+        else:
+            self.inside.clear()
+
+    def _write_note(self, cloud: Cloud, frame: RootsFrame) -> None:
+        share_seen = (np.abs(cloud.errors) < REACH * cloud.sd[:, None]).all(axis=0).mean()
         # That there is no law would give a lesson's answer away.
-        lawless = cloud.law is None and not self.canvas.concealed
-        if lawless:
+        if cloud.law is None and not self.canvas.concealed:
             note = "Finding θ*…" if frame.picture.searching else "No Gaussian is predicted"
+        elif not frame.step:
+            note = "Play to see the errors"
+        elif cloud.elsewhere:
+            note = f"Runs nearer another root: {cloud.elsewhere:,}"
+        elif share_seen < 0.02:
+            note = "The runs are outside this view"
         else:
-            note = "The runs are outside this view" if step else "Play to see the errors"
-        shown = lawless or seen < 0.02 or not step
-        height = 0.1 * self.canvas.wanted[1, 1] if size == 1 else 0
-        self.note.show(0, height if shown else np.nan, note)
+            note = ""
+        (left, right), (bottom, top) = self.visible_range()
+        height = bottom + (0.1 if len(cloud.sd) == 1 else 0.5) * (top - bottom)
+        self.note.show((left + right) / 2, height if note else np.nan, note)

@@ -24,21 +24,33 @@ class PathPlot(Plot):
         self.online = self.curve(ONLINE, "online", "thin")
         self.batch = self.curve(BATCH, "batch", "medium")
         self.root = self.curve("truth", "θ*", "thin", "dot")
+        self.other_roots = self.curve("truth", "other stable root", "thin", "dash")
         self.head = self.points(ONLINE, size=0.7)
 
     def draw(self, frame: RootsFrame) -> None:
-        picture, paths, i = frame.picture, frame.picture.paths, self.index
-        steps, online, centre = paths["step"], paths["online"][:, i].T, picture.centre[i]
+        picture = frame.picture
+        paths = picture.paths
+        i = self.index
+        steps = paths["step"]
+        online = paths["online"][:, i].T
+        centre = picture.centre[i]
         half = BAND * paths[f"online_sd_{frame.settings.judge}"][:, i]
         reach = min(2 * np.nanmax(np.append(half, 0)), 4 * picture.radius) or picture.radius
         if len(picture.centre) == 2:
             reach = max(reach, 0.75 * picture.radius)
+        others = picture.stable_roots[i]
+        levels = np.append(others[np.abs(others - centre) <= picture.radius], centre)
         self.time_axis(frame)
-        self.frame(y=padded(frame.settings.start[i], centre - reach, centre + reach, share=0.02))
+        self.frame(y=padded(frame.settings.start[i], levels - reach, levels + reach, share=0.02))
         half = np.append(half, half[-1])
         self.predicted.set(np.append(steps, frame.span), centre - half, centre + half)
         self.others.set(*fan(steps, online[1:4]))
         self.online.set(steps, online[0])
         self.head.set(steps[-1], online[0, -1])
         self.batch.set(steps, paths["batch"][:, i, 0])
-        self.root.set(*(([0, frame.span], centre) if picture.root else ()))
+        across = np.array([0, frame.span])
+        self.other_roots.set(*fan(across, np.column_stack([others, others])))
+        if picture.root:
+            self.root.set(across, centre)
+        else:
+            self.root.clear()

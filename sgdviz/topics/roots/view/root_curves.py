@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from sgdviz.maths.arrays import Array
+from sgdviz.topics.roots.equation_grid import EquationGrid
 from sgdviz.topics.roots.view.equation import BATCH, EquationPlot, Move, RootsFrame, tame
 from sgdviz.ui.geometry import fan
 from sgdviz.ui.plot import padded
@@ -18,28 +20,48 @@ class RootCurves(EquationPlot):
         self.true = self.curve("truth", "true G", "medium")
         self.first = self.curve(BATCH, "Ĝ of each batch", "medium")
         self.heads = self.points(BATCH, "iterates", size=0.65)
+        self.first_head = self.points(BATCH, size=0.85)
+        self.first.pinnable = self.first_head.pinnable = False
+        self.first_head.follows = self.first
         self.add_marks(lambda x, y: move((x,)))
 
     def draw(self, frame: RootsFrame) -> None:
-        picture, scenery = frame.picture, frame.picture.scenery
-        if self.needs_backdrop(scenery):
-            ends = picture.centre[0] + picture.radius * np.array([-1, 1])
-            self.frame(x=(ends[0], ends[1]))
-            self.zero.set(ends, 0)
-            for curve in (self.true, self.first, self.samples):
-                curve.clear()
-            if scenery:
-                theta, sampled = scenery.theta[0], tame(scenery.sample_G[:, 0])
-                low, high = padded(scenery.G, sampled, share=0.02)
-                room = 0.15 * (high - low)  # for the names beside the axis
-                self.frame(y=(min(low, -room), max(high, room)))
-                # The start's name goes on the side of the axis that the curves leave free.
-                above = np.interp(frame.settings.start[0], theta, scenery.G[0]) < 0
-                self.start_name.anchor = np.array([0.3, 1.35 if above else -0.2])
-                self.true.set(theta, tame(scenery.G[0]))
-                self.first.set(theta, sampled[0])
-                self.samples.set(*fan(theta, sampled[1:]))
+        picture = frame.picture
+        start = frame.settings.start[0]
+        self.frame_round_root(picture)
+        if picture.scenery and not self.dragging():
+            self._frame_heights(picture.scenery, start)
+        self.zero.set(self.visible_range()[0], 0)
+        grid = self.grid_in_view(frame)
+        if self.needs_backdrop(grid):
+            self._draw_curves(grid)
         heights = tame(picture.heights[0])
         self.heads.set(picture.batch.theta[0, : len(heights)], heights)
+        self.first_head.set(picture.batch.theta[0, 0], heights[0])
+        self.stable_roots.set(*_on_the_axis(picture.stable_roots[0]))
+        self.unstable_roots.set(*_on_the_axis(picture.unstable_roots[0]))
         root = picture.root.theta[0] if picture.root else np.nan
-        self.place_marks(np.array([frame.settings.start[0], 0]), np.array([root, 0]))
+        self.place_marks(np.array([start, 0]), np.array([root, 0]))
+
+    def _frame_heights(self, grid: EquationGrid, start: float) -> None:
+        low, high = padded(grid.G, tame(grid.sample_G), share=0.02)
+        room = 0.15 * (high - low)  # for the names beside the axis
+        self.frame(y=(min(low, -room), max(high, room)))
+        # The start's name goes on the side of the axis that the curves leave free.
+        above = np.interp(start, grid.theta[0], grid.G[0]) < 0
+        self.start_name.anchor = np.array([0.3, 1.35 if above else -0.2])
+
+    def _draw_curves(self, grid: EquationGrid | None) -> None:
+        if grid is None:
+            for curve in (self.true, self.first, self.samples):
+                curve.clear()
+            return
+        theta = grid.theta[0]
+        sampled = tame(grid.sample_G[:, 0])
+        self.true.set(theta, tame(grid.G[0]))
+        self.first.set(theta, sampled[0])
+        self.samples.set(*fan(theta, sampled[1:]))
+
+
+def _on_the_axis(theta: Array) -> tuple[Array, Array]:
+    return theta, np.zeros(len(theta))
