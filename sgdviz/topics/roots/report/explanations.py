@@ -37,18 +37,18 @@ def explanations(
     exact = _online_law(s, online, is_exact=True)
     cards = {VERDICT: _verdict(s, step, batch, online)}
     if s.plots != "cost" and s.scale_errors:
-        cards["batch_theory"] = of_batch
-        cards["online_theory"] = small_step
+        cards["batch_variance_theory"] = of_batch
+        cards["online_variance_theory"] = small_step
         if exact.value is not None:
-            cards["online_exact"] = exact
+            cards["online_variance_exact"] = exact
     else:
         in_use = exact if theory.online_kind(s.judge) == "exact" else small_step
         law = theory.online(s.step_size, s.judge)
-        convert = _as_cost if s.plots == "cost" else _as_deviation
-        cards["batch_theory"] = convert(
-            of_batch, theory, theory.sigma, 1 / s.samples, r"\Sigma / n"
-        )
-        cards["online_theory"] = convert(in_use, theory, law, s.step_size, r"\varepsilon C")
+        quantity, convert = ("excess", _as_cost) if s.plots == "cost" else ("error", _as_deviation)
+        of_batch = convert(of_batch, theory, theory.sigma, 1 / s.samples, r"\Sigma / n")
+        of_online = convert(in_use, theory, law, s.step_size, r"\varepsilon C")
+        cards[f"batch_{quantity}_theory"] = of_batch
+        cards[f"online_{quantity}_theory"] = of_online
     if theory.limit:
         cards["step_limit"] = _step_limit(theory)
     return cards

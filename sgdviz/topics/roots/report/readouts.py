@@ -76,30 +76,32 @@ def _variances(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout,
             plus_minus(of_batch.total() if of_batch else None),
             "second",
             f"n times the variance of the batches' roots, ± its standard error.{summed}",
-            name="batch",
+            name="batch_variance",
         ),
         _predicted(
             theory.batch_kind,
             total(theory.sigma),
             f"Σ = J⁻¹SJ⁻ᵀ, for any gain.{summed}",
-            "batch_theory",
+            "batch_variance_theory",
         ),
         Readout(
             "Online variance/ε",
             plus_minus(of_online.total() if of_online else None),
             help=f"The variance of θ divided by ε, {_AVERAGED}, ± its standard error.{summed}",
-            name="online",
+            name="online_variance",
         ),
         _predicted(
             "small-step",
             total(theory.online(s.step_size, "small_step")),
             f"C, which solves (QJ)C + C(QJ)ᵀ + QSQᵀ = 0.{summed}",
-            "online_theory",
+            "online_variance_theory",
         ),
     ]
     exact = total(theory.exact(s.step_size))
     if exact is not None:
-        shown.append(_predicted("exact", exact, "For a linear H, at this very ε.", "online_exact"))
+        shown.append(
+            _predicted("exact", exact, "For a linear H, at this very ε.", "online_variance_exact")
+        )
     return tuple(shown)
 
 
@@ -111,25 +113,25 @@ def _deviations(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout
             number(batch.deviation() if batch.has_roots else None),
             "second",
             "The standard deviation of the batches' roots.",
-            name="batch",
+            name="batch_error",
         ),
         _predicted(
             theory.batch_kind,
             theory.deviation(theory.sigma, 1 / s.samples),
             "√(tr Σ / n), with Σ = J⁻¹SJ⁻ᵀ.",
-            "batch_theory",
+            "batch_error_theory",
         ),
         Readout(
             "Typical online error",
             number(online.deviation()),
             help=f"The standard deviation of θ, {_AVERAGED}.",
-            name="online",
+            name="online_error",
         ),
         _predicted(
             theory.online_kind(s.judge),
             theory.deviation(theory.online(s.step_size, s.judge), s.step_size),
             "√(ε tr C), where C solves the Lyapunov equation.",
-            "online_theory",
+            "online_error_theory",
         ),
     )
 
@@ -157,24 +159,24 @@ def _costs(s: RootsSettings, batch: Batch, online: Online) -> tuple[Readout, ...
             _give_or_take(batch.excess() if batch.has_roots else None),
             "second",
             f"The mean of {meaning} at the batches' roots, ± its standard error.",
-            name="batch",
+            name="batch_excess",
         ),
         _predicted(
             theory.batch_kind,
             theory.expected_loss(theory.sigma, 1 / s.samples),
             f"{law}, with covariance Σ/n. It falls like c/n.",
-            "batch_theory",
+            "batch_excess_theory",
         ),
         Readout(
             f"Online {name}",
             _give_or_take(online.excess()),
             help=f"The mean of {meaning} {_AVERAGED}, ± its standard error.",
-            name="online",
+            name="online_excess",
         ),
         _predicted(
             theory.online_kind(s.judge),
             theory.expected_loss(theory.online(s.step_size, s.judge), s.step_size),
             f"{law}, with the online covariance.",
-            "online_theory",
+            "online_excess_theory",
         ),
     )

@@ -10,7 +10,7 @@ from sgdviz.topics.roots.view.losses import LossPlot
 from sgdviz.topics.roots.view.paths import PathPlot
 from sgdviz.topics.roots.view.root_curves import RootCurves
 from sgdviz.ui.panel import Panel
-from sgdviz.ui.strips import StepInNumbers, Switch, footer, remark
+from sgdviz.ui.strips import StepInNumbers, Switch, footer, gesture_remark
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
 
@@ -35,7 +35,7 @@ class RootsView(View):
         self.working = StepInNumbers(theme)
         self.stack.addWidget(self.working)
         self.switch = Switch(theme, PLOTS, "Which plots to see.", lambda p: self.edit(plots=p))
-        words = remark(theme, "Batch reuses n samples. Online takes a new one each step.")
+        words = gesture_remark(theme, "Batch reuses n samples. Online takes a new one each step.")
         self.stack.addLayout(footer(words, self.switch))
 
     def _move(self, point: tuple[float, ...]) -> None:

@@ -29,6 +29,8 @@ class ErrorPlot(Plot):
         self.dots = self.points(role, size=0.27, opacity=0.45)
         self.law = self.curve("theory")
         self.name = self.text("theory", anchor=(0, 0), boxed=True)
+        self.bell_name = self.text("theory", anchor=(1.1, 1))
+        self.bell_name.follows = self.law
         self.inside = self.text(role, anchor=(1, 0), boxed=True)
         self.inside.theory = True  # it is measured against the prediction
         self.note = self.text(anchor=(0.5, 0.5), boxed=True)
@@ -55,6 +57,7 @@ class ErrorPlot(Plot):
         self.law.label = "exact variance" if cloud.exact else self.limiting_theory
         if unknowns == 1:
             self._draw_histogram(cloud, frame.step)
+            self._name_the_bell(cloud)
         else:
             self._draw_cloud(cloud)
         self._write_corners(cloud, frame.step, is_scaled)
@@ -74,6 +77,15 @@ class ErrorPlot(Plot):
         left, right = np.clip(self.visible_range()[0], -2 * REACH * sd, 2 * REACH * sd)
         at = np.linspace(left, right, 161)
         self.law.set(at, normal_density(at, sd))
+
+    def _name_the_bell(self, cloud: Cloud) -> None:
+        """For teaching, on its left shoulder. A curve's own name could land on the bars."""
+        if not self.canvas.teaching or cloud.law is None:
+            self.bell_name.clear()
+            return
+        self.law.label = ""
+        at = -1.15 * cloud.sd
+        self.bell_name.show(at[0], normal_density(at, cloud.sd[0])[0], "predicted Gaussian")
 
     def _draw_cloud(self, cloud: Cloud) -> None:
         wide, tall = 0.85 * REACH * cloud.sd

@@ -79,6 +79,12 @@ class FieldPlot(EquationPlot):
         self.online.pinnable = False
         self.add_marks(lambda x, y: move((x, y)))
 
+    def set_manner(self, teaching: bool, clean: bool) -> None:
+        """Pale arrows do not reach the back row."""
+        super().set_manner(teaching, clean)
+        self.field.pen.setColor(self.theme.colour("muted" if teaching else "ghost", 0.8))
+        self.field.touch()
+
     def draw(self, frame: RootsFrame) -> None:
         s = frame.settings
         picture = frame.picture

@@ -22,12 +22,15 @@ class RootCurves(EquationPlot):
         self.heads = self.points(BATCH, "iterates", size=0.65)
         self.first_head = self.points(BATCH, size=0.85)
         self.first.pinnable = self.first_head.pinnable = False
+        self.true.pinnable = True
         self.first_head.follows = self.first
         self.add_marks(lambda x, y: move((x,)))
 
     def draw(self, frame: RootsFrame) -> None:
         picture = frame.picture
         start = frame.settings.start[0]
+        self.first.label = "Ĝ" if self.canvas.teaching else "Ĝ of each batch"
+        self.heads.label = "θ of each batch" if self.canvas.teaching else "iterates"
         self.frame_round_root(picture)
         if picture.scenery and not self.dragging():
             self._frame_heights(picture.scenery, start)
