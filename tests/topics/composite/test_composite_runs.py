@@ -112,3 +112,11 @@ def test_the_sweep_lies_on_the_predicted_curves():
 def test_a_start_that_does_not_fit_the_problem_is_refused(settings, words):
     with pytest.raises(ValueError, match=words):
         run(0, **settings)
+
+
+def test_the_running_mean_strays_as_far_as_its_filter_says():
+    """With θ held still, A filters r, and has the variance γ/(2 − γ) × Var r."""
+    scene = {"start": [0.5, 1], "step_size": 1e-6, "averaging": 0.2, "runs": 2000, "sweep": False}
+    found = sgdviz.run("composite", 60, **scene).summary
+    expected = np.sqrt(0.2 / 1.8 * 0.5)
+    assert found["tracking_error"] == pytest.approx(expected, rel=4 / np.sqrt(2 * 2000))

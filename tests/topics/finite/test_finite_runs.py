@@ -79,6 +79,8 @@ def test_redrawing_changes_the_training_sets_and_not_the_stream():
         ({"samples": 3}, "No prediction for n ≤ L + 1"),
         ({"samples": 6}, "freak training sets"),
         ({"noise_std": 0}, "No noise"),
+        ({"noise_std": 1e-200}, "too faint"),
+        ({"noise_std": 1e-90, "judge": "batch"}, "Agrees with exact theory"),
         ({"step_size": 0.25}, "rare bursts"),
         ({"step_size": 0.35}, "the step is too large"),
         ({"decay": 10}, "decays too fast"),

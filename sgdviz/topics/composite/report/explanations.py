@@ -9,8 +9,8 @@ from sgdviz.maths.statistics import FEWEST_RUNS, Estimate
 from sgdviz.topics.composite.report.verdict import runaway_speeds
 from sgdviz.topics.composite.theory import CLOSE, SHORTEST_AVERAGE, TRACKED, Theory
 
-_MEAN_STEP = r"E[\,\partial_1 R(A, B)\,\nabla h_1 + \partial_2 R(A, B)\,\nabla h_2\,] = 0"
-_MEAN_STEP_WITH_A = r"E[\,R'(A)\,\nabla h_1\,] = 0"
+_MEAN_STEP = r"\theta = \text{the root of}\;\; E[\,\Sigma_i\,\partial_i R(A, B)\,\nabla h_i\,]"
+_MEAN_STEP_WITH_A = r"\theta = \text{the root of}\;\; E[\,R'(A)\,\nabla h_1\,]"
 _RESTS = r"With a small $\eta$, $\theta$ comes to rest where its mean step is zero."
 
 
@@ -35,25 +35,25 @@ def _portfolio(theory: Theory) -> Explanation:
     s = theory.settings
     rest = theory.rests[TRACKED].theta
     assert rest is not None
-    optimum = latex_number(s.model().optimum[0])
+    optimum = ", ".join(map(latex_number, s.model().optimum))
     if s.lagged:
-        formula, numbers = r"\theta_1 = \theta_{*1}", optimum
+        formula = r"\theta = \theta_*"
         sample = r"$A$ has not yet seen this sample, so the risk counts in full."
     else:
-        formula = r"\theta_1 = \frac{\theta_{*1}}{1 - \gamma}"
-        numbers = rf"\frac{{{optimum}}}{{1 - {latex_number(s.averaging, 10)}}}"
+        numbers = rf"\frac{{({optimum})}}{{1 - {latex_number(s.averaging, 10)}}}"
+        formula = rf"\theta = \frac{{\theta_*}}{{1 - \gamma}} = {numbers}"
         sample = (
             r"A share $\gamma$ of $A$ is this very $r$. That cancels a share $\gamma$ of the "
             r"risk, so the runs hold too much of each asset."
         )
     derivation = (
-        r"The step follows $2(r - A)\,x - x$. The first part is the gradient of the risk, and the "
+        r"The step goes against $2(r - A)\,x - x$. The first part is the gradient of the risk, and the "
         r"second is that of the return.",
         sample,
-        _RESTS + r" The same holds for $\theta_2$.",
+        _RESTS,
     )
     title = "Where the runs rest"
-    return Explanation(title, formula, numbers, rest[0], derivation, (_step_is_small(theory),))
+    return Explanation(title, formula, "", rest[0], derivation, (_step_is_small(theory),))
 
 
 def _by_integration(theory: Theory) -> Explanation:

@@ -150,7 +150,7 @@ def _both_floors(theory: Theory, predicted: Mapping[str, float | None]) -> Expla
 
 def _conditions_for_a_verdict(theory: Theory, method: str, step: int) -> list[Assumption]:
     s = theory.settings
-    conditions = [Assumption("There is noise, and so a floor.", s.noise_std > 0)]
+    conditions = [Assumption("The samples have noise.", s.noise_std > 0)]
     if method != "stream":
         fewest = len(s.eigenvalues) + SPARE_SAMPLES
         text = f"There are at least {fewest} samples, so freak sets do not carry the mean."

@@ -8,6 +8,7 @@ from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.finite.theory import SHORTEST_AVERAGE, SPARE_SAMPLES, Theory
 
 _DRAWING = Verdict("waiting", "Drawing the training sets")
+_FAINTEST_NOISE = 1e-140
 _LONGEST_DECAY = 1000  # decay times, after which runs that have not arrived count as stalled
 
 
@@ -55,6 +56,9 @@ def _objection(theory: Theory, subject: str, step: int) -> Verdict | None:
     if theory.settings.noise_std == 0:
         detail = "Without noise θ* fits every sample, so reusing L or more of them costs nothing."
         return Verdict("caution", "No noise, so no floor", detail)
+    if theory.settings.noise_std < _FAINTEST_NOISE:
+        detail = f"Below σ = {number(_FAINTEST_NOISE, 1)} the floors are too small for a computer."
+        return Verdict("caution", "No verdict: the noise is too faint", detail)
     if subject == "batch":
         return _about_the_data(theory)
     if subject == "stream":
