@@ -79,7 +79,7 @@ TOPIC = Topic(
             "Descent at its own step",
             _RACE | {"descent_step": 0.6, "goal": 0.02},
             speed=100,
-            caption="With a step that suits it, descent needs about five times the work of SGD.",
+            caption="With a step that suits it, descent needs five or six times SGD's work.",
             group=_STEPS,
         ),
         Preset(

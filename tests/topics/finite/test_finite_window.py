@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 
 from sgdviz.ui.zoomed_contours import contours_in_view
 
@@ -115,3 +115,15 @@ def test_contours_cross_any_view_and_keep_their_height(view):
     np.testing.assert_allclose(rings, rings.round(), atol=1e-6)
     low, high = np.transpose(view)[..., None]
     assert len(set(rings[((low < points) & (points < high)).all(axis=0)].round())) >= 5
+
+
+def test_pinned_clouds_share_their_places_and_scale_with_the_live_ones(open_tab):
+    tab = open_tab("finite", steps=20, clouds=True, samples=200, sweep=False, runs=20)
+    tab.qtbot.keyClick(tab.window, Qt.Key.Key_P)
+    tab.until(lambda: tab.view.clouds.pinned.shown)
+    narrow = tab.view.clouds.targets.data[0]
+    tab.view.edit(samples=10)
+    tab.until(lambda: tab.frame.settings.samples == 10)
+    tab.wait()
+    assert tab.view.clouds.targets.data[0][-1] > 2 * narrow[-1]
+    assert tab.view.clouds.pinned.shown

@@ -64,6 +64,8 @@ class FiniteView(View):
             choice, main = "one", self.line  # which has room for all the runs too
         elif s.clouds:
             choice, main = "all", self.clouds
+            runs = (self._presented, *self.pin_frames)
+            self.clouds.compared = [run for run in runs if run and len(run.settings.start) > 1]
         else:
             choice, main = "one", self.plane
         excess = self.by_steps if s.axis == "steps" else self.by_evaluations

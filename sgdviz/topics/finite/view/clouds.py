@@ -27,6 +27,7 @@ class Clouds(Plot):
         self.names = [self.text(STYLES[name][1], (0.5, 1), boxed=True) for name, _ in self.SUM]
         self.terms = [self.text("theory", (0.5, 0), boxed=True) for _ in self.SUM]
         self.note = self.text(anchor=(0.5, 0.5), boxed=True)
+        self.compared: list[FiniteFrame] = []  # runs that must share one scale with the one drawn
         for name, term, dots in zip(self.names, self.terms, self.dots.values(), strict=True):
             name.follows = term.follows = dots
 
@@ -35,9 +36,10 @@ class Clouds(Plot):
         picture = frame.picture
         target = np.array(s.target[:2])
         self.set_title(titled("All the runs, round θ*", len(s.start)))
-        width, height = self._half_size(frame)
+        width, height = np.max([self._half_size(run) for run in (frame, *self.compared)], axis=0)
         places = np.array([-2, 0, 2]) * width
         self.frame((-3 * width, 3 * width), (-1.25 * height, 1.25 * height))
+        self.visible_range()  # so that pins are drawn again when the places move
         self.ticks(0, [(x, "0") for x in places])
         self.targets.set(places, 0)
         clouds = dict(zip(STYLES, picture.clouds, strict=True))
