@@ -47,8 +47,8 @@ def _portfolio(theory: Theory) -> Explanation:
             r"risk, so the runs hold too much of each asset."
         )
     derivation = (
-        r"The step goes against $2(r - A)\,x - x$. The first part is the gradient of the risk, and the "
-        r"second is that of the return.",
+        r"The step goes against $2(r - A)\,x - x$. The first part is the gradient of the risk, "
+        r"and the second is that of the return.",
         sample,
         _RESTS,
     )

@@ -27,7 +27,7 @@ class CostCurves(WeightPlot):
             self.points(role, name, symbol, 0.8) for name, (role, symbol) in STYLES.items()
         ]
         self.optimum_name = self.text("truth", (-0.1, 0))
-        self.start_name = self.text(anchor=(0.5, -0.5), boxed=True)
+        self.start_name = self.text(anchor=(-0.25, 0.5), boxed=True)
         self.start = self.handle("ink", lambda x, y: move((x,)))
         self._handles = (self.start,)
         self.naive_rest.follows = self.naive_cost
