@@ -15,14 +15,14 @@ exact too, with other coefficients, and so is momentum, once the moments of v ar
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.gains import blur_scale, gains_near
+from sgdviz.maths.gains import blur_scale, gains, gains_near
 from sgdviz.maths.linear import Model, floor
-from sgdviz.maths.rules import LMS, Rule
+from sgdviz.maths.rules import LMS, Rule, Shifted
 
 SETTLED = 1e-3  # the share of the floor that may be left of the transient
 HORIZON, MOST_STRETCHES = 10**9, 600
@@ -89,6 +89,7 @@ def _repeat(x: Array, factor: Array, source: Array, n: Number) -> Array:
 
 class Forecast(ABC):
     lam: Array
+    floor: float | None = None  # where the excess must end, if that is known
 
     @abstractmethod
     def after(self, steps: Array | int) -> Moments: ...
@@ -105,6 +106,8 @@ class Forecast(ABC):
             settled = np.abs(square - square[-1]) @ self.lam <= share * (square[-1] @ self.lam)
         if not (settled[-30:].all() and square[-1] @ self.lam > 0):
             return None
+        if self.floor and not self.floor / 1.25 < square[-1] @ self.lam < self.floor * 1.25:
+            return None  # it only looks settled, because it moves too slowly to be seen
         return int(steps[np.flatnonzero(~settled).max(initial=-1) + 1])
 
 
@@ -244,10 +247,61 @@ class ApproximateForecast(Forecast):
 
 def forecast(model: Model, rule: Rule, eta: float, start: Moments) -> Forecast | None:
     """The best forecast for this rule. The approximate one is trusted only if it has a floor."""
+    level = floor(model, rule, eta).value
+    made: Forecast
     if rule.linear and rule.momentum:
-        return MomentumForecast(model, rule, eta, start)
-    if rule.linear:
-        return ExactForecast(model, eta, start, rule)
-    if not floor(model, rule, eta).value:
+        made = MomentumForecast(model, rule, eta, start)
+    elif rule.linear:
+        made = ExactForecast(model, eta, start, rule)
+    elif level:
+        made = ApproximateForecast(model, rule, eta, start)
+    else:
         return None
-    return ApproximateForecast(model, rule, eta, start)
+    made.floor = level
+    return made
+
+
+def after_outlier(model: Model, rule: Rule, eta: float, now: Moments, size: float) -> Moments:
+    """One step on, if `size` is added to the y of one sample in that step's batch.
+
+    The input is as likely to be z as −z, so the outlier widens the cloud and does not shift it.
+    """
+    b = model.batch
+    if rule.linear:
+        noisier = replace(model, noise_std=float(np.sqrt(model.noise_std**2 + size**2 / b)))
+        ahead = forecast(noisier, rule, eta, now)
+        assert ahead is not None
+        return ahead.after(1)
+    excess = float(now.square @ model.lam)
+    a, c = gains(rule.psi, model.noise, model.noise_std, excess)
+    a_outlier, c_outlier = gains(Shifted(rule.psi, -size), model.noise, model.noise_std, excess)
+    g = eta * model.lam * (a + (a_outlier - a) / b)
+    source = eta**2 * model.lam * (c + (c_outlier - c) / b) / b + model.drift
+    square = now.square * (1 - g * (2 - (1 - 1 / b) * g)) + source
+    return Moments(now.mean * (1 - g), square, now.cross * (_pair(1 - g) - _pair(g) / b))
+
+
+class JoinedForecast(Forecast):
+    """One forecast up to a step, and from there another. It leaves out a heavy ball's motion
+    unless it is asked for one step alone."""
+
+    def __init__(self, before: Forecast, step: int, later: Forecast) -> None:
+        self.lam = before.lam
+        self.floor = later.floor
+        earlier = before.parts if isinstance(before, JoinedForecast) else [(0, before)]
+        self.parts: list[tuple[int, Forecast]] = [*earlier, (step, later)]
+
+    def after(self, steps: Array | int) -> Moments:
+        which = np.searchsorted([first for first, _ in self.parts], steps, side="right") - 1
+        if np.ndim(steps) == 0:
+            first, part = self.parts[int(which)]
+            return part.after(steps - first)
+        joined = Moments.at_point(np.zeros((np.size(steps), len(self.lam))))
+        for index in np.unique(which):
+            first, part = self.parts[index]
+            rows = which == index
+            moments = part.after(np.asarray(steps)[rows] - first)
+            joined.mean[rows] = moments.mean
+            joined.square[rows] = moments.square
+            joined.cross[rows] = moments.cross
+        return joined

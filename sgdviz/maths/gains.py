@@ -12,6 +12,8 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.noise import LAWS
 from sgdviz.maths.rules import Psi
 
+SMALLEST_VARIANCE = 1e-280  # products of anything less would be rounded to 0
+
 _CELLS, _REACH, _FINE = 8192, 40.0, 4
 _WIDTH = 2 * _REACH / _CELLS
 # In units of e's standard deviation. One cell is centred on 0, where the sign rule jumps.
@@ -48,6 +50,8 @@ def gains(psi: Psi, noise: str, noise_std: float, excess: float = 0.0) -> tuple[
         at_edges = psi(sd * _EDGES)
         a = np.diff(at_edges)[used] @ density[used] / sd
         c = (at_edges[:-1] ** 2 + at_edges[1:] ** 2)[used] @ density[used] / (2 * density.sum())
+    if abs(a) * sd < 1e-12 * np.sqrt(c) < np.inf:  # rounding, where an even ψ has no slope at all
+        a = 0.0
     return float(a), float(c)
 
 
@@ -63,14 +67,19 @@ def has_finite_power(psi: Psi, noise: str, noise_std: float) -> bool:
     return not last.sum() > before.sum() and bool(np.isfinite(terms.sum()))
 
 
+def _finest(noise_std: float) -> float:
+    """With no noise, or none whose square a float can hold, any small scale will do."""
+    return noise_std / 4 if noise_std**2 > SMALLEST_VARIANCE else 1e-12
+
+
 def blur_scale(noise_std: float, excess: float) -> float:
     """The gains change little while this changes little: it is about the finest detail in e."""
-    return max(noise_std / 4, 1e-12) + sqrt(max(excess, 1e-24))
+    return _finest(noise_std) + sqrt(max(excess, 0))
 
 
 def gains_near(psi: Psi, noise: str, noise_std: float, excess: float) -> tuple[float, float]:
     """`gains`, on a parabola through three cached values whose `blur_scale`s are 12 % apart."""
-    unit = max(noise_std / 4, 1e-12)
+    unit = _finest(noise_std)
     position = 6 * log2(blur_scale(noise_std, excess) / unit)
     node = max(round(position), 1)
     t, a, c = position - node, 0.0, 0.0

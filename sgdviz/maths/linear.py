@@ -55,17 +55,31 @@ def eigenvectors(weights: int, degrees: float) -> Array:
 
 def lms_floor(model: Model, eta: float) -> float:
     """ζ∞ for LMS, exactly, under any noise law. Infinite past the mean-square limit."""
-    mu, lam, b = 2 * eta, model.lam, model.batch
-    d = 2 - mu * lam * (1 + 1 / b)
-    if (d <= 0).any():
-        return np.inf
-    feedback = float((mu * lam / (b * d)).sum())
-    lag = float((model.drift / (mu * d)).sum())
+    feedback, lag = feedback_and_lag(model, eta)
     return (model.noise_std**2 * feedback + lag) / (1 - feedback) if feedback < 1 else np.inf
 
 
+def feedback_and_lag(model: Model, eta: float, beta: float = 0.0) -> tuple[float, float]:
+    """The S and D of ζ∞ = S(σ² + ζ∞) + D, for LMS with a heavy ball of β.
+
+    A share S of the error's variance σ² + ζ comes back as excess. D is the lag behind θ*'s drift.
+    """
+    g = 2 * eta * model.lam
+    room = model.batch * (1 - beta) * (2 - g / (1 + beta)) - g
+    if (room <= 0).any():
+        return np.inf, np.inf
+    drift = model.drift * ((1 - beta) ** 2 + 2 * beta * g / (1 + beta))
+    return float((g / room).sum()), float((model.batch * drift / (2 * eta * room)).sum())
+
+
 def exact_floor(model: Model, rule: Rule, eta: float) -> float:
-    """ζ∞ for any rule that is linear in e. For plain LMS this is `lms_floor`.
+    """ζ∞ for any rule that is linear in e. For plain LMS this is `lms_floor`."""
+    square = exact_squares(model, rule, eta)
+    return np.inf if square is None else float(model.lam @ square)
+
+
+def exact_squares(model: Model, rule: Rule, eta: float) -> Array | None:
+    """Each E[uᵢ²] at the floor, or None past the mean-square limit.
 
     Each weight is a damped oscillator, u′ = (1 + β − g)u − βu_before + gradient noise. Its noise
     gain is the variance of u that noise of variance 1 would give. The gradient noise in turn grows
@@ -75,7 +89,7 @@ def exact_floor(model: Model, rule: Rule, eta: float) -> float:
     beta = rule.momentum
     g = eta * known.pull
     if (g >= 2 * (1 + beta)).any():
-        return np.inf
+        return None
     noise_gain = (1 + beta) / ((1 - beta) * g * (2 * (1 + beta) - g))
     feedback = noise_gain[:, None] * eta**2 * known.scatter / model.batch
     gradient_noise = eta**2 * model.noise_std**2 * known.kick / model.batch
@@ -84,9 +98,9 @@ def exact_floor(model: Model, rule: Rule, eta: float) -> float:
     try:
         square, for_unit_source = np.linalg.solve(np.eye(len(g)) - feedback, sources).T
     except np.linalg.LinAlgError:  # exactly at the limit
-        return np.inf
+        return None
     # The feedback dies out just when a positive source gives a positive solution.
-    return float(model.lam @ square) if (for_unit_source > 0).all() else np.inf
+    return square if (for_unit_source > 0).all() else None
 
 
 def floor_given(model: Model, eta: float, a: float, c: float) -> float:
@@ -111,8 +125,8 @@ def approximate_floor(model: Model, rule: Rule, eta: float) -> float:
 
     high = (small_step_floor(model, rule, eta).value or 0) / 16
     if not (high and shortfall(high) > 0):
-        high = 2.0**-60
-    if shortfall(high) <= 0:
+        high = 2.0**-60 * (min(high, 1.0) or 1.0)  # far below any floor that the noise could make
+    if not high > 0 or shortfall(high) <= 0:
         return 0.0
     while shortfall(high) > 0:
         high *= 2
@@ -158,7 +172,7 @@ def floor(model: Model, rule: Rule, eta: float) -> Prediction:
         reason = "At this step size the mean square grows without bound."
     else:
         value = approximate_floor(model, rule, eta)
-        reason = "The approximate formula finds no level at which this ψ's pull balances its kicks."
+        reason = "The approximate formula finds no level at which this ψ's pull balances its noise."
     if not np.isfinite(value):
         return Prediction(None, reason=reason)
     return Prediction(value, "exact" if rule.linear else "approximate")

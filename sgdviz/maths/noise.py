@@ -56,6 +56,11 @@ def gaussian(rng: Generator, shape: Shape) -> Array:
     return draws.reshape(shape)
 
 
+def outlier_threshold(noise: str) -> float:
+    """In units of σ: four standard deviations of the noise's ordinary draws."""
+    return 4 * _NARROW if noise == "outliers" else 4.0
+
+
 def _draw_outliers(rng: Generator, shape: Shape) -> Array:
     width = np.where(rng.random(shape) < OUTLIER_SHARE, OUTLIER_WIDTH * _NARROW, _NARROW)
     return width * gaussian(rng, shape)

@@ -44,16 +44,35 @@ def response(rule: Rule, eigenvalues: tuple[float, ...], intercept: bool = False
     return Response(slope * pull, slope**2 * kick, slope**2 * (fourth - np.diag(pull**2)))
 
 
+@lru_cache(maxsize=64)
+def term_kurtosis(rule: Rule, eigenvalues: tuple[float, ...]) -> Array:
+    """E[hᵢ²hⱼ²] / (E[hᵢ²] E[hⱼ²]), for Gaussian inputs."""
+    lam = np.array(eigenvalues)
+    of_a_gaussian = 1 + 2 * np.eye(len(lam))
+    if not rule.normalised:
+        return of_a_gaussian
+    s, weight, variance = _quadrature(lam, np.ones(len(lam), bool))
+    square = (s * weight) @ variance
+    fourth = (variance.T * s**3 / 6 * weight) @ variance  # 1/N⁴ = ∫s³ exp(−sN)ds / 6
+    return of_a_gaussian * fourth / np.outer(square, square)
+
+
 def _normalised(lam: Array, gaussian: Array) -> tuple[Array, Array, Array]:
     """Means over z with N = 0.1 + ‖z‖² below, from 1/N = ∫exp(−sN)ds and 1/N² = ∫s exp(−sN)ds.
 
     The factor exp(−sz²) just narrows a Gaussian, from variance λ to λ/(1 + 2sλ), so each mean
     becomes one integral over s. On an even grid in log s, a plain sum gives it to rounding.
     """
+    s, weight, variance = _quadrature(lam, gaussian)
+    return weight @ variance, (s * weight) @ variance, (variance.T * s * weight) @ variance
+
+
+def _quadrature(lam: Array, gaussian: Array) -> tuple[Array, Array, Array]:
+    """The grid of s, each point's weight, and the narrowed variances (points, weights)."""
     spacing = 0.2
     s = np.exp(np.arange(-45, 7, spacing))
     narrowing = 1 + 2 * np.outer(s, lam * gaussian)
     variance = lam / narrowing
     constant = NLMS_GUARD + lam[~gaussian].sum()
     weight = np.exp(-s * constant) / np.sqrt(narrowing).prod(axis=1) * s * spacing
-    return weight @ variance, (s * weight) @ variance, (variance.T * s * weight) @ variance
+    return s, weight, variance

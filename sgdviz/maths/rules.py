@@ -85,11 +85,11 @@ class Rule:
 LMS = Rule(twice)
 
 
-def named_rule(name: str, noise_std: float) -> Rule:
+def named_rule(name: str, noise_std: float, beta: float = HEAVY_BALL) -> Rule:
     return {
         "lms": LMS,
         "sign": Rule(sign),
         "huber": Rule(Clipped(HUBER_CLIP * noise_std)),
         "nlms": Rule(identity, normalised=True),
-        "momentum": Rule(twice, momentum=HEAVY_BALL),
+        "momentum": Rule(twice, momentum=beta),
     }[name]

@@ -34,7 +34,7 @@ def largest_step(model: Model, rule: Rule) -> float:
     if limit := step_limit(model, rule):
         return limit
     ratio = float(pull_and_kick(model, rule)[0][0] / (2 * model.lam[0]))
-    return largest_step(model, LMS) / (ratio if 1e-6 < ratio < 1e6 else 1.0)
+    return largest_step(model, LMS) / (ratio if 1e-100 < ratio < 1e100 else 1.0)
 
 
 def best_step(model: Model, rule: Rule) -> float | None:
@@ -76,11 +76,12 @@ def local_speed(model: Model, rule: Rule) -> float | None:
 
     For a plain ψ rule this is σ² E[ψ′(w)]² / E[ψ(w)²].
     """
-    still = replace(model, drift=0.0)
-
-    def rate_for_floor(rule: Rule) -> float | None:
-        cost = small_step_floor(still, rule, 1 - rule.momentum).value
-        return float(pull_and_kick(still, rule)[0].min()) / cost if cost else None
-
-    own, reference = rate_for_floor(rule), rate_for_floor(LMS)
+    own, reference = rate_for_floor(model, rule), rate_for_floor(model, LMS)
     return own / reference if own and reference else None
+
+
+def rate_for_floor(model: Model, rule: Rule) -> float | None:
+    """The share of its error that the slowest weight loses in a step, for each unit of floor."""
+    still = replace(model, drift=0.0)
+    cost = small_step_floor(still, rule, 1 - rule.momentum).value
+    return float(pull_and_kick(still, rule)[0].min()) / cost if cost else None

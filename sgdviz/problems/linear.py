@@ -8,13 +8,15 @@ from numpy.random import Generator
 from pydantic import model_validator
 
 from sgdviz.data.formula import parse
+from sgdviz.engine.scene import MOST_STEPS
 from sgdviz.engine.settings import Effect, Settings, seed_setting, setting
 from sgdviz.engine.streams import Stream
 from sgdviz.errors import InputError
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.linear import Model, eigenvectors
-from sgdviz.maths.noise import LAWS, gaussian
-from sgdviz.maths.rules import Rule, named_rule
+from sgdviz.maths.noise import LAWS, gaussian, outlier_threshold
+from sgdviz.maths.rules import HEAVY_BALL, Rule, named_rule
+from sgdviz.problems.samples import SampleLog
 
 MOST_WEIGHTS = 32
 MOST_DRAWS = 4_000_000  # inputs drawn in one step: runs × weights × batch
@@ -43,7 +45,7 @@ RULE_NAMES = {
 }
 RULES_HELP = (
     "LMS has ψ(e) = 2e. Sign keeps only e's sign, and Huber clips e at ±1.345σ. NLMS divides e by "
-    "0.1 + ‖z‖². Momentum is LMS with a heavy ball of 0.9."
+    "0.1 + ‖z‖². Momentum is LMS with a heavy ball, which keeps a share β of its last move."
 )
 
 
@@ -59,10 +61,57 @@ def psi_setting(effect: Effect, when: Callable[[Any], bool]) -> Any:
     )
 
 
-def make_rule(name: str, noise_std: float, psi: str) -> Rule:
+def beta_setting(effect: Effect, when: Callable[[Any], bool], group: str | None = None) -> Any:
+    return setting(
+        HEAVY_BALL,
+        "Momentum β",
+        "The share of its last move that the heavy ball keeps. It acts like a step of η/(1 − β).",
+        effect=effect,
+        low=0,
+        high=0.999,
+        slider=(0, 0.99),
+        when=when,
+        group=group,
+    )
+
+
+def outlier_step_setting(group: str) -> Any:
+    return setting(
+        0,
+        "Outlier at step",
+        "Every run gets one outlier, in the sample that leads to this step. 0 is none. Set mid-run "
+        "to a step that has passed, it comes with the next sample.",
+        effect="live",
+        low=0,
+        high=MOST_STEPS,
+        slider=(0, 1200),
+        group=group,
+    )
+
+
+def outlier_size_setting(group: str) -> Any:
+    return setting(
+        10.0,
+        "Outlier's size",
+        "What the outlier adds to that sample's y.",
+        effect="live",
+        low=-1000,
+        high=1000,
+        slider=(0, 30),
+        when=lambda s: s.outlier_step > 0,
+        group=group,
+    )
+
+
+def outlier_due(asked: int, step: int) -> int | None:
+    """The step that an outlier leads to, if it is asked for when the run is at `step`."""
+    return max(asked, step + 1) if asked else None
+
+
+def make_rule(name: str, noise_std: float, psi: str, beta: float = HEAVY_BALL) -> Rule:
     """A named rule, or the one with the typed ψ, which has to be defined for every error."""
     if name != "custom":
-        return named_rule(name, noise_std)
+        return named_rule(name, noise_std, beta)
     try:
         formula = parse(psi, ("e",))
         if not formula.used:
@@ -97,7 +146,7 @@ class LinearSettings(Settings):
     eigenvalues: tuple[float, ...] = setting(
         (1.0, 0.25),
         "Input eigenvalues λ",
-        f"The eigenvalues of the inputs' covariance R: one for each weight, up to {MOST_WEIGHTS}.",
+        f"The eigenvalues of the inputs' covariance: one for each weight, up to {MOST_WEIGHTS}.",
         low=1e-4,
         high=1e4,
         choices={"1 weight": (1.0,), "2 weights": (1.0, 0.25), "2, round bowl": (1.0, 1.0)}
@@ -108,7 +157,7 @@ class LinearSettings(Settings):
     rotation: float = setting(
         0.0,
         "Rotation (°)",
-        "Turns the first two eigenvectors of R anticlockwise.",
+        "Turns the first two eigenvectors of the inputs' covariance anticlockwise.",
         low=-360,
         high=360,
         slider=(-90, 90),
@@ -157,6 +206,14 @@ class LinearSettings(Settings):
         """u at step 0."""
         return self.axes().T @ np.subtract(self.start, self.target)
 
+    def reach(self) -> tuple[float, float, float]:
+        """How far from 0 nearly all the first inputs, the outputs and the first errors lie."""
+        lam = np.array(self.eigenvalues)
+        signal = max(lam @ (self.axes().T @ theta) ** 2 for theta in (self.target, self.start))
+        outputs = np.sqrt(signal + self.noise_std**2) or 1.0
+        errors = np.sqrt(lam @ self.start_error() ** 2 + self.noise_std**2) or 1.0
+        return 3 * float(np.sqrt(lam[0])), 3.2 * float(outputs), 3 * float(errors)
+
 
 def check_draws(runs: int, weights: int, batch: int) -> None:
     if runs * weights * batch > MOST_DRAWS:
@@ -189,24 +246,39 @@ class Samples:
 
         shape = (len(scale), runs)
         self._ones = np.ones(len(scale))
+        self._ordinary = sd * outlier_threshold(model.noise)
         self.inputs = Stream(seed, f"{purpose}inputs", (model.batch, *shape), inputs)
         self.noise = Stream(seed, f"{purpose}noise", (model.batch, runs), noise)
         self.drift = Stream(seed, f"{purpose}drift", shape, drift) if model.drift else None
 
-    def step(self, t: int, rule: Rule, eta: float, u: Array, v: Array) -> tuple[Array, Array]:
-        """The next u = θ − θ* (weights, runs) and direction v, from those after step t."""
+    def step(
+        self, t: int, rule: Rule, eta: float, u: Array, v: Array, outlier: float = 0.0
+    ) -> tuple[Array, Array]:
+        """The next u = θ − θ* (weights, runs) and direction v, from those after step t.
+
+        `outlier` is added to y in the first sample of every run's batch.
+        """
         z = self.inputs.at(t)
         if len(z) == 1:  # the usual case, for which this is the fastest sum over the weights
             zu = self._ones.dot(z[0] * u)[None]
         else:
             zu = np.einsum("blr,lr->br", z, u)
         e = self.noise.at(t) - zu  # y − θᵀz
+        if outlier:
+            e[0] += outlier
         v = rule.direction(z, e, v)
         after = eta * v
         after += u
         if self.drift:
             after -= self.drift.at(t)
         return after, v
+
+    def log(self, log: SampleLog, t: int, target: Array, u: Array, outlier: float) -> None:
+        """Record the sample that the first run met after step t, with θ* and its u as they were."""
+        z = self.inputs.at(t)[0, :, 0]
+        w = self.noise.at(t).item(0) + outlier
+        is_outlier = abs(w) > self._ordinary
+        log.add(t + 1, z, w + target.dot(z), w - u[:, 0].dot(z), is_outlier, outlier != 0)
 
 
 def blown_up(excess: Array, scale: float) -> bool:

@@ -38,7 +38,6 @@ def test_the_fast_path_takes_the_plain_steps(name, batch):
 
 def test_an_lms_step_goes_down_the_gradient_of_one_sample_s_squared_error():
     theta, z, y, h = np.array([0.2, 0.7]), np.array([1.5, -0.4]), 0.9, 1e-6
-    slopes = [
-        ((y - (theta + d) @ z) ** 2 - (y - (theta - d) @ z) ** 2) / (2 * h) for d in h * np.eye(2)
-    ]
-    np.testing.assert_allclose(lms.lms_step(theta, z, y, ETA), theta - ETA * np.array(slopes))
+    nudges = h * np.eye(2)
+    slopes = ((y - (theta + nudges) @ z) ** 2 - (y - (theta - nudges) @ z) ** 2) / (2 * h)
+    np.testing.assert_allclose(lms.lms_step(theta, z, y, ETA), theta - ETA * slopes)

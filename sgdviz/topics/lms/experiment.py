@@ -8,23 +8,27 @@ import numpy as np
 
 from sgdviz.engine.averaging import SteadyAverage
 from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import History, Table, flatten
 from sgdviz.engine.report import Report
 from sgdviz.engine.study import Study, study
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.forecast import Moments
+from sgdviz.maths.forecast import Moments, after_outlier
 from sgdviz.maths.linear import floor
 from sgdviz.maths.stability import limit_for_the_mean
 from sgdviz.maths.statistics import Estimate, coverage
 from sgdviz.maths.tuning import best_step
-from sgdviz.problems.linear import FAR, Samples, blown_up
-from sgdviz.topics.lms.picture import Picture
-from sgdviz.topics.lms.report import TheoryReport, equation
+from sgdviz.problems.linear import FAR, Samples, blown_up, outlier_due
+from sgdviz.problems.samples import SampleLog
+from sgdviz.topics.lms.explanations import explanations
+from sgdviz.topics.lms.picture import EveryWeight, Picture
+from sgdviz.topics.lms.report import Measurements, TheoryReport, equation
 from sgdviz.topics.lms.settings import LmsSettings
 from sgdviz.topics.lms.single_step import WorkedStep, update_of, work_out
 from sgdviz.topics.lms.sweep import Sweep, sweep
 
 LONGEST_END = 100_000
+_RUNS_IN_EVERY_WEIGHT = 60
 
 
 class Lms(Experiment[LmsSettings, Picture]):
@@ -39,6 +43,9 @@ class Lms(Experiment[LmsSettings, Picture]):
         self.scale = max(1.0, float(self.lam @ error**2))
         # Before the latest step: the settings, the samples, u, v and the drift.
         self.previous: tuple[LmsSettings, Samples, Array, Array, Array] | None = None
+        self._outlier_due = outlier_due(settings.outlier_step, 0)
+        self._latest_outlier = 0.0  # what was added to y in the latest step
+        self._log = SampleLog(self.axes)
         self._begin(Moments.at_point(error), exact_past=True)
         self.history = History()
         self.history.record(0, self._row())
@@ -48,6 +55,8 @@ class Lms(Experiment[LmsSettings, Picture]):
         s = self.settings
         self.samples = Samples(s.model(), s.runs, s.seed)
         self.outlook = TheoryReport(s, self.step, moments, exact_past)
+        # A high floor is no blow-up.
+        self.scale = max(self.scale, self.outlook.floor.value or 0.0)
         self._charted: Table = {}
         self._average = SteadyAverage(self.outlook.settled, self.u.shape)
 
@@ -71,21 +80,35 @@ class Lms(Experiment[LmsSettings, Picture]):
         if not (old.rule.momentum and settings.rule == "momentum"):
             moments = replace(moments, motion=None)
             self.v = np.zeros_like(self.v)
+        if settings.outlier_step != self.settings.outlier_step:
+            self._outlier_due = outlier_due(settings.outlier_step, self.step)
         self.settings = settings
         self._begin(moments, old.exact_curve)
 
     def advance(self, steps: int) -> None:
+        last = self.step + steps
+        if self._outlier_due is not None and self._outlier_due <= last:
+            self._take_steps(self._outlier_due - 1)
+            self._take_outlier()
+        self._take_steps(last)
+
+    def _take_steps(self, last: int, outlier: float = 0.0) -> None:
         s = self.settings
         samples = self.samples
         rule = self.outlook.rule
         lam = self.lam
+        placed = self.axes.T @ s.target
         due = self.history.next_due(self.step)
         safe = FAR * self.scale / lam.max()  # a quick test that no run at all has left
-        for t in range(self.step, self.step + steps):
-            u, v = samples.step(t, rule, s.step_size, self.u, self.v)
+        for t in range(self.step, last):
+            u, v = samples.step(t, rule, s.step_size, self.u, self.v, outlier)
             if not np.vdot(u, u) < safe and blown_up(lam @ (u * u), self.scale):
+                self._log.forget_latest()
                 raise Diverged(self.outlook.why_diverged())
+            if t + 1 == due or t + 1 == last:
+                samples.log(self._log, t, placed + self.wander, self.u, outlier)
             self.previous = (s, samples, self.u, self.v, self.wander)
+            self._latest_outlier = outlier
             self.u, self.v = u, v
             self.step = t + 1
             if samples.drift:
@@ -96,12 +119,26 @@ class Lms(Experiment[LmsSettings, Picture]):
                 self.history.record(due, self._row())
                 due = self.history.next_due(due)
 
+    def _take_outlier(self) -> None:
+        """The theory takes the same step, and begins again from there, as averaging does."""
+        s, old = self.settings, self.outlook
+        foretold = self._theory(self.history.table()["step"])
+        moments = old.moments(self.step)
+        jump = self.lam.sum() * self.lam.max() * (s.step_size * s.outlier_size) ** 2
+        self.scale = max(self.scale, float(jump))  # LMS recovers from that, so it is no blow-up
+        self._take_steps(self.step + 1, s.outlier_size)
+        if moments.square.max() < 1e100:
+            moments = after_outlier(old.model, old.rule, s.step_size, moments, s.outlier_size)
+        self.foretold = foretold
+        self._outlier_due = None
+        self._begin(moments, old.exact_curve)
+
     def end(self) -> int:
         settled, since = self.outlook.settled, self.outlook.since
         if self.outlook.explodes():
             return since + 100
         wait = 0 if settled is None else min(settled - since, LONGEST_END // 2)
-        return since + max(1200, 2 * wait)
+        return (self._outlier_due or since) + max(1200, 2 * wait)
 
     def studies(self) -> list[Study[Sweep]]:
         s, theory = self.settings, self.outlook
@@ -189,7 +226,8 @@ class Lms(Experiment[LmsSettings, Picture]):
         target = settings.target + self.axes @ wander
         theta = target + self.axes @ u[:, 0]
         z = samples.inputs.at(self.step - 1)[..., 0] @ self.axes.T
-        w = samples.noise.at(self.step - 1)[:, 0]
+        w = samples.noise.at(self.step - 1)[:, 0].copy()
+        w[0] += self._latest_outlier
         update = update_of(settings, theta, self.axes @ v[:, 0], z, z @ target + w)
         return work_out(settings, theta, target, z, w, update)
 
@@ -211,11 +249,27 @@ class Lms(Experiment[LmsSettings, Picture]):
             self._working(),
             measured.mean if measured else None,
             self._sweep(),
+            self._log.seen() if self.settings.plot == "samples" else None,
+            self._every_weight() if self.settings.plot == "weights" else None,
         )
+
+    def _every_weight(self) -> EveryWeight:
+        target = self._target()
+        now = self.outlook.table(np.array([self.step]))
+        runs = target[:, None] + self.axes @ self.u[:, :_RUNS_IN_EVERY_WEIGHT]
+        return EveryWeight(runs, target + now["error_theory"][0], now["sd_theory"][0])
+
+    def _measurements(self) -> Measurements:
+        squares = np.vecdot(self.u, self.u) / self.settings.runs
+        excess = float(self.lam @ squares)
+        return Measurements(self._measured(), self._coverage(), excess, float(squares.sum() ** 0.5))
+
+    def explanations(self) -> dict[str, Explanation]:
+        return explanations(self.outlook, self.step, self._measured(), self.settings.judge)
 
     def report(self) -> Report:
         theory, measured = self.outlook, self._measured()
-        readouts = theory.readouts(measured, self._coverage())
+        readouts = theory.readouts(self.settings, self._measurements())
         verdict = theory.verdict(self.step, measured, self.settings.judge)
         return Report(equation(self.settings), readouts, verdict, theory.limits())
 
@@ -239,6 +293,8 @@ class Lms(Experiment[LmsSettings, Picture]):
             "best_step": best,
             "best_excess": best and floor(theory.model, theory.rule, best).value,
             "verdict": theory.verdict(self.step, measured, self.settings.judge).text,
+            "cost_now": self.settings.noise_std**2 + self._row()["excess_mean"],
+            "cloud_radius": self._measurements().radius,
         }
 
     def tables(self) -> dict[str, Table]:
@@ -246,4 +302,6 @@ class Lms(Experiment[LmsSettings, Picture]):
         tables = {"history": flatten(self._compared()), "cloud": flatten({"theta": cloud})}
         if swept := self._sweep():
             tables |= deepcopy({"sweep": swept.points, "sweep_theory": swept.curve})
+        if self.settings.plot == "samples":
+            tables["samples"] = self._log.seen().table()
         return tables

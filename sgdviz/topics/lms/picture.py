@@ -6,6 +6,7 @@ from functools import cached_property
 from sgdviz.engine.history import Table
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
+from sgdviz.problems.samples import SeenSamples
 from sgdviz.topics.lms.settings import LmsSettings
 from sgdviz.topics.lms.single_step import WorkedStep
 from sgdviz.topics.lms.sweep import Sweep
@@ -30,9 +31,19 @@ class Predicted:
     step: Array
     excess_theory: Array
     excess_small_step: Array
+    noise_std: Array
     placed: Array  # θ* as the settings have it
     target: Array  # θ*, as far as it has drifted
     error_theory: Array  # the mean of θ − θ*
+    sd_theory: Array
+
+
+@dataclass(frozen=True)
+class EveryWeight:
+    """The present step, in all the weights."""
+
+    runs: Array  # (weights, the first few runs): each run's error, placed about θ*
+    mean_theory: Array
     sd_theory: Array
 
 
@@ -53,6 +64,8 @@ class Picture:
     working: WorkedStep | None
     measured: float | None
     sweep: Sweep | None
+    samples: SeenSamples | None = None
+    weights: EveryWeight | None = None
 
     @cached_property
     def recorded(self) -> Recorded:

@@ -1,10 +1,12 @@
 """What the LMS tab says: its equation, its readouts and its verdict."""
 
-import numpy as np
+from dataclasses import dataclass
 
 from sgdviz.engine.averaging import wait_for_average
 from sgdviz.engine.report import Limit, Readout, Verdict, judge, number, percent, plus_minus
 from sgdviz.maths import stability
+from sgdviz.maths.gains import SMALLEST_VARIANCE
+from sgdviz.maths.rules import LMS
 from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.lms.settings import LmsSettings
 from sgdviz.topics.lms.theory import Theory
@@ -27,21 +29,28 @@ def equation(settings: LmsSettings) -> str:
     lines = [rf"\theta \leftarrow \theta + {factor}{mean}{term}"]
     if settings.rule == "momentum":
         lines = [
-            rf"v \leftarrow 0.9\,v + {factor}{mean}{term}",
+            rf"v \leftarrow \beta\,v + {factor}{mean}{term}",
             r"\theta \leftarrow \theta + \eta\,v",
         ]
     return "\n".join([*lines, r"e = y - \theta^{\top} z"])
 
 
+@dataclass(frozen=True)
+class Measurements:
+    floor: Estimate | None
+    coverage: float | None  # the share of the runs inside the predicted ellipse
+    excess: float  # the runs' mean at this step
+    radius: float  # their root mean square distance from θ*
+
+
 class TheoryReport(Theory):
     """The theory, with what it says of a measurement."""
 
-    def readouts(self, measured: Estimate | None, coverage: float | None) -> tuple[Readout, ...]:
-        shape = "ellipse" if len(self.model.eigenvalues) > 1 else "band"
-        return (
+    def readouts(self, settings: LmsSettings, found: Measurements) -> tuple[Readout, ...]:
+        readouts = [
             Readout(
                 "Measured excess",
-                plus_minus(measured),
+                plus_minus(found.floor),
                 help="The mean over runs and over the steps since the transient died, ± its "
                 "standard error, which comes from the spread of the runs' own averages.",
                 name="measured",
@@ -60,12 +69,27 @@ class TheoryReport(Theory):
                 self.small_step.reason or "The lecture's floor, in proportion to η.",
                 name="small_step",
             ),
-            Readout(
-                f"Inside 95 % {shape}",
-                percent(coverage),
-                help=f"The share of runs now inside. The {shape} assumes a Gaussian cloud.",
-                name="coverage",
-            ),
+            self._cloud_readout(settings, found),
+        ]
+        if settings.show_cost:
+            cost = number(settings.noise_std**2 + found.excess)
+            help = "σ² plus the runs' mean excess, at this step."
+            readouts.append(Readout("Cost g now", cost, help=help, name="cost"))
+        return tuple(readouts)
+
+    def _cloud_readout(self, settings: LmsSettings, found: Measurements) -> Readout:
+        if settings.show_radius:
+            help = "The root mean square distance of the runs from θ*, at this step."
+            return Readout("Cloud's radius", number(found.radius, 2), help=help, name="radius")
+        if settings.plot == "samples":
+            help = "The runs' mean excess cost, at this step."
+            return Readout("Excess now", number(found.excess, 2), help=help, name="now")
+        shape = "ellipse" if len(self.model.eigenvalues) > 1 else "band"
+        return Readout(
+            f"Inside 95 % {shape}",
+            percent(found.coverage),
+            help=f"The share of runs now inside. The {shape} assumes a Gaussian cloud.",
+            name="coverage",
         )
 
     def limits(self) -> dict[str, Limit]:
@@ -74,39 +98,59 @@ class TheoryReport(Theory):
         return {"step_size": Limit(self.limit, f"mean-square limit {number(self.limit)}")}
 
     def verdict(self, step: int, measured: Estimate | None, against: str) -> Verdict:
+        if objection := self.objection(step, against):
+            return objection
+        assert measured is not None
+        expected, spread, kind = self.expectation(step, against)
+        return judge(measured.supposing(expected, spread), expected, kind)
+
+    def kind_judged(self, against: str) -> str:
+        if against == "small_step":
+            return "small-step"
+        return "exact" if self.rule.linear else "approximate"
+
+    def expectation(self, step: int, against: str) -> tuple[float, float, str]:
+        """With no objection: the prediction to judge, one run's spread if known, and its kind."""
+        kind = self.kind_judged(against)
+        if kind == "exact":
+            return *self.expected_average(step), kind
+        prediction = self.small_step if kind == "small-step" else self.floor
+        assert prediction.value is not None
+        return prediction.value, 0.0, kind
+
+    def objection(self, step: int, against: str) -> Verdict | None:
+        """Why there is no verdict at this step, if there is none."""
         if self.unstable:
             return self._unstable()
         if self.floor.value is None:
             return Verdict("caution", "No floor is predicted", self.floor.reason)
-        if self.floor.value == 0:
-            return Verdict(
-                "caution", "No noise, so no floor", "The excess keeps falling towards 0."
-            )
+        if self.floor.value < SMALLEST_VARIANCE:
+            return self._no_floor()
         if not stability.error_bars_hold(self.model, self.rule, self.settings.step_size):
             trusted = stability.error_bar_limit(self.model, self.rule)
-            effect = "make" if self.settings.rule == "lms" else "may make"
+            effect = "make" if self.rule == LMS else "may make"
             return Verdict(
                 "caution",
                 "No verdict: error bars fail",
                 f"Above η = {number(trusted)} rare bursts {effect} the fourth moment infinite, so "
                 "the standard error cannot be trusted.",
             )
+        if self.settled is None and self.loses_track:
+            detail = "The approximate formula cannot follow the runs from here down to their floor."
+            return Verdict("caution", "No verdict: the transient is unknown", detail)
         if waiting := wait_for_average(step, self.settled, SHORTEST_AVERAGE):
             return waiting
-        assert measured is not None and self.settled is not None
-        if against == "small_step":
-            if self.small_step.value is None:
-                return Verdict(
-                    "caution", "The small-step law does not apply", self.small_step.reason
-                )
-            expected, kind = self.small_step.value, "small-step"
-        elif not self.rule.linear:
-            expected, kind = self.floor.value, "approximate"
-        else:
-            # Enough runs could detect even the last trace of the transient, so it is allowed for.
-            window = np.linspace(self.settled + 1, step, 200).round()
-            expected, kind = float((self.moments(window).square @ self.model.lam).mean()), "exact"
-        return judge(measured.supposing(expected), expected, kind)
+        if against == "small_step" and self.small_step.value is None:
+            return Verdict("caution", "The small-step law does not apply", self.small_step.reason)
+        return None
+
+    def _no_floor(self) -> Verdict:
+        if self.settings.noise_std == self.settings.drift == 0:
+            return Verdict(
+                "caution", "No noise, so no floor", "The excess keeps falling towards 0."
+            )
+        detail = f"It is below {number(SMALLEST_VARIANCE, 1)}, where the arithmetic runs out."
+        return Verdict("caution", "The floor is too low to compute", detail)
 
     def _unstable(self) -> Verdict:
         typical = self.typical_limit()

@@ -13,16 +13,19 @@ from sgdviz.problems.linear import (
     RULES_HELP,
     LinearSettings,
     RuleName,
+    beta_setting,
     check_draws,
     make_rule,
+    outlier_size_setting,
+    outlier_step_setting,
     psi_setting,
 )
 
-BATCH, SHOW = "Batch and drift", "Show"
+BATCH, SHOW = "Batch, drift and outlier", "Show"
 
 
 class LmsSettings(LinearSettings):
-    ORDER = ("noise", "noise_std", "rule", "psi", "step_size", "runs")
+    ORDER = ("noise", "noise_std", "rule", "psi", "beta", "step_size", "runs")
 
     step_size: float = setting(
         0.02,
@@ -81,7 +84,32 @@ class LmsSettings(LinearSettings):
         True,
         "Zoom on θ*",
         "Shows the cloud of runs close up, if it is small.",
-        when=lambda s: len(s.start) > 1 and not s.sweep,
+        when=lambda s: len(s.start) > 1 and not s.sweep and s.plot == "runs",
+        effect="display",
+        group=SHOW,
+    )
+    beta: float = beta_setting("live", lambda s: s.rule == "momentum")
+    outlier_step: int = outlier_step_setting(BATCH)
+    outlier_size: float = outlier_size_setting(BATCH)
+    plot: Literal["runs", "samples", "weights"] = setting(
+        "runs",
+        "Main plot",
+        "The runs in parameter space, one run's samples, or every weight. `sweep` overrides it.",
+        effect="display",
+        choices={"The runs": "runs", "The samples": "samples", "All weights": "weights"},
+        control="none",
+    )
+    show_cost: bool = setting(
+        False,
+        "Plot the cost g itself",
+        "g = σ² + the excess, so more noise lifts the whole bowl.",
+        effect="display",
+        group=SHOW,
+    )
+    show_radius: bool = setting(
+        False,
+        "Read out the cloud's radius",
+        "The root mean square distance of the runs from θ*.",
         effect="display",
         group=SHOW,
     )
@@ -98,4 +126,4 @@ class LmsSettings(LinearSettings):
         return Model(self.eigenvalues, self.noise, self.noise_std, self.batch_size, self.drift)
 
     def update_rule(self) -> Rule:
-        return make_rule(self.rule, self.noise_std, self.psi)
+        return make_rule(self.rule, self.noise_std, self.psi, self.beta)

@@ -74,7 +74,7 @@ def work_out(
         formula = f"mean of {formula}"
         sample = f"first of {batch} samples:  {sample}"
     if settings.rule == "momentum":
-        formula = f"0.9 × last update + {formula}"
+        formula = f"{settings.beta:g} × last update + {formula}"
         cost = f"{cost} + L"
         count += weights
     cost = f"cost: {cost} = {count:,} multiplications"

@@ -1,13 +1,17 @@
 """What theory expects from the last change onwards, and how far it can be trusted."""
 
+from functools import cached_property
+
 import numpy as np
 
 from sgdviz.engine.history import Table
 from sgdviz.engine.shared import Shared
 from sgdviz.maths import stability
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.forecast import Moments, forecast
-from sgdviz.maths.linear import floor, small_step_floor
+from sgdviz.maths.forecast import HORIZON, Moments, forecast
+from sgdviz.maths.linear import exact_squares, floor, small_step_floor
+from sgdviz.maths.rules import LMS
+from sgdviz.maths.scatter import floor_spread
 from sgdviz.topics.lms.settings import LmsSettings
 
 
@@ -47,14 +51,38 @@ class Theory(Shared):
             "step": steps,
             "excess_theory": moments.square @ self.model.lam,
             "excess_small_step": np.full(len(steps), self.small_step.value or np.nan),
+            "noise_std": np.full(len(steps), self.settings.noise_std),
             "placed": np.tile(self.settings.target, (len(steps), 1)),
             "error_theory": moments.mean @ axes.T,
             "sd_theory": np.sqrt(np.maximum(variance, 0)),
         }
 
+    @cached_property
+    def loses_track(self) -> bool:
+        """Whether an approximate forecast gives out before it has reached its floor."""
+        return not np.isfinite(self.moments(self.since + HORIZON - 1).square).all()
+
+    @cached_property
+    def squares_at_floor(self) -> Array:
+        """For an exact rule below its limit: each E[uᵢ²], along the eigenvectors."""
+        squares = exact_squares(self.model, self.rule, self.settings.step_size)
+        assert squares is not None
+        return squares
+
+    def expected_average(self, step: int) -> tuple[float, float]:
+        """For an exact rule that has settled: the mean and the standard deviation of one run's
+        excess, averaged up to that step. Enough runs could detect even the last trace of the
+        transient, so it is allowed for."""
+        assert self.settled is not None
+        window = np.linspace(self.settled + 1, step, 200).round()
+        mean = float((self.moments(window).square @ self.model.lam).mean())
+        eta = self.settings.step_size
+        share = floor_spread(self.model, self.rule, eta, self.squares_at_floor, step - self.settled)
+        return mean, share * mean
+
     def typical_limit(self) -> float | None:
         """Known for plain LMS only."""
-        if self.settings.rule != "lms":
+        if self.rule != LMS:
             return None
         return stability.typical_limit(self.model.eigenvalues, self.model.batch)
 

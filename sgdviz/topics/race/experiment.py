@@ -5,15 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from sgdviz.engine.averaging import SteadyAverage
 from sgdviz.engine.experiment import Diverged, Experiment
+from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import History, Table
 from sgdviz.engine.report import Report, Verdict
 from sgdviz.engine.shared import Shared
 from sgdviz.engine.streams import generator
 from sgdviz.engine.study import Study
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.statistics import FEWEST_RUNS, Estimate
-from sgdviz.problems.linear import Samples, blown_up
+from sgdviz.maths.linear import eigenvectors
+from sgdviz.maths.statistics import FEWEST_RUNS
+from sgdviz.problems.linear import Samples, blown_up, outlier_due
+from sgdviz.problems.samples import SampleLog
+from sgdviz.topics.race.explanations import explanations
 from sgdviz.topics.race.picture import Lane, Picture
 from sgdviz.topics.race.psi_curves import shapes
 from sgdviz.topics.race.report import (
@@ -26,7 +31,7 @@ from sgdviz.topics.race.report import (
     why_diverged,
 )
 from sgdviz.topics.race.settings import RaceSettings
-from sgdviz.topics.race.theory import Entrant, by_formula, refined, refinement
+from sgdviz.topics.race.theory import Entrant, by_formula, hit_by_outlier, refined, refinement
 
 HALVES, LONGEST_END = 48, 100_000
 
@@ -57,12 +62,29 @@ class Race(Experiment[RaceSettings, Picture]):
         self.v = [np.zeros_like(self.u[0])] * count
         excess = [self.lam @ u**2 for u in self.u]
         self.scale = max(1.0, float(excess[0][0]), settings.target_excess)
-        self.totals = np.zeros((count, settings.runs))  # each run's excess, summed once settled
+        self._averages = [SteadyAverage(None, settings.runs) for _ in settings.rules]
+        self._outlier_due = outlier_due(settings.outlier_step, 0)
+        self._axes = eigenvectors(
+            len(self.lam), settings.rotation if len(settings.start) > 1 else 0
+        )
+        intercept = [0.0] if settings.intercept else []
+        self._target = self._axes.T @ [*settings.target, *intercept]  # the first run's θ*
+        self._log = SampleLog(self._axes)
         self.times = np.full((count, self.groups.weights.shape[1]), np.nan)
         self.racing = list(range(count))  # the rules with a group that has yet to finish
         self._time(excess)
         self.history = History()
         self.history.record(0, self._row())
+
+    @property
+    def totals(self) -> Array:
+        """Each rule's excess in each run, summed since the rule settled."""
+        return np.array([average.totals for average in self._averages])
+
+    def apply(self, settings: RaceSettings) -> None:
+        if settings.outlier_step != self.settings.outlier_step:
+            self._outlier_due = outlier_due(settings.outlier_step, self.step)
+        self.settings = settings
 
     def studies(self) -> list[Study[float]]:
         return self.work
@@ -77,25 +99,47 @@ class Race(Experiment[RaceSettings, Picture]):
         return self._final or self.drafts
 
     def advance(self, steps: int) -> None:
-        entrants, lam = self.entrants(), self.lam
-        for t in range(self.step, self.step + steps):
-            moved = [
-                self.samples.step(t, entrant.rule, entrant.step_size, u, v)
-                for entrant, u, v in zip(entrants, self.u, self.v, strict=True)
-            ]
-            excess = [lam.dot(u * u) for u, _ in moved]
-            for entrant, costs in zip(entrants, excess, strict=True):
-                if blown_up(costs, self.scale):
-                    raise Diverged(why_diverged(entrant))
-            self.u = [u for u, _ in moved]
-            self.v = [v for _, v in moved]
-            self.step = t + 1
-            for entrant, totals, costs in zip(entrants, self.totals, excess, strict=True):
-                if entrant.settled is not None and t >= entrant.settled:
-                    totals += costs
+        if self.step == 0:
+            self._begin_averaging()
+        last = self.step + steps
+        for t in range(self.step, last):
+            outlier = self.settings.outlier_size if t + 1 == self._outlier_due else 0.0
+            before, target = self.u[0], self._target
+            excess = self._take_step(t, outlier)
+            if outlier:
+                self._final = [hit_by_outlier(self.settings, one, t + 1) for one in self.entrants()]
+                self._begin_averaging()
+            for average, costs in zip(self._averages, excess, strict=True):
+                average.add(t, costs)
             self._time(excess)
-            if self.history.due(self.step):
+            is_due = self.history.due(self.step)
+            if is_due or outlier or self.step == last:
+                self.samples.log(self._log, t, target, before, outlier)
+            if is_due:
                 self.history.record(self.step, self._row())
+
+    def _begin_averaging(self) -> None:
+        self._averages = [SteadyAverage(one.settled, self.settings.runs) for one in self.entrants()]
+
+    def _take_step(self, t: int, outlier: float) -> list[Array]:
+        """Move every rule on, and give its runs' excess costs."""
+        entrants = self.entrants()
+        self.scale = max(self.scale, outlier**2)  # a rule can recover from that jump
+        moved = [
+            self.samples.step(t, entrant.rule, entrant.step_size, u, v, outlier)
+            for entrant, u, v in zip(entrants, self.u, self.v, strict=True)
+        ]
+        excess = [self.lam.dot(u * u) for u, _ in moved]
+        for entrant, costs in zip(entrants, excess, strict=True):
+            if blown_up(costs, self.scale):
+                self._log.forget_latest()
+                raise Diverged(why_diverged(entrant))
+        self.u = [u for u, _ in moved]
+        self.v = [v for _, v in moved]
+        self.step = t + 1
+        if self.samples.drift:
+            self._target = self._target + self.samples.drift.at(t)[:, 0]
+        return excess
 
     def _time(self, excess: list[Array]) -> None:
         line, runs = 2 * self.settings.target_excess, self.settings.runs
@@ -120,7 +164,10 @@ class Race(Experiment[RaceSettings, Picture]):
                 for one in entrants
             )
 
-        return min(round(max(1.05 * needed(self.drafts), needed(self.entrants()))), LONGEST_END)
+        end = max(1.05 * needed(self.drafts), needed(self.entrants()))
+        if self._outlier_due is not None and self._outlier_due > self.step:
+            end += self._outlier_due  # the floors are measured again after it
+        return min(round(end), LONGEST_END)
 
     def _row(self) -> dict[str, Any]:
         row = {"excess": [self.lam.dot(np.vecdot(u, u)) / u.shape[1] for u in self.u]}
@@ -129,12 +176,11 @@ class Race(Experiment[RaceSettings, Picture]):
         return row
 
     def _standings(self) -> list[Standing]:
-        standings = []
-        for entrant, totals, times in zip(self.entrants(), self.totals, self.times, strict=True):
-            window = 0 if entrant.settled is None else self.step - entrant.settled
-            floor = Estimate.of(totals / window) if window > 0 else None
-            standings.append(Standing(entrant, floor, times))
-        return standings
+        parts = zip(self.entrants(), self._averages, self.times, strict=True)
+        return [
+            Standing(entrant, average.estimate(), times, average.means())
+            for entrant, average, times in parts
+        ]
 
     def _theory(self, steps: Array) -> Array:
         """(steps, rules), with NaN for a rule that has no predicted curve."""
@@ -166,7 +212,19 @@ class Race(Experiment[RaceSettings, Picture]):
         steps = np.unique((span * np.linspace(0, 1, 200) ** 1.5).round())
         theory = {"step": steps, "excess": self._theory(steps)}
         history = self.history.table(self.step, self._row())
-        return Picture(lanes, history, theory, self._shapes(), not self.ready())
+        return Picture(
+            lanes,
+            history,
+            theory,
+            self._shapes(),
+            not self.ready(),
+            self._log.seen() if self.settings.plot == "samples" else None,
+            self._axes @ self._target,
+            tuple(self._axes @ (self._target + u[:, 0]) for u in self.u),
+        )
+
+    def explanations(self) -> dict[str, Explanation]:
+        return explanations(self.settings, self._standings(), self.step)
 
     def report(self) -> Report:
         s, standings = self.settings, self._standings()
@@ -177,7 +235,9 @@ class Race(Experiment[RaceSettings, Picture]):
         return Report(equation(s), readouts(standings), verdict)
 
     def summary(self) -> dict[str, Any]:
-        standings, intercepts = self._standings(), self._row().get("intercept")
+        standings = self._standings()
+        now = self._row()
+        intercepts = now.get("intercept")
         winner, verdict = decide(self.settings, standings, self.step)
         rules = {
             one.entrant.name: {
@@ -191,6 +251,7 @@ class Race(Experiment[RaceSettings, Picture]):
                 "local_speed": one.entrant.speed,
                 "bias_theory": one.entrant.bias if intercepts else None,
                 "bias_measured": intercepts[index] if intercepts else None,
+                "excess_now": now["excess"][index],
             }
             for index, one in enumerate(standings)
         }
@@ -208,4 +269,7 @@ class Race(Experiment[RaceSettings, Picture]):
         for column, values in record.items():
             names = (f"{column}_{name}" for name in self.settings.rules)
             history |= dict(zip(names, values.T, strict=True))
-        return {"history": history, "psi": self._shapes()}
+        tables = {"history": history, "psi": self._shapes()}
+        if self.settings.plot == "samples":
+            tables["samples"] = self._log.seen().table()
+        return tables

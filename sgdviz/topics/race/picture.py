@@ -6,6 +6,7 @@ from sgdviz.engine.history import Table
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.statistics import Estimate
+from sgdviz.problems.samples import SeenSamples
 from sgdviz.topics.race.settings import RaceSettings
 
 
@@ -40,6 +41,9 @@ class Picture:
     theory: Table
     shapes: Table
     solving: bool
+    samples: SeenSamples | None = None
+    target: Array | None = None  # the first run's θ*, with any intercept last
+    fits: tuple[Array, ...] = ()  # the first run's θ under each rule
 
     @property
     def recorded(self) -> Excess:

@@ -16,6 +16,7 @@ MATCH = 0.10  # the highest floor may be this much above the lowest
 SHARP = 0.04  # and each must be measured to this share of itself
 ERRORS = 3  # the standard errors that a lead has to exceed
 SHORTEST_AVERAGE = 100
+_MANY_PAIRS = 0.5  # further standard errors, as the widest of up to six gaps is tested
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Standing:
     entrant: Entrant
     floor: Estimate | None
     times: Array  # NaN until reached
+    averages: Array | None = None  # each run's own floor
 
     @property
     def steps(self) -> int | None:
@@ -82,6 +84,15 @@ def decide(s: RaceSettings, standings: Sequence[Standing], step: int) -> tuple[s
     return first.entrant.name, Verdict("yes", f"{names[0]} wins", detail)
 
 
+def _floors_differ(low: Standing, high: Standing) -> bool:
+    """Whether their gap is more than chance. The rules share samples, so runs are paired."""
+    if low.averages is None or high.averages is None:
+        return False
+    ratio = float(high.averages.mean() / low.averages.mean())
+    paired = Estimate.of(high.averages / high.averages.mean() - low.averages / low.averages.mean())
+    return np.log(ratio) > (paired.allowance() + _MANY_PAIRS) * (paired.stderr or 0)
+
+
 def _objection(s: RaceSettings, standings: Sequence[Standing], step: int) -> Verdict | None:
     def unfair(why: str, detail: str) -> Verdict:
         return Verdict("caution", f"Not fair yet: {why}", detail)
@@ -98,6 +109,10 @@ def _objection(s: RaceSettings, standings: Sequence[Standing], step: int) -> Ver
             detail = f"{entrant.label} grows too fast for this noise: E[ψ(w)²] is infinite."
             return unfair("no floor", detail)
         if entrant.settled is None:
+            if entrant.floor:
+                return unfair(
+                    "too slow", f"{entrant.label} is not predicted to settle in 10⁹ steps."
+                )
             return unfair("no floor", f"{entrant.label} is not predicted to settle at this η.")
         if not entrant.bars_hold:
             detail = (
@@ -115,8 +130,9 @@ def _objection(s: RaceSettings, standings: Sequence[Standing], step: int) -> Ver
         )
     floors = [one.floor for one in standings if one.floor]
     blur = max((floor.stderr or 0) / floor.mean for floor in floors)
-    if gap > MATCH + 2 * ERRORS * blur:
-        low, *_, high = (entrants[i].label for i in np.argsort([floor.mean for floor in floors]))
+    lowest, *_, highest = (standings[i] for i in np.argsort([floor.mean for floor in floors]))
+    if gap > MATCH + 2 * ERRORS * blur or (gap > MATCH and _floors_differ(lowest, highest)):
+        low, high = lowest.entrant.label, highest.entrant.label
         detail = f"{high} settles {number(1 + gap, 2)} times as high as {low}."
         advice = " Give every rule the same floor." if s.match == "step" else ""
         return Verdict("no", "Not fair yet: floors differ", detail + advice)
@@ -134,11 +150,20 @@ def equation(s: RaceSettings) -> str:
     if "nlms" in s.rules:
         lines.append(r"\text{NLMS: } \psi = e/(0.1 + z^{\top} z)")
     if "momentum" in s.rules:
-        lines.append(r"\text{momentum adds } 0.9\,\Delta\theta")
+        lines.append(r"\text{momentum adds } \beta\,\Delta\theta")
     equal = r"\text{floor}_1 = \text{floor}_2" if s.match == "floor" else r"\eta_1 = \eta_2"
     if len(s.rules) > 2:
         equal += r" = \cdots"
     return "\n".join([*lines, equal])
+
+
+def timed_against_lms(standings: Sequence[Standing]) -> list[Entrant]:
+    """The rules whose predicted speed is read out. There is room for three."""
+    return [one.entrant for one in standings if one.entrant.name != "lms"][:3]
+
+
+def speed_name(entrant: Entrant) -> str:
+    return f"speed_{entrant.name}"
 
 
 def readouts(standings: Sequence[Standing]) -> tuple[Readout, ...]:
@@ -151,6 +176,7 @@ def readouts(standings: Sequence[Standing]) -> tuple[Readout, ...]:
             f"{number(1 + gap, 2)} times" if gap and gap > 1 else percent(gap, 0),
             "ink",
             "How far the highest measured floor is above the lowest. Up to 10 % is fair.",
+            name="mismatch",
         ),
         Readout(
             "Lead, in steps",
@@ -159,6 +185,7 @@ def readouts(standings: Sequence[Standing]) -> tuple[Readout, ...]:
             else f"{lead:,.0f}" + ("" if error is None else f" ± {error:,.0f}"),
             "ink",
             "The first rule's lead over the second, ± its standard error.",
+            name="lead",
         ),
     ]
     what = "speed near θ*" if len(standings) < MOST_RULES else "near θ*"  # for want of room
@@ -171,11 +198,11 @@ def readouts(standings: Sequence[Standing]) -> tuple[Readout, ...]:
             "theory",
             "Its predicted speed close to θ*, at equal and small floors. For a plain ψ "
             "rule this is σ² E[ψ′(w)]² / E[ψ(w)²].",
+            name=speed_name(one),
         )
-        for one in (standing.entrant for standing in standings)
-        if one.name != "lms"
+        for one in timed_against_lms(standings)
     ]
-    return (*comparisons, *speeds)[:5]
+    return (*comparisons, *speeds)
 
 
 def why_diverged(entrant: Entrant) -> str:

@@ -1,4 +1,4 @@
-"""The race's settings. A race is run under one set of conditions, so every change restarts it."""
+"""The race's settings. A race has one set of conditions, so all but an outlier restart it."""
 
 from typing import Literal, Self
 
@@ -17,13 +17,16 @@ from sgdviz.problems.linear import (
     LinearSettings,
     Noise,
     RuleName,
+    beta_setting,
     check_draws,
+    outlier_size_setting,
+    outlier_step_setting,
     psi_setting,
 )
 
 MOST_RULES = 4
 NEAR, FAR = (1.2, -0.3), (3.0, 1.5)  # the usual θ*, plus 0.2 or 2 in each weight
-MORE, RUNS, SHOW = "Noise, drift and intercept", "Batch and runs", "Show"
+MORE, RUNS, SHOW = "Noise, drift and intercept", "Batch, runs and momentum", "Show"
 
 _USUAL = LinearSettings.model_fields
 
@@ -31,7 +34,8 @@ _USUAL = LinearSettings.model_fields
 class RaceSettings(LinearSettings):
     ORDER = (
         *("noise", "rules", "psi", "match", "step_size", "target_excess"),
-        *("noise_std", "drift", "intercept", "start", "eigenvalues", "rotation", "target"),
+        *("noise_std", "drift", "intercept", "outlier_step", "outlier_size"),
+        *("start", "eigenvalues", "rotation", "target"),
         *("batch_size", "runs"),
     )
 
@@ -137,6 +141,17 @@ class RaceSettings(LinearSettings):
         "A ψ rule is the SGD of E[Ψ(e)], where Ψ′ = ψ.",
         effect="display",
         group=SHOW,
+    )
+    beta: float = beta_setting("restart", lambda s: "momentum" in s.rules, RUNS)
+    outlier_step: int = outlier_step_setting(MORE)
+    outlier_size: float = outlier_size_setting(MORE)
+    plot: Literal["race", "samples"] = setting(
+        "race",
+        "Main plot",
+        "The race, or the first run's samples with each rule's fitted line.",
+        effect="display",
+        choices={"The race": "race", "The samples": "samples"},
+        control="none",
     )
 
     @model_validator(mode="after")

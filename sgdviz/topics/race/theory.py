@@ -11,11 +11,11 @@ from sgdviz.engine.shared import Shared
 from sgdviz.engine.streams import generator
 from sgdviz.engine.study import Study, study
 from sgdviz.errors import InputError
-from sgdviz.maths.forecast import Forecast, Moments, forecast
+from sgdviz.maths.forecast import Forecast, JoinedForecast, Moments, after_outlier, forecast
 from sgdviz.maths.gains import gains, has_finite_power, resting_point
 from sgdviz.maths.linear import Model, floor, pull_and_kick
 from sgdviz.maths.rules import Rule, Shifted
-from sgdviz.maths.stability import error_bar_limit, step_limit
+from sgdviz.maths.stability import error_bars_hold, step_limit
 from sgdviz.maths.tuning import local_speed, step_for_floor
 from sgdviz.problems.floors import measure_floor
 from sgdviz.problems.linear import RULE_NAMES, make_rule
@@ -48,7 +48,8 @@ class Entrant(Shared):
         return LABELS[self.name]
 
 
-def _centred(rule: Rule, bias: float) -> Rule:
+def centred_rule(rule: Rule, bias: float) -> Rule:
+    """The rule as it looks from where its intercept comes to rest."""
     return replace(rule, psi=Shifted(rule.psi, bias)) if bias else rule
 
 
@@ -58,7 +59,7 @@ def _memory(model: Model, rule: Rule, eta: float) -> float:
 
 
 def _enter(s: RaceSettings, name: str, rule: Rule, bias: float, eta: float, by: str) -> Entrant:
-    model, centred, start = s.model(), _centred(rule, bias), s.first_error()
+    model, centred, start = s.model(), centred_rule(rule, bias), s.first_error()
     start[-1] -= bias
     wild = not has_finite_power(rule.psi, s.noise, s.noise_std)
     ahead = None if wild else forecast(model, centred, eta, Moments.at_point(start))
@@ -76,13 +77,13 @@ def _enter(s: RaceSettings, name: str, rule: Rule, bias: float, eta: float, by: 
         _memory(model, centred, eta),
         None if wild else local_speed(model, centred),
         step_limit(model, rule),
-        eta < error_bar_limit(model, rule),
+        error_bars_hold(model, rule, eta),
         wild,
     )
 
 
 def by_formula(s: RaceSettings, name: str) -> Entrant:
-    model, rule = s.model(), make_rule(name, s.noise_std, s.psi)
+    model, rule = s.model(), make_rule(name, s.noise_std, s.psi, s.beta)
     bias = resting_point(rule.psi, s.noise, s.noise_std) if s.intercept and not rule.linear else 0.0
     if bias is None:
         raise InputError("This ψ never averages to zero, so the intercept would run away.", "psi")
@@ -91,7 +92,7 @@ def by_formula(s: RaceSettings, name: str) -> Entrant:
     # A rule that cannot reach the target still runs, with the spread that the others have.
     hopeless = bias**2 > MOST_BIAS * s.target_excess
     spread = s.target_excess - (0 if hopeless else bias**2)
-    eta = step_for_floor(model, _centred(rule, bias), spread)
+    eta = step_for_floor(model, centred_rule(rule, bias), spread)
     if eta is None:
         rises = rule.linear or gains(rule.psi, s.noise, s.noise_std, spread)[0] > 0
         cause = "Raise target_excess" + (", or lower the drift." if s.drift else ".")
@@ -102,6 +103,26 @@ def by_formula(s: RaceSettings, name: str) -> Entrant:
         )
     by = "exact" if rule.linear else "none" if hopeless else "formula"
     return _enter(s, name, rule, bias, eta, by)
+
+
+def hit_by_outlier(s: RaceSettings, entrant: Entrant, step: int) -> Entrant:
+    """With the outlier that leads to this step in its forecast. It has to settle again."""
+    if entrant.settled is None:
+        return entrant
+    model, eta = s.model(), entrant.step_size
+    if entrant.forecast is None:  # a biased rule is given as long as it had from the start
+        wait = _enter(s, entrant.name, entrant.rule, entrant.bias, eta, entrant.solved_by).settled
+        return replace(entrant, settled=step + (wait or 0))
+    before = entrant.forecast.after(step - 1)
+    moments = after_outlier(model, entrant.rule, eta, before, s.outlier_size)
+    later = forecast(model, entrant.rule, eta, moments)
+    assert later is not None
+    wait = later.settling_time(LEFT_OVER)
+    return replace(
+        entrant,
+        forecast=JoinedForecast(entrant.forecast, step, later),
+        settled=None if wait is None else step + wait,
+    )
 
 
 def refinement(s: RaceSettings, entrant: Entrant) -> Study[float] | None:
@@ -125,7 +146,7 @@ def _refine(
 
     It gives nothing for a step so small that its floor is slow to measure. The formula holds there.
     """
-    centred, weights, wanted = _centred(rule, bias), len(model.eigenvalues), target - bias**2
+    centred, weights, wanted = centred_rule(rule, bias), len(model.eigenvalues), target - bias**2
     memory = _memory(model, centred, eta)
     higher = floor(model, centred, 1.1 * eta).value
     power = log(higher / wanted) / log(1.1) if higher else 2.0  # the floor grows like η to this

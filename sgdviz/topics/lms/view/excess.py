@@ -13,26 +13,33 @@ class Excess(SceneryPlot):
         super().__init__(theme, "Excess cost g(θ) − g(θ*)", "step", log_y=True)
         self.one = self.curve("measured", "one run", "thin", opacity=0.5 if theme.dark else 0.35)
         self.mean = self.curve("measured", "mean")
-        self._suffix = " theory" if theme.presenting else ""  # left out, to keep the legend short
-        small = "small-step theory".removesuffix(self._suffix)
-        self.small = self.curve("theory", small, "medium", "dot")
+        self.small = self.curve("theory", "small-step theory", "medium", "dot")
         self.theory = self.curve("theory", theory_name(True))
 
     def draw_scenery(self, frame: LmsFrame) -> None:
         picture, predicted = frame.picture, frame.picture.predicted
         steps, theory, small = predicted.step, predicted.excess_theory, predicted.excess_small_step
-        lowest = np.nanmin([*small, *theory[theory > 0], np.inf])
+        lowest = np.nanmin([*small[small > 0], *theory[theory > 0], np.inf])
         lowest = lowest if lowest < np.inf else 1e-3
         first = max(picture.recorded.excess_mean[0], lowest)
         if picture.floor is None:
             highest = first * (1e6 if frame.span > 100 else 1e12)
         else:  # a spell past the limit must not push the floor off the bottom
             highest = min(np.nanmax([*theory, first]), 1e4 * max(first, picture.floor))
-        low, high = decades(lowest / 3, min(highest, first * 1e12), most=14)
+        # A far lower floor is shown if the runs are to reach it.
+        most = 14 if picture.averaging_from is None else 300
+        low, high = decades(lowest / 3, min(highest, first * 1e12), most)
         self.time_axis(frame)
         self.frame(y=(low, min(high, 1.5 * 2 ** np.ceil(np.log2(max(highest, 10 * low))))))
         self.small.set(steps, small)
-        self.theory.label = theory_name(picture.exact).removesuffix(self._suffix)
+        # In large type the whole names would take the legend on to a second line.
+        is_short = self.theme.presenting and not self.canvas.teaching
+        suffix = " theory" if is_short else ""
+        self.small.label = "small-step theory".removesuffix(suffix)
+        self.theory.label = theory_name(picture.exact).removesuffix(suffix)
+        self.mean.label = (
+            f"mean of {frame.settings.runs:,} runs" if self.canvas.teaching else "mean"
+        )
         self.theory.set(steps, theory)
 
     def draw_runs(self, frame: LmsFrame) -> None:

@@ -7,6 +7,8 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.statistics import ellipse
 from sgdviz.topics.lms.picture import LmsFrame
 from sgdviz.topics.lms.view.scenery import SceneryPlot, extent, spread
+from sgdviz.ui.canvas import Range
+from sgdviz.ui.geometry import joined
 from sgdviz.ui.plane import Inset, Move, bowl, titled
 from sgdviz.ui.plot import padded
 from sgdviz.ui.theme import Theme
@@ -26,6 +28,18 @@ def trail(frame: LmsFrame) -> Array:
     return np.where(away, recorded.theta[:, :2].T, np.nan)
 
 
+def _contours_across(x: Range, y: Range, target: Array, curvature: Array) -> tuple[Array, Array]:
+    """About seven of the cost's contours, traced on a grid over just these ranges."""
+    from contourpy import contour_generator  # not needed for a first frame
+
+    xs, ys = np.linspace(*x, 81), np.linspace(*y, 81)
+    offsets = np.stack(np.meshgrid(xs, ys), axis=-1) - target
+    height = np.sqrt(np.maximum(((offsets @ curvature) * offsets).sum(axis=-1), 0))
+    tracer = contour_generator(xs, ys, height, line_type="Separate")
+    levels = np.linspace(height.min(), height.max(), 9)[1:-1]
+    return joined([np.asarray(line) for level in levels for line in tracer.lines(level)])
+
+
 class ParameterPlane(SceneryPlot):
     """Two or more weights: the first two of them."""
 
@@ -41,6 +55,9 @@ class ParameterPlane(SceneryPlot):
         self.head = self.points("measured", size=0.75)
         self.start_name = self.text(anchor=(0.5, 1.35), boxed=True)
         self.target_name = self.text("truth", anchor=(0.5, -0.2), boxed=True)
+        self.gesture_hint = "Drag the start to begin again, or θ* to move it mid-run."
+        self.head.follows = self.path
+        self.head.pinnable = self.mean.pinnable = False
         self.add_handles("measured", move, 2)
         self.inset = Inset(theme, self, "")
         close = self.inset.plot
@@ -59,9 +76,9 @@ class ParameterPlane(SceneryPlot):
             rows = zip(marks, extent(frame).T, strict=True)
             x, y = (padded(row - radius, row + radius, more, share=0) for row, more in rows)
             self.frame(x, y)
-        turn, sides = s.axes()[:2, :2], np.diff(self.canvas.wanted)[:, 0]
+        sides = np.diff(self.canvas.wanted)[:, 0]
         size = float(np.hypot(*sides))
-        self.contours.set(*bowl(target, turn @ np.diag(s.eigenvalues[:2]) @ turn.T, size))
+        self._draw_contours(frame, size)
         mean = (predicted.placed + predicted.error_theory)[:, :2].T
         self.mean.set(*mean)
         self.wander.set(*(predicted.target[:, :2].T if s.drift else ()))
@@ -73,18 +90,33 @@ class ParameterPlane(SceneryPlot):
         self.inset.setVisible(bool(s.zoom and reach < WIDEST_CLOSE_UP * sides.min()))
         corners = target[:, None] + 0.6 * reach * np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]])
         self.inset.avoid(np.column_stack([start, corners, mean]))
-        note = "" if self.theme.presenting else ", close up"  # large type would wrap
-        self.inset.plot.set_title(f"θ* ± {number(reach, 2)}{note}")
         x, y = ((centre - reach, centre + reach) for centre in target)
         self.inset.plot.frame(x, y)
         self.close_target.set(*target)
+
+    def _draw_contours(self, frame: LmsFrame, size: float) -> None:
+        """Evenly spaced over the tab's own range, or over the range that is zoomed on."""
+        s, target = frame.settings, frame.picture.target[:2]
+        turn = s.axes()[:2, :2]
+        curvature = turn @ np.diag(s.eigenvalues[:2]) @ turn.T
+        if not (self.canvas.options.x or self.canvas.options.y):
+            self.contours.set(*bowl(target, curvature, size))
+            return
+        self.contours.set(*_contours_across(*self.visible_range(), target, curvature))
 
     def draw_runs(self, frame: LmsFrame) -> None:
         picture, grain = frame.picture, spread(frame) / 2048
         cloud, outline = picture.cloud[:, :MOST_DOTS], ellipse(picture.centre, picture.covariance)
         outline = (outline / grain).round() * grain  # so that a settled one is not drawn again
-        self.mean.label = "predicted mean, 95 % ellipse" if outline.size else "predicted mean"
+        if self.canvas.teaching:  # each curve is named where it lies
+            self.mean.label, self.outline.label = "predicted mean", "predicted 95 %"
+        else:
+            self.mean.label = "predicted mean, 95 % ellipse" if outline.size else "predicted mean"
+            self.outline.label = ""
         self.path.set(*trail(frame))
+        half = min(high - low for low, high in self.inset.plot.visible_range()) / 2
+        note = "" if self.theme.presenting else ", close up"  # large type would wrap
+        self.inset.plot.set_title(f"θ* ± {number(half, 2)}{note}")
         layers = [(self.cloud, self.outline, self.head)]
         if not self.inset.isHidden():
             layers.append((self.close_cloud, self.close_outline, self.close_head))

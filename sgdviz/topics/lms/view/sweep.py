@@ -51,6 +51,8 @@ class SweepPlot(Plot):
         self.best = self.points("theory", symbol="t1", size=0.9)
         self.best_name = self.text("theory", (0.5, -0.35), boxed=True)
         self.limit_name = self.text("theory", (1, 1))
+        self.gesture_hint = "Click to choose η."
+        self.live_name.follows = self.live
         self.clicked.connect(self._clicked)
 
     def _clicked(self, eta: float, floor: float, event: Any) -> None:
@@ -81,11 +83,12 @@ class SweepPlot(Plot):
         self.measured.set(eta[trusted], mean[trusted])
         self.bars.set(eta, mean - BAND * error, mean + BAND * error)
         self.doubtful.set(eta[~trusted], mean[~trusted])
+        (_, right), (bottom, top) = self.visible_range()
         self.now.set(frame.settings.step_size, bottom, top)
         self.live.set(frame.settings.step_size, picture.measured or np.nan)
         self.live_name.show(frame.settings.step_size, picture.measured or np.nan, "this η")
         limit, best = sweep.limit or np.nan, sweep.best_step or np.nan
-        self.unstable.set([limit, right], bottom, top if sweep.limit else np.nan)
+        self.unstable.set([limit, max(limit, right)], bottom, top if sweep.limit else np.nan)
         self.limit_name.show(right, bottom if sweep.limit else np.nan, f"limit {number(limit)}")
         below = (sweep.best_floor or np.nan) / 1.2
         self.best.set(best, below)

@@ -1,13 +1,23 @@
 """The race's pictures."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from sgdviz.topics.race.picture import RaceFrame
+from sgdviz.topics.race.settings import MORE
 from sgdviz.topics.race.view.curves import Curves
 from sgdviz.topics.race.view.floors import Floors
 from sgdviz.topics.race.view.intercepts import Intercepts
 from sgdviz.topics.race.view.psi import PsiPlot
 from sgdviz.topics.race.view.scoreboard import Scoreboard
-from sgdviz.ui.theme import Theme
-from sgdviz.ui.view import View
+from sgdviz.ui.samples import OUTLIER_HELP, OUTLIER_LABEL, ErrorPlot, SamplePlot
+from sgdviz.ui.strips import Switch
+from sgdviz.ui.theme import SERIES, Theme
+from sgdviz.ui.view import Action, View
+from sgdviz.ui.widgets import Button, row
+
+_MAIN_PLOTS = {"The race": "race", "The samples": "samples"}
 
 
 class RaceView(View):
@@ -18,8 +28,32 @@ class RaceView(View):
         self.shapes = PsiPlot(theme)
         self.floors = Floors(theme)
         self.intercepts = Intercepts(theme)
+        self.samples = SamplePlot(theme, "One run's latest samples", SERIES)
+        self.errors = ErrorPlot(theme)
+        self.switch = Switch(
+            theme, _MAIN_PLOTS, "What the main plot shows.", lambda plot: self.edit(plot=plot)
+        )
+        self.throw = Button(OUTLIER_LABEL, self._throw_outlier, OUTLIER_HELP)
+        self.stack.addLayout(row(self.switch, None, self.throw))
+        self._step = 0
+
+    def buttons(self) -> Sequence[Action]:
+        return (Action(OUTLIER_LABEL, self._throw_outlier, OUTLIER_HELP, MORE),)
+
+    def _throw_outlier(self) -> None:
+        self.edit(outlier_step=self._step + 1)
 
     def draw(self, frame: RaceFrame) -> None:
+        self._step = frame.step
+        self.switch.display(frame.settings.plot)
+        self.throw.setVisible(frame.settings.plot == "samples" and not self.clean)
+        self.curves.draw(frame)
+        if frame.settings.plot == "samples":
+            self._draw_samples(frame)
+        else:
+            self._draw_race(frame)
+
+    def _draw_race(self, frame: RaceFrame) -> None:
         lanes = frame.picture.lanes
         lower = self.intercepts if frame.settings.intercept else self.floors
         heights = {self.curves: 21 - len(lanes), self.board: 3 + len(lanes)}
@@ -28,8 +62,22 @@ class RaceView(View):
         )
         self.board.concealed = self.curves.canvas.concealed
         self.board.draw(lanes, frame.picture.solving)
-        for plot in (self.curves, self.shapes, lower):
-            plot.draw(frame)
+        self.shapes.draw(frame)
+        lower.draw(frame)
+
+    def _draw_samples(self, frame: RaceFrame) -> None:
+        s, picture = frame.settings, frame.picture
+        self.arrange(self.samples, (self.errors, self.curves), heights={self.curves: 12})
+        if picture.samples is None or picture.target is None:
+            return
+        inputs, outputs, errors = s.reach()
+        fits = [(lane.label, fit) for lane, fit in zip(picture.lanes, picture.fits, strict=True)]
+        self.samples.show_seen(
+            picture.samples, picture.target, fits, (inputs, outputs), s.intercept
+        )
+        self.errors.errors.label = f"one run of {picture.lanes[0].label}"
+        ends = np.array([0, frame.span])
+        self.errors.show_errors(frame, picture.samples, errors, ends, np.full(2, s.noise_std))
 
 
 VIEW = RaceView

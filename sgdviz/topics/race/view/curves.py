@@ -17,6 +17,7 @@ class Curves(Lanes):
         self.over = self.curve("theory", weight="thin")  # thin, so that each rule's colour shows
         for marker in self.markers:
             marker.depth = self.over.depth + 0.5
+        self.over.follows = self.theory
         self.finish_name = self.text("truth", (1, 1.05))
         self.before = [self.text(role, (1.12, -0.15)) for role in SERIES]
         self.after = [self.text(role, (-0.12, 1.15)) for role in SERIES]
@@ -27,19 +28,23 @@ class Curves(Lanes):
         line = 2 * frame.settings.target_excess
         floors = [lane.floor_theory for lane in lanes if lane.floor_theory]
         highest = max(recorded.values[0, 0], 2 * line, *floors)
+        if len(floors) == len(lanes):  # an outlier may throw a rule above its start
+            highest = float(np.fmax.reduce(predicted.values, axis=None, initial=highest))
         highest *= 1.6 if len(floors) == len(lanes) else 1e6
         lowest = min([line / 2, *floors]) / 2
         self.time_axis(frame)
         self.frame(y=(2 ** np.floor(np.log2(lowest)), highest))
         self.finish.set([0, frame.span], line)
-        crowded = any(0.8 * line < floor < 4 * line for floor in floors)
+        teaching = self.canvas.teaching  # every curve is then named where it lies
+        crowded = teaching or any(0.8 * line < floor < 4 * line for floor in floors)
         self.finish.label = "finish line" if crowded else ""
         self.finish_name.show(frame.span, np.nan if crowded else line, "finish line")
-        for curve in (self.theory, self.over):
-            curve.set(*fan(predicted.steps, predicted.values.T))
+        self.theory.set(*fan(predicted.steps, predicted.values.T))
+        self.over.set(*(() if teaching else self.theory.data))
         self.clear_lanes(list(range(len(lanes))))
         for index, lane in enumerate(lanes):
-            self.curves[index].label = self.markers[index].label = lane.label
+            self.curves[index].label = lane.label
+            self.markers[index].label = "" if teaching else lane.label
             self.curves[index].set(recorded.steps, recorded.values[:, index])
             # The marker rides the head of its curve, and stops on the finish line.
             head = frame.step, recorded.values[-1, index]
@@ -51,7 +56,7 @@ class Curves(Lanes):
         last = order[-1][1] if len(order) == len(lanes) else None
         for names, named in ((self.before, first), (self.after, last)):
             for index, name in enumerate(names):
-                if index == named:
+                if index == named and not teaching:
                     name.show(lanes[index].steps or 0, line, lanes[index].label)
                 else:
                     name.clear()

@@ -26,4 +26,5 @@ class Intercepts(Lanes):
         self.clear_lanes(list(range(len(lanes))))
         for index, values in enumerate(frame.picture.intercepts.T):
             self.curves[index].set(frame.picture.recorded.steps, values)
+            self.curves[index].label = lanes[index].label if self.canvas.teaching else ""
             self.markers[index].set(frame.step, values[-1])

@@ -33,7 +33,9 @@ class PsiPlot(Lanes):
         for index in used:
             values = picture.cost(lanes[index]) if s.show_cost else picture.psi(lanes[index])
             sharing = straight if index in straight else [index]
-            self.markers[index].label = ", ".join(lanes[other].label for other in sharing)
+            name = ", ".join(lanes[other].label for other in sharing)
+            self.curves[index].label = name if self.canvas.teaching else ""
+            self.markers[index].label = "" if self.canvas.teaching else name
             self.curves[index].set(e, values)
             at = [110 - 24 * index, 490 + 24 * index]
             self.markers[index].set(e[at], values[at])
