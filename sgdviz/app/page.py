@@ -48,11 +48,9 @@ class Page(QFrame):
         self.setObjectName("page")
         self.view: View = entry.view(theme)
         self.view.adopt()
-        self.transport, self.banner, self.strip = (
-            Transport(theme, player),
-            Banner(theme),
-            Strip(theme),
-        )
+        self.transport = Transport(theme, player)
+        self.banner = Banner(theme)
+        self.strip = Strip(theme)
         self.presets: Combo = PresetList(theme, entry.topic.presets)
         self.equation = Equation(theme)
         self.locked: Sequence[str] = ()
@@ -75,9 +73,9 @@ class Page(QFrame):
         self.sidebar.setObjectName("sidebar")
         self.sidebar.setLayout(column(self.scroller))
         self.sidebar.setFixedWidth(theme.px(19))
-        stage = column(self.transport, self.banner, self.view, self.strip, gap=0)
-        stage.setStretchFactor(self.view, 1)
-        self.setLayout(row(self.sidebar, stage, gap=0))
+        main = column(self.transport, self.banner, self.view, self.strip, gap=0)
+        main.setStretchFactor(self.view, 1)
+        self.setLayout(row(self.sidebar, main, gap=0))
         self._matched: tuple[object, object] = (None, None)
         self._latex: str | None = None
         self.presets.activated.connect(self.choose_preset)

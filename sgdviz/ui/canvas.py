@@ -10,7 +10,6 @@ from typing import Any, Literal
 
 import numpy as np
 import pyqtgraph as pg
-from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFontMetrics,
@@ -25,6 +24,7 @@ from PySide6.QtGui import (
 from sgdviz.engine.arrangement import PlotOptions
 from sgdviz.maths.arrays import Array
 from sgdviz.ui import strokes
+from sgdviz.ui.axes import Axis, Box
 from sgdviz.ui.hints import without_hints
 from sgdviz.ui.strokes import Drawing
 from sgdviz.ui.theme import MEASURED, Theme
@@ -45,35 +45,6 @@ def _drawable(ends: Array, log: bool) -> Array:
     if ends[1] - ends[0] > least:
         return ends
     return np.asarray(ends[0] + np.array([-0.5, 0.5]) * max(abs(ends[0]), 1))
-
-
-class _Box(pg.ViewBox):
-    clicked = Signal(object)
-    dragged = Signal(object)
-
-    def mouseClickEvent(self, event: MouseClickEvent) -> None:
-        event.accept()
-        self.clicked.emit(event)
-
-    def mouseDragEvent(self, event: MouseDragEvent, axis: int | None = None) -> None:
-        event.accept()
-        self.dragged.emit(event)
-
-
-class _Axis(pg.AxisItem):
-    """On screen it keeps out of the box, which is mostly repainted without it."""
-
-    exposed = True
-    room: QRectF | None = None  # in the scene
-
-    def paint(self, painter: QPainter, *arguments: object) -> None:
-        if not self.exposed:
-            return
-        painter.save()
-        if self.room:
-            painter.setClipRect(self.mapRectFromScene(self.room), Qt.ClipOperation.IntersectClip)
-        super().paint(painter, *arguments)
-        painter.restore()
 
 
 class Canvas(pg.GraphicsView):
@@ -108,9 +79,9 @@ class Canvas(pg.GraphicsView):
         self._labels = ["", ""]
         self._axes_stale = True
         self._relaid = False  # whether the axes have moved since the series were last drawn
-        self.box = _Box(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.box = Box(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.box.setRange(xRange=(0, 1), yRange=(0, 1))
-        self._axes = [_Axis("bottom"), _Axis("left")]
+        self._axes = [Axis("bottom"), Axis("left")]
         self.graph = pg.GraphicsLayout()
         self.graph.setSpacing(0)
         for item, row, column in ((self._axes[1], 0, 0), (self.box, 0, 1), (self._axes[0], 1, 1)):
@@ -369,28 +340,45 @@ class Canvas(pg.GraphicsView):
             self._relaid = True
             self._lay_out()
 
+    def _margins(self) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom. The left one is without the ticks' words."""
+        if not self.has_axes:
+            return 0, 0, 0, 0
+        px = self.theme.px
+        x_label, y_label = self._labels
+        below = 1.75 if self.teaching else 1.55
+        if x_label:
+            below += 1.15
+        left = _TICK_ROOM + (px(1.25) if y_label else 0)
+        return left, px(0.55), px(1.2), px(below) + _OVERHANG
+
+    def _fit(self, target: Array, room: Array) -> Array:
+        """Set the ranges that are shown, and return the size of the box."""
+        spans = np.diff(target)[:, 0] * [self.ratio, 1]
+        scale = (room / spans).min()
+        size = np.maximum(spans * scale, 8) if self.aspect == "box" else room
+        self._pixels = size[:, None]
+        self.shown = target
+        if self.aspect == "expand":
+            half = room / scale / [self.ratio, 1] / 2
+            self.shown = target.mean(axis=1, keepdims=True) + half[:, None] * [-1, 1]
+        return size
+
     def _lay_out(self) -> None:
-        px, on = self.theme.px, int(self.has_axes)
-        tick_height = 1.75 if self.teaching else 1.55
-        bottom = on * (px(tick_height + 1.15 * bool(self._labels[0])) + _OVERHANG)
-        top, side, right = on * px(0.55), on * px(2.4), on * px(1.2)
+        beside_words, top, right, bottom = self._margins()
+        words = self.theme.px(2.4) if self.has_axes else 0
         self.log = (self._is_log(0), self._is_log(1))
         target = np.array([self._target(0, self.options.x), self._target(1, self.options.y)])
         for _ in range(3):  # the ticks set the margins, and the margins the ticks
-            left = side + on * (_TICK_ROOM + px(1.25 * bool(self._labels[1])))
+            left = beside_words + words
             room = np.maximum([self.width() - left - right, self.height() - top - bottom], 8.0)
-            spans = np.diff(target)[:, 0] * [self.ratio, 1]
-            scale = (room / spans).min()
-            size = np.maximum(spans * scale, 8) if self.aspect == "box" else room
-            self._pixels, self.shown = size[:, None], target
-            if self.aspect == "expand":
-                half = room / scale / [self.ratio, 1] / 2
-                self.shown = target.mean(axis=1, keepdims=True) + half[:, None] * [-1, 1]
+            size = self._fit(target, room)
             ticks = [self._ticks(0), self._ticks(1)]
-            side = on * max(side, self._widest(ticks[1]))
-            right = on * max(right, self._widest(ticks[0][-1:]) // 2 + 2)
+            if self.has_axes:
+                words = max(words, self._widest(ticks[1]))
+                right = max(right, self._widest(ticks[0][-1:]) // 2 + 2)
         spare = room - size
-        below = on * _OVERHANG
+        below = _OVERHANG if self.has_axes else 0
         margins = (spare[0] / 2, top, right + spare[0] / 2, spare[1] + below)
         self.graph.layout.setContentsMargins(*margins)
         self._axes[0].setHeight(bottom - below)

@@ -208,14 +208,16 @@ class Plot(Panel):
         """Make x the run's steps, with its live changes marked."""
         self.frame(x=(1 if self.canvas.own_log[0] else 0, frame.span), ratio=self.canvas.ratio)
         self.ticks(0, None, whole=True)
-        self._marks = self._marks or self.spans("muted", weight="thin", dash="dot")
+        if self._marks is None:
+            self._marks = self.spans("muted", weight="thin", dash="dot")
         if (frame.marks, frame.span) == self._marked:
             return
         self._marked = (frame.marks, frame.span)
         steps = np.array(frame.marks, float)
-        apart = np.diff(steps, prepend=-np.inf) > frame.span / 80
-        alone = apart | np.append(apart[1:], True)[: len(steps)]
-        self._marks.set(steps[alone], -np.inf, 1e300)
+        # Of a crowd of changes, as from one drag, only the first and the last are marked.
+        gap_before = np.diff(steps, prepend=-np.inf) > frame.span / 80
+        gap_after = np.diff(steps, append=np.inf) > frame.span / 80
+        self._marks.set(steps[gap_before | gap_after], -np.inf, 1e300)
 
     def pin(self, pinned: bool) -> None:
         """Keep what the plot shows now, in grey, or let it go. `View.set_pins` does much more."""

@@ -74,6 +74,7 @@ class PresetList(Combo):
         self._rows = _Rows(theme, presets, self)
         self.setItemDelegate(self._rows)
         self.setStyleSheet("QComboBox { combobox-popup: 0; }")  # drops down, with a scroll bar
+        self.view().setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setPlaceholderText("Your own settings")
         self.addItems([preset.name for preset in presets])
         for index, preset in enumerate(presets):

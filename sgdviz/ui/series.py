@@ -72,7 +72,8 @@ class Series:
         return self.filled and not (self.theory and self.canvas.concealed)
 
     def refresh(self) -> None:
-        self.stale, self.drawing = False, self.render() if self.present() else strokes.nothing
+        self.stale = False
+        self.drawing = self.render() if self.present() else strokes.nothing
 
     def render(self) -> Drawing:
         raise NotImplementedError

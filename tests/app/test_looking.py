@@ -114,6 +114,23 @@ def test_a_plane_says_where_the_pointer_is(open_tab):
     assert (x, y) == pytest.approx((0.25, 1.4), abs=0.01)
 
 
+def test_a_plots_menu_asks_why_and_exports_that_plot(open_tab):
+    tab = open_tab(runs=10, steps=5)
+
+    def submenu(title):
+        menu = tab.right_click(tab.view.excess.canvas.viewport())
+        action = next(action for action in menu.actions() if action.text() == title)
+        menu.setActiveAction(action)
+        tab.qtbot.keyClick(menu, Key.Key_Right)
+        return QApplication.activePopupWidget()
+
+    QApplication.clipboard().clear()
+    tab.choose_from(submenu("Export this plot"), "Copy picture")
+    tab.until(lambda: not QApplication.clipboard().image().isNull())
+    tab.choose_from(submenu("Why?"), next(iter(tab.page.strip.questions().values())))
+    tab.until(lambda: tab.window.why.card)
+
+
 def test_a_fifth_pin_replaces_the_oldest_and_the_menu_removes_any(open_tab):
     tab = open_tab(runs=10, steps=5)
     for eta in ("0.01", "0.02", "0.03", "0.04", "0.05"):
