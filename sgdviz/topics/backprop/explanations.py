@@ -32,7 +32,9 @@ def _difference(settings: BackpropSettings, traced: Trace, checks: Checks) -> Ex
     nudged = np.tile(traced.rho, (2, 1))
     nudged[:, checks.index] += [h, -h]
     costs = Network(settings.architecture, nudged).costs(traced.a[1], traced.y, "squared")
-    up, down = (latex_number(float(cost), 17) for cost in costs[:, 0])
+    cancelled = np.log10((costs.max() or 1) / (np.ptp(costs) or costs.max() or 1))
+    digits = min(int(cancelled) + 6, 17)
+    up, down = (latex_number(float(cost), digits) for cost in costs[:, 0])
     return Explanation(
         f"The finite difference in {Parameter.named(settings.parameter)}",
         _DIFFERENCE,

@@ -76,6 +76,7 @@ class BackpropView(View):
         plot.draw(picture, settings)
         self.switch.display(settings.plot)
         typeable = any(isinstance(part, Term) and part.setting for part in picture.working.parts)
+        typeable = typeable and self.working in self.shown_panels
         self.hint.setText("Click an underlined number to change it" if typeable else "")
 
     def _draw_network(self, picture: Picture, settings: BackpropSettings, counted: bool) -> None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import hypot, inf, tanh
+from math import tanh
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
@@ -17,6 +17,7 @@ from sgdviz.topics.backprop.experiment import Picture
 from sgdviz.topics.backprop.report import knows_delta
 from sgdviz.topics.backprop.settings import Parameter
 from sgdviz.topics.backprop.view.disc import PICKED, Disc
+from sgdviz.topics.backprop.view.edge_labels import distance_to_edge, label_boxes
 from sgdviz.topics.backprop.view.listing import PHASES
 from sgdviz.ui.edges import Mark, edge_pen, sign_marks
 from sgdviz.ui.theme import Theme
@@ -29,8 +30,7 @@ RESTING = 0.45  # the opacity of the edges that the current line does not use
 
 _NONE_IN_USE = 0.75  # their opacity while the line uses no edges at all
 _MOST_LABELS = 12  # past this many edges in a layer, their numbers are left out
-_SMALLEST = 0.8  # the least size of a number, in ems
-_ALONG = (0.5, 0.3, 0.7, 0.38, 0.62, 0.2, 0.8, 0.12, 0.88)  # places for an edge's number
+_SMALLEST = 0.75  # the least size of a number, in ems
 
 
 def _short(value: float) -> str:
@@ -41,6 +41,13 @@ def _short(value: float) -> str:
     if size < 1e4 and round(value, 3) == round(value, 12):
         return f"{value:z.4g}".replace("-", "−")
     return number(value, 2 if size < 1 else 3)
+
+
+def _shorter_and_shorter(value: float) -> Iterator[str]:
+    yield _short(value)
+    if abs(value) < 1:
+        for text in (_short(value), number(value, 1)):
+            yield text.replace("0.", ".", 1)
 
 
 def unit_values(picture: Picture, l: int) -> tuple[str, Array] | None:
@@ -76,19 +83,6 @@ def _edge_values(line: Line, traced: Trace, weights: Layers) -> tuple[str, int, 
 
 def legend(theme: Theme) -> list[Mark]:
     return [*sign_marks(theme), Mark("checked", _halo(theme, 8))]
-
-
-def _distance(point: QPointF, line: QLineF) -> float:
-    share = (
-        QPointF.dotProduct(point - line.p1(), line.p2() - line.p1()) / max(line.length(), 1) ** 2
-    )
-    return QLineF(point, line.pointAt(min(max(share, 0), 1))).length()
-
-
-def _distance_to_box(point: QPointF, box: QRectF) -> float:
-    across = max(box.left() - point.x(), point.x() - box.right(), 0)
-    down = max(box.top() - point.y(), point.y() - box.bottom(), 0)
-    return hypot(across, down)
 
 
 def _halo(theme: Theme, width: float) -> QPen:
@@ -259,20 +253,25 @@ class Diagram(QWidget):
     def _paint_value(
         self, painter: QPainter, at: QPointF, radius: float, symbol: str, value: float
     ) -> None:
-        """The symbol over the number, if the unit is large enough for them."""
+        """The symbol over the number. A small unit has a shorter number, or the symbol alone."""
         theme = self.theme
-        text = _short(value)
-        width = QFontMetricsF(theme.font(1)).horizontalAdvance(text)
-        size = min(1.72 * radius / width, 0.62 * radius / theme.em)
-        if size < _SMALLEST:
+        if radius < 0.8 * theme.em:
             return
-        role = "third" if symbol == "δ" else "muted"
+        metrics = QFontMetricsF(theme.font(1))
+        for text in _shorter_and_shorter(value):
+            size = min(1.72 * radius / metrics.horizontalAdvance(text), 0.62 * radius / theme.em)
+            if size >= _SMALLEST:
+                break
+        else:
+            text = ""
         painter.setFont(theme.font(max(0.5 * radius / theme.em, _SMALLEST), bold=True))
-        painter.setPen(theme.colour(role))
-        painter.drawText(QRectF(at.x(), at.y() - 0.5 * radius, 0, 0), CENTRE, symbol)
-        painter.setFont(theme.font(size))
-        painter.setPen(theme.colour("ink"))
-        painter.drawText(QRectF(at.x(), at.y() + 0.16 * radius, 0, 0), CENTRE, text)
+        painter.setPen(theme.colour("third" if symbol == "δ" else "muted"))
+        raised = 0.5 * radius if text else 0
+        painter.drawText(QRectF(at.x(), at.y() - raised, 0, 0), CENTRE, symbol)
+        if text:
+            painter.setFont(theme.font(size))
+            painter.setPen(theme.colour("ink"))
+            painter.drawText(QRectF(at.x(), at.y() + 0.16 * radius, 0, 0), CENTRE, text)
 
     def _line_in_numbers(self, picture: Picture) -> Line:
         """The line whose edges have their numbers written."""
@@ -283,7 +282,6 @@ class Diagram(QWidget):
         return line
 
     def _paint_edge_values(self, painter: QPainter, picture: Picture) -> None:
-        """Each number takes the first place along its edge that is clear of the others."""
         self.written = []
         current = self._line_in_numbers(picture)
         shown = _edge_values(current, picture.trace, self._weights)
@@ -296,11 +294,10 @@ class Diagram(QWidget):
         texts = [_short(value) for value in values.ravel().tolist()]
         if max(map(metrics.horizontalAdvance, texts)) > across - 2 * radius:
             return
-        lines = self._lines()[l]
-        for line, text in zip(lines, texts, strict=True):
-            size = QSizeF(metrics.horizontalAdvance(text) + 0.4 * self._em, metrics.height())
-            others = [other for other in lines if other is not line]
-            self.written.append((text, self._clearest(line, size, radius, others)))
+        ends = tuple((line.x1(), line.y1(), line.x2(), line.y2()) for line in self._lines()[l])
+        widths = tuple(metrics.horizontalAdvance(text) + 0.4 * self._em for text in texts)
+        boxes = label_boxes(ends, widths, metrics.height(), radius)
+        self.written = list(zip(texts, boxes, strict=True))
         role = PHASES[current.kind]
         painter.setFont(font)
         for text, box in self.written:
@@ -343,26 +340,6 @@ class Diagram(QWidget):
         if picture.lines[picture.at] in (Line("a", L), Line("last", L)):
             self._paint_tags(painter, L, "y", picture.trace.y[:, 0], "ink")
 
-    def _clearest(self, line: QLineF, size: QSizeF, radius: float, others: list[QLineF]) -> QRectF:
-        """The box on that edge that covers least of the units, the numbers and the other edges."""
-
-        def box_at(share: float) -> QRectF:
-            box = QRectF(QPointF(), size)
-            box.moveCenter(line.pointAt(share))
-            return box
-
-        def crowding(box: QRectF) -> float:
-            total = 0.0
-            for _, taken in self.written:
-                overlap = box.adjusted(-2, -2, 2, 2).intersected(taken)
-                total += 10 * overlap.width() * overlap.height() / size.height() ** 2
-            for end in (line.p1(), line.p2()):
-                total += 10 * max(radius + 2 - _distance_to_box(end, box), 0) / size.height()
-            nearest = min((_distance(box.center(), other) for other in others), default=inf)
-            return total + max(1 - nearest / size.height(), 0)
-
-        return min(map(box_at, _ALONG), key=crowding)
-
     def _paint_captions(self, painter: QPainter, picture: Picture) -> None:
         theme = self.theme
         em = self._em
@@ -389,8 +366,8 @@ class Diagram(QWidget):
                 if QLineF(at, self.centre(l, unit)).length() <= radius:
                     return Parameter(l, unit) if l > 1 else None
 
-        parameter, line = min(self._edges(), key=lambda edge: _distance(at, edge[1]))
-        return parameter if _distance(at, line) <= 0.6 * self.theme.em else None
+        parameter, line = min(self._edges(), key=lambda edge: distance_to_edge(at, edge[1]))
+        return parameter if distance_to_edge(at, line) <= 0.6 * self.theme.em else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         shapes = Qt.CursorShape

@@ -94,9 +94,7 @@ class CnnView(View):
             panel.setContentsMargins(0, 0, 0, theme.px(0.3))
             panel.is_wide = True
         self.pad_panel.takes_right_button = True
-        self.flow_panel.gesture_hint = (
-            "Click a map to see how it was made. Double-click to enlarge it."
-        )
+        self.flow_panel.gesture_hint = "Click a map to see how it was made, or double-click it."
         self.pipeline_panel.gesture_hint = (
             "Point at a pixel for its sums. Click a weight to change it. Double-click to enlarge."
         )

@@ -125,8 +125,9 @@ class Sums(Painting):
             unit = width / windows_wide
             height = min(0.62 * self.height() - 1.7 * em, 11 * unit)
             below = height + 3 * em
-            self._paint_windows(_row(0, 0, height, unit), shown)
-            rest = _row(0, below, self.height() - below - 1.5 * em, width / rest_wide)
+            self._paint_windows(_row(0.8 * unit, 0, height, unit), shown)
+            unit = width / (rest_wide + 1.6)
+            rest = _row(1.6 * unit, below, self.height() - below - 1.5 * em, unit)
         else:
             unit = width / (windows_wide + rest_wide)
             height = min(self.height() - 1.9 * em, 12 * unit)
@@ -142,12 +143,14 @@ class Sums(Painting):
             total = QRectF(window.bottomLeft(), QSizeF(window.width(), 1.7 * self.em))
             size = _size_for(window.width() / 10, self.em)
             self.words(total, f"{colour}: {rounded(shown.filtered[c])}", "ink", size, bold=True)
-            self.words(part(11.4 * c + 9.8, 1.6), "+", "ink", 1.2)
+            if c:
+                self.words(part(11.4 * c - 1.6, 1.6), "+", "ink", 1.2)
 
     def _paint_rest(self, part: _Row, shown: Arithmetic, settings: CnnSettings) -> None:
         total = part(6, 4.4)
         block = part(13, 8)
         output = part(23.6, 4.8)
+        self.words(part(-1.6, 1.6), "+", "ink", 1.2)
         self._value(part(0, 4.4), "bias b", settings.bias)
         self.words(part(4.4, 1.6), "=", "ink", 1.2)
         self._value(total, "sum z", shown.z)

@@ -28,7 +28,7 @@ from sgdviz.ui.theme import Theme
 
 # In ems:
 _LABELS = 5.4  # the room for the rows' names
-_SMALLEST = 2.6  # the least pitch of the columns
+_SMALLEST = 3.4  # the least pitch of the columns
 _RESULTS = ("sum", "maps", "pooled")
 
 
