@@ -120,7 +120,7 @@ class Swatch:
 
 @lru_cache(maxsize=512)
 def _fitting(theme: Theme, text: str, size: float, bold: bool, room: float) -> QFont:
-    font = theme.font(size, bold)
+    font = theme.font(max(size, 0.2), bold)
     width = QFontMetricsF(font).size(0, text).width()
     if width > room > 0:
         font.setPixelSize(max(int(font.pixelSize() * room / width), 1))
