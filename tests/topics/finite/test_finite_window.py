@@ -84,7 +84,7 @@ def test_the_samples_show_with_the_true_line_and_end_with_the_least_squares_one(
     plot = tab.view.samples
     z, y = plot.samples.data
     assert (plot.isVisible(), len(z)) == (True, 10)
-    for line, slope in ((plot.truth, 1), (plot.fit, z @ y / (z @ z))):
+    for line, slope in ((plot.truth, 1), (plot.fits[0], z @ y / (z @ z))):
         np.testing.assert_allclose(line.data[1], slope * line.data[0])
 
 
