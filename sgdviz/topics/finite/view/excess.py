@@ -94,10 +94,13 @@ class Excess(Plot):
             self.time_axis(replace(frame, span=round(right * wider)))
 
     def _cost_range(self, frame: FiniteFrame) -> tuple[float, float]:
-        """It follows the start, so that it holds still while the noise lifts the curves."""
+        """It follows the start if it can, and so holds still while the noise lifts the curves."""
         history = frame.picture.history
         floor = np.fmax.reduce([history[f"{name}_theory"][-1] for name in FLOORS], initial=0)
-        highest = max(history["stream_excess"][0] / 2, 1.5 * (frame.settings.noise_std**2 + floor))
+        level = frame.settings.noise_std**2 + floor
+        highest = history["stream_excess"][0] / 2
+        if level > 0:
+            highest = np.clip(highest, 1.5 * level, 12 * level)
         return 0, 2 ** np.ceil(np.log2(highest or 1))
 
     def _excess_range(self, frame: FiniteFrame) -> tuple[float, float]:

@@ -14,6 +14,8 @@ _MOST_POINTS, _OTHER_SETS = 1500, 40
 class TrainingSet(SamplePlot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "The training set", roles=("second",))
+        self.samples.diameter = 0.65 * theme.em  # a stream has many, but here each one counts
+        self.samples.brush.setColor(theme.colour("muted", 0.9))
         self.others = self.curve("second", "best fits of other sets", "thin", "solid", 0.5, True)
         self.others.depth = self.samples.depth - 0.5
         self.others.pinnable = True
