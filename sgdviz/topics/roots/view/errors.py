@@ -29,7 +29,7 @@ class ErrorPlot(Plot):
         self.dots = self.points(role, size=0.27, opacity=0.45)
         self.law = self.curve("theory")
         self.name = self.text("theory", anchor=(0, 0), boxed=True)
-        self.bell_name = self.text("theory", anchor=(1.1, 1))
+        self.bell_name = self.text("theory", anchor=(1.15, 1))
         self.bell_name.follows = self.law
         self.inside = self.text(role, anchor=(1, 0), boxed=True)
         self.inside.theory = True  # it is measured against the prediction
@@ -84,7 +84,7 @@ class ErrorPlot(Plot):
             self.bell_name.clear()
             return
         self.law.label = ""
-        at = -1.15 * cloud.sd
+        at = -0.9 * cloud.sd
         self.bell_name.show(at[0], normal_density(at, cloud.sd[0])[0], "predicted Gaussian")
 
     def _draw_cloud(self, cloud: Cloud) -> None:
@@ -115,7 +115,7 @@ class ErrorPlot(Plot):
         if cloud.law is None and not self.canvas.concealed:
             note = "Finding θ*…" if frame.picture.searching else "No Gaussian is predicted"
         elif not frame.step:
-            note = "Play to see the errors"
+            note = "" if self.canvas.teaching else "Play to see the errors"
         elif cloud.elsewhere:
             note = f"Runs nearer another root: {cloud.elsewhere:,}"
         elif share_seen < 0.02:
