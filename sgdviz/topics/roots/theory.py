@@ -108,6 +108,15 @@ class Theory(Shared):
             return False
         return approach(self.problem.G, self.Q, self.root, theta.mean(axis=1)) is not None
 
+    def is_nearly_linear(self, covariance: Array | None, scale: float) -> bool:
+        """Whether J gives G to within a quarter, one deviation of this cloud away from θ*."""
+        if self.root is None or covariance is None:
+            return False
+        sd = np.sqrt(scale * np.abs(np.diag(covariance)))
+        moves = np.hstack([np.diag(sd), -np.diag(sd)])
+        found = np.linalg.solve(self.root.J, self.problem.G(self.root.theta[:, None] + moves))
+        return self.root.linear or bool((np.abs(found - moves) <= sd[:, None] / 4).all())
+
     def loss(self, theta: Array) -> Array:
         """Each run's excess cost, or where there is no cost, its squared distance from θ*."""
         if self.root is None:

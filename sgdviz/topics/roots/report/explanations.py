@@ -16,6 +16,7 @@ from sgdviz.topics.roots.theory import Theory
 
 _SMALL_STEP = 0.15  # of the stability limit; below it εC is within about a sixth of the truth
 
+_TRACE_OF_SIGMA = r"\mathrm{tr}\, \Sigma = \mathrm{tr}(J^{-1} S J^{-\top})"
 _BATCH_DERIVATION = (
     r"At $\theta_*$, Ĝ is the mean of $n$ independent values of $H$, so its covariance is $S/n$.",
     r"Near $\theta_*$, Ĝ has about the slope $J$ of $G$, so its root is at "
@@ -92,7 +93,7 @@ def _batch_law(s: RootsSettings, batch: Batch) -> Explanation:
     reaches_root = s.batch_step < theory.limit and batch.cause is None
     return Explanation(
         "The variance of the batch roots, times n",
-        r"\Sigma = J^{-1} S J^{-\top}",
+        r"\Sigma = S / J^2" if len(s.start) == 1 else _TRACE_OF_SIGMA,
         numbers,
         None if theory.sigma is None else float(np.trace(theory.sigma)),
         _BATCH_DERIVATION + _slope_and_noise(root),
@@ -100,8 +101,8 @@ def _batch_law(s: RootsSettings, batch: Batch) -> Explanation:
             _has_law(theory),
             Assumption("The iteration reaches the root of each Ĝ.", reaches_root),
             Assumption(
-                "H is linear, which makes this exact. If not, it needs a large n.",
-                theory.batch_kind == "exact",
+                "n is so large that G is nearly straight across the errors.",
+                theory.is_nearly_linear(theory.sigma, 1 / s.samples),
             ),
             _stays_near(batch),
         ),
@@ -122,15 +123,20 @@ def _online_law(s: RootsSettings, online: Online, is_exact: bool) -> Explanation
         numbers = rf"\frac{{{added}}}{{{removed}}}"
     if is_exact:
         formula = r"QJC + C(QJ)^\top + \varepsilon\, QJC(QJ)^\top + QSQ^\top = 0"
+        solved = r"C = \frac{Q^2 S}{-2QJ - \varepsilon (QJ)^2}"
         own = Assumption("H is linear, and its noise does not depend on θ.", law is not None)
     else:
         formula = r"QJC + C(QJ)^\top + QSQ^\top = 0"
+        solved = r"C = \frac{Q^2 S}{-2QJ}"
         is_small = s.step_size < _SMALL_STEP * theory.limit
-        own = Assumption("ε is far below its limit, so terms in ε² may be dropped.", is_small)
+        own = Assumption(
+            "ε is far below its limit, and G is nearly straight across the errors.",
+            is_small and theory.is_nearly_linear(law, s.step_size),
+        )
     stable = "Every eigenvalue of QJ has a negative real part, and ε is below its limit."
     return Explanation(
         "The variance of the online runs, over ε",
-        formula,
+        formula + "\n" + (solved if len(s.start) == 1 else r"\mathrm{tr}\, C"),
         numbers,
         None if law is None else float(np.trace(law)),
         _ONLINE_DERIVATION + _slope_and_noise(root),
@@ -143,12 +149,16 @@ def _online_law(s: RootsSettings, online: Online, is_exact: bool) -> Explanation
     )
 
 
+def _followed_by(card: Explanation, line: str) -> str:
+    return card.formula.splitlines()[0] + "\n" + line
+
+
 def _as_deviation(
     card: Explanation, theory: Theory, law: Array | None, scale: float, covariance: str
 ) -> Explanation:
     """A card about a scaled variance, carried on to the standard deviation of θ itself."""
-    formula = card.formula + "\n" + rf"\text{{error}} = \sqrt{{\mathrm{{tr}}({covariance})}}"
-    card = replace(card, title="The standard deviation of θ", formula=formula)
+    line = r"\text{error} = \sqrt{\mathrm{tr}(" + covariance + ")}"
+    card = replace(card, title="The standard deviation of θ", formula=_followed_by(card, line))
     if law is None:
         return card
     numbers = rf"\sqrt{{{latex_number(scale)} \times ({card.numbers})}}"
@@ -168,11 +178,13 @@ def _as_cost(
         line = rf"E \|\theta - \theta_*\|^2 = \mathrm{{tr}}({covariance})"
         step = "This H comes with no cost, so the squared distance stands in for one."
     derivation = (*card.derivation[:2], step, *card.derivation[2:])
-    card = replace(card, title=title, formula=f"{card.formula}\n{line}", derivation=derivation)
+    card = replace(card, title=title, formula=_followed_by(card, line), derivation=derivation)
     if law is None:
         return card
     weights = theory.hessian() if theory.has_cost else np.eye(len(law))
     numbers = rf"{latex_number(scale)} \times ({_sum_of_variances(weights @ law)})"
+    if len(law) == 1:
+        numbers = " \\times ".join(latex_number(x) for x in (weights[0, 0], scale, law[0, 0]))
     if theory.has_cost:
         numbers = rf"\frac{{1}}{{2}} \times {numbers}"
     return replace(card, numbers=numbers, value=theory.expected_loss(law, scale))

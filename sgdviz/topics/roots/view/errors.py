@@ -117,11 +117,14 @@ class ErrorPlot(Plot):
         elif not frame.step:
             note = "" if self.canvas.teaching else "Play to see the errors"
         elif cloud.elsewhere:
-            note = f"Runs nearer another root: {cloud.elsewhere:,}"
+            note = f"{cloud.elsewhere:,} nearer\nanother root"
         elif share_seen < 0.02:
             note = "The runs are outside this view"
         else:
             note = ""
         (left, right), (bottom, top) = self.visible_range()
         height = bottom + (0.1 if len(cloud.sd) == 1 else 0.5) * (top - bottom)
-        self.note.show((left + right) / 2, height if note else np.nan, note)
+        if cloud.elsewhere and frame.step:  # beside the runs that stayed
+            self.note.show(left, bottom + 0.65 * (top - bottom), note)
+        else:
+            self.note.show((left + right) / 2, height if note else np.nan, note)

@@ -26,6 +26,8 @@ class PathPlot(Plot):
         self.root = self.curve("truth", "θ*", "thin", "dot")
         self.other_roots = self.curve("truth", "other stable root", "thin", "dash")
         self.head = self.points(ONLINE, size=0.7)
+        self.online.pinnable = True
+        self.head.pinnable = False
 
     def draw(self, frame: RootsFrame) -> None:
         picture = frame.picture

@@ -4,6 +4,7 @@ import numpy as np
 
 from sgdviz.maths.arrays import Array
 from sgdviz.topics.roots.equation_grid import EquationGrid
+from sgdviz.topics.roots.experiment import Picture
 from sgdviz.topics.roots.view.equation import BATCH, EquationPlot, Move, RootsFrame, tame
 from sgdviz.ui.geometry import fan
 from sgdviz.ui.plot import padded
@@ -33,7 +34,7 @@ class RootCurves(EquationPlot):
         self.heads.label = "θ of each batch" if self.canvas.teaching else "iterates"
         self.frame_round_root(picture)
         if picture.scenery and not self.dragging():
-            self._frame_heights(picture.scenery, start)
+            self._frame_heights(picture, picture.scenery, start)
         self.zero.set(self.visible_range()[0], 0)
         grid = self.grid_in_view(frame)
         if self.needs_backdrop(grid):
@@ -46,12 +47,18 @@ class RootCurves(EquationPlot):
         root = picture.root.theta[0] if picture.root else np.nan
         self.place_marks(np.array([start, 0]), np.array([root, 0]))
 
-    def _frame_heights(self, grid: EquationGrid, start: float) -> None:
-        low, high = padded(grid.G, tame(grid.sample_G), share=0.02)
+    def _frame_heights(self, picture: Picture, grid: EquationGrid, start: float) -> None:
+        theta = grid.theta[0]
+        others = np.append(picture.stable_roots[0], picture.unstable_roots[0])
+        roots = np.append(others[(theta[0] < others) & (others < theta[-1])], picture.centre)
+        # The bends between several roots would be lost beside the heights beyond them.
+        reach = 0.7 * np.ptp(roots) if len(roots) > 1 else np.inf
+        near = np.abs(theta - (roots.min() + roots.max()) / 2) <= reach + theta[1] - theta[0]
+        low, high = padded(grid.G[:, near], tame(grid.sample_G[..., near]), share=0.02)
         room = 0.15 * (high - low)  # for the names beside the axis
         self.frame(y=(min(low, -room), max(high, room)))
         # The start's name goes on the side of the axis that the curves leave free.
-        above = np.interp(start, grid.theta[0], grid.G[0]) < 0
+        above = np.interp(start, theta, grid.G[0]) < 0
         self.start_name.anchor = np.array([0.3, 1.35 if above else -0.2])
 
     def _draw_curves(self, grid: EquationGrid | None) -> None:
