@@ -30,6 +30,6 @@
     Integrals      law_grids, gains, tails, singularities
     Searches       root_search, other_roots, knots
     Training       objective, sparsity, starts, features, scores, cost_slices
-    Error bars     statistics, variance_scatter, comparison
+    Error bars     statistics, scatter, variance_scatter, comparison
     Types          arrays
 """

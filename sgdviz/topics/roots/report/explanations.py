@@ -17,6 +17,7 @@ from sgdviz.topics.roots.theory import Theory
 _SMALL_STEP = 0.15  # of the stability limit; below it εC is within about a sixth of the truth
 
 _TRACE_OF_SIGMA = r"\mathrm{tr}\, \Sigma = \mathrm{tr}(J^{-1} S J^{-\top})"
+_TRACE_OF_C = r"\mathrm{tr}\, C = C_{11} + C_{22}"
 _BATCH_DERIVATION = (
     r"At $\theta_*$, Ĝ is the mean of $n$ independent values of $H$, so its covariance is $S/n$.",
     r"Near $\theta_*$, Ĝ has about the slope $J$ of $G$, so its root is at "
@@ -136,7 +137,7 @@ def _online_law(s: RootsSettings, online: Online, is_exact: bool) -> Explanation
     stable = "Every eigenvalue of QJ has a negative real part, and ε is below its limit."
     return Explanation(
         "The variance of the online runs, over ε",
-        formula + "\n" + (solved if len(s.start) == 1 else r"\mathrm{tr}\, C"),
+        formula + "\n" + (solved if len(s.start) == 1 else _TRACE_OF_C),
         numbers,
         None if law is None else float(np.trace(law)),
         _ONLINE_DERIVATION + _slope_and_noise(root),

@@ -23,6 +23,7 @@ class RootCurves(EquationPlot):
         self.heads = self.points(BATCH, "iterates", size=0.65)
         self.first_head = self.points(BATCH, size=0.85)
         self.first.pinnable = self.first_head.pinnable = False
+        self.true.depth = self.first.depth + 0.25  # a large batch's Ĝ would cover it
         self.true.pinnable = True
         self.first_head.follows = self.first
         self.add_marks(lambda x, y: move((x,)))
