@@ -47,3 +47,25 @@ class Scaling:
 
     def undo(self, scaled: Array) -> Array:
         return self.centre + self.unit * scaled
+
+
+@dataclass(frozen=True, eq=False)
+class Logarithm:
+    """log₁₀ of the rows of a table (rows, points), with a floor under each so that 0 is allowed."""
+
+    floors: Array  # (rows, 1): NaN for a row that is left as it is
+
+    @staticmethod
+    def fit(raw: Array) -> "Logarithm":
+        """The floor is half the least positive value. A row with negative values is left alone."""
+        least = np.where(raw > 0, raw, np.inf).min(axis=1, keepdims=True, initial=np.inf)
+        suits = np.isfinite(least) & (raw >= 0).all(axis=1, keepdims=True)
+        return Logarithm(np.where(suits, least / 2, np.nan))
+
+    @property
+    def taken(self) -> Array:
+        """Whether each row has its logarithm taken."""
+        return np.isfinite(self.floors[:, 0])
+
+    def apply(self, raw: Array) -> Array:
+        return np.where(self.taken[:, None], np.log10(np.maximum(raw, self.floors)), raw)

@@ -53,6 +53,7 @@ class Survey(Series):
     threshold: float
     graded: bool  # False if the value is only a label: two numbers, or two words as 0 and 1
     degrees: bool  # whether x and y are longitude and latitude
+    used: Array | None = None  # of bool: which of the points that were read are here
 
     @property
     def aspect(self) -> float:
@@ -108,4 +109,4 @@ def classify(points: Points, threshold: float | None) -> Survey:
         array.flags.writeable = False
     graded = bool(points.bounds.any()) or len(np.unique(values)) > 2
     facts = (points.names, skipped, points.notes)
-    return Survey(x, y, *facts, grade, rich, threshold, graded, points.degrees)
+    return Survey(x, y, *facts, grade, rich, threshold, graded, points.degrees, ~undecided)

@@ -14,11 +14,9 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.cost_slices import Slice, line_between
 from sgdviz.maths.network import Network
 from sgdviz.topics.minerals.ground import TRAIN, grid_over
+from sgdviz.topics.minerals.replay import SettingsLog, replay
 from sgdviz.topics.minerals.samples import objective
-from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.training import Training
-
-SettingsLog = tuple[tuple[int, MineralsSettings], ...]  # each with the step from which it holds
 
 _PATH_POINTS = 150
 _LINE_POINTS = 101
@@ -63,25 +61,14 @@ def _train_ahead(
     log: SettingsLog, restart: int, end: int, before: float, share: float
 ) -> Generator[Surface, None, tuple[Path, Training]]:
     """Replays one restart alone, while the progress goes from `before` to `before + share`."""
-    alone = {"runs": 1, "first_restart": restart, "measure_floor": False}
-    training = Training(log[0][1].model_copy(update=alone), end)
-    changes = {step: settings.model_copy(update=alone) for step, settings in log[1:]}
-    wanted = (end * np.linspace(0, 1, _PATH_POINTS) ** 2).round().astype(int).tolist()
+    stops = (end * np.linspace(0, 1, _PATH_POINTS) ** 2).round().astype(int).tolist()
     steps = []
     rho = []
-    for stop in sorted({*wanted, *changes}):
-        tame = True
-        while tame and training.step < stop and training.stopping.none_stopped:
-            tame = training.advance(min(stop - training.step, training.steps_in_a_moment()))
-            yield Surface(before + share * training.step / end)
-        if tame:
-            training.step = stop  # a restart that has stopped waits for the others
-        if tame and stop in changes:
-            training.apply(changes[stop])
-        steps.append(training.step)
-        rho.append(training.network.rho[0].copy())
-        if not tame:
-            break
+    for training, at_a_stop in replay(log, restart, stops):
+        if at_a_stop:
+            steps.append(training.step)
+            rho.append(training.network.rho[0].copy())
+        yield Surface(before + share * training.step / end)
     return Path(restart, np.array(steps), np.array(rho)), training
 
 

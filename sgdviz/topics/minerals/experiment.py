@@ -5,26 +5,32 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from sgdviz.engine.experiment import Diverged, Experiment
 from sgdviz.engine.explanation import Explanation
-from sgdviz.engine.history import Table, flatten
+from sgdviz.engine.history import Table
 from sgdviz.engine.report import Report, Verdict, number
 from sgdviz.engine.study import Study, study
 from sgdviz.maths.cost_slices import barrier_height
-from sgdviz.maths.scores import stuck
+from sgdviz.maths.validation import Ranking
 from sgdviz.problems.compiled import LOADING
 from sgdviz.problems.training import LARGEST
-from sgdviz.topics.minerals import exports, report
-from sgdviz.topics.minerals.cost_surface import SettingsLog, Surface, cost_surface
+from sgdviz.topics.minerals import exports, report, results
+from sgdviz.topics.minerals.cost_surface import Surface, cost_surface
 from sgdviz.topics.minerals.explanations import explain
 from sgdviz.topics.minerals.fields import BUILT_IN
 from sgdviz.topics.minerals.full_gradient import Descent, best_descent
-from sgdviz.topics.minerals.ground import TEST, TRAIN, VALIDATION
-from sgdviz.topics.minerals.picture import Picture, best_sites, paint, vote
-from sgdviz.topics.minerals.scoring import Score, scores, wrong_label_pull
+from sgdviz.topics.minerals.picture import Picture, paint
+from sgdviz.topics.minerals.ranking import (
+    Rankings,
+    held_out_ranking,
+    importance,
+    neighbour_ranking,
+    random_split_rankings,
+)
+from sgdviz.topics.minerals.replay import SettingsLog
+from sgdviz.topics.minerals.scoring import Score, scores
 from sgdviz.topics.minerals.settings import MineralsSettings
+from sgdviz.topics.minerals.survey_fields import has_survey
 from sgdviz.topics.minerals.training import Training
 
 
@@ -46,10 +52,14 @@ class Minerals(Experiment[MineralsSettings, Picture]):
     def _run(self) -> int:
         return self.settings.selected - 1
 
+    def _shown(self) -> Training:
+        """The training, read with the cutoff that is on display."""
+        return self.training.with_cutoff(self.settings.cutoff)
+
     def _scores(self) -> tuple[Score, Score]:
         """The picture and the report of one frame share them."""
         if not (self._scored and self._scored[0] == self.step and self._scored[1] is self.settings):
-            self._scored = self.step, self.settings, scores(self.training, self._run)
+            self._scored = self.step, self.settings, scores(self._shown(), self._run)
         return self._scored[2]
 
     def apply(self, settings: MineralsSettings) -> None:
@@ -87,15 +97,44 @@ class Minerals(Experiment[MineralsSettings, Picture]):
     def _engine_studies(self) -> list[Study[Any]]:
         return [] if self.settings.optimizer == "lm" else self.training.trainer.studies()
 
+    def _study_end(self) -> int:
+        """The step to which a study trains ahead."""
+        last_change = self._log[-1][0]
+        end = self._end if last_change < self._end else last_change + self._end // 2
+        stop_step = self.settings.stop_step
+        return min(end, max(stop_step, last_change)) if stop_step else end
+
+    def _random_split_study(self) -> Study[dict[int, Ranking]] | None:
+        if self.settings.split != "blocks":
+            return None
+        end = self._study_end()
+        while end < self.step:
+            end *= 2
+        return study(random_split_rankings, self._log, self.settings.restarts()[self._run], end)
+
+    def _random_split(self) -> Ranking | None:
+        """At the last step that the study recorded, up to this one."""
+        found = self._random_split_study()
+        if found is None or found.latest is None:
+            return None
+        return found.latest[max(step for step in found.latest if step <= self.step)]
+
+    def _rankings(self) -> Rankings | None:
+        s = self.settings
+        if s.chart not in ("roc", "importance"):
+            return None
+        return Rankings(
+            held_out_ranking(self.training, self._run),
+            neighbour_ranking(self.training),
+            self._random_split(),
+            {},
+        )
+
     def _surface_study(self) -> Study[Surface] | None:
         s = self.settings
         if s.chart != "surface":
             return None
-        last_change = self._log[-1][0]
-        end = self._end if last_change < self._end else last_change + self._end // 2
-        if s.stop_step:
-            end = min(end, max(s.stop_step, last_change))
-        return study(cost_surface, self._log, s.compared_restarts(), end)
+        return study(cost_surface, self._log, s.compared_restarts(), self._study_end())
 
     def _descent_study(self) -> Study[Descent] | None:
         if not (self.settings.show_descent and self.training.points):
@@ -116,15 +155,22 @@ class Minerals(Experiment[MineralsSettings, Picture]):
         return found.latest if found else None
 
     def studies(self) -> Sequence[Study[Any]]:
-        charts: list[Study[Any] | None] = [self._surface_study(), self._descent_study()]
+        charts: list[Study[Any] | None] = [
+            self._surface_study(),
+            self._descent_study(),
+            self._random_split_study(),
+        ]
         return [*self._engine_studies(), *filter(None, charts)]
 
     def ready(self) -> bool:
         return all(each.done for each in self._engine_studies())
 
     def snapshot(self, span: int) -> Picture:
-        picture = paint(self.training, self.settings, *self._scores())
-        return replace(picture, surface=self._surface(), descent=self._descent())
+        picture = paint(self._shown(), self.settings, *self._scores())
+        rankings = self._rankings()
+        if rankings and self.settings.chart == "importance":
+            rankings = replace(rankings, importance=importance(self.training, self._run))
+        return replace(picture, surface=self._surface(), descent=self._descent(), rankings=rankings)
 
     def _verdict(self) -> Verdict:
         if not self.ready():
@@ -134,121 +180,39 @@ class Minerals(Experiment[MineralsSettings, Picture]):
     def report(self) -> Report:
         s = self.settings
         first = report.chart_readouts(self.training, s, self._surface(), self._descent())
+        if rankings := self._rankings():
+            first = report.ranking_readouts(s, rankings)
         *scored, size = report.readouts(self.training, *self._scores(), self._run)
         if first:
             scored = scored[: min(4 - len(first), 2)]
         return Report(report.equation(s), (*first, *scored, size), self._verdict())
 
     def explanations(self) -> dict[str, Explanation]:
-        return explain(self.training, self._run, *self._scores(), self._verdict())
+        return explain(self._shown(), self._run, *self._scores(), self._verdict())
 
     def _chart_results(self) -> dict[str, Any]:
         """None for whatever the charts now chosen do not work out."""
-        results = dict.fromkeys(
+        found = dict.fromkeys(
             ("barrier_peak", "barrier_height", "descent_cost", "descent_steps", "descent_step_size")
         )
+        random_split = self._random_split()
+        found["random_split_auc"] = random_split.area if random_split else None
         surface = self._surface()
         if surface and surface.shares is not None and surface.line_costs is not None:
-            results["barrier_peak"] = surface.line_costs.max()
-            results["barrier_height"] = barrier_height(surface.shares, surface.line_costs)
+            found["barrier_peak"] = surface.line_costs.max()
+            found["barrier_height"] = barrier_height(surface.shares, surface.line_costs)
         if descent := self._descent():
             row = descent.row_at(self.training.evaluations)
-            results["descent_cost"] = descent.costs[row]
-            results["descent_steps"] = descent.steps[row]
-            results["descent_step_size"] = descent.step_size
-        return results
+            found["descent_cost"] = descent.costs[row]
+            found["descent_steps"] = descent.steps[row]
+            found["descent_step_size"] = descent.step_size
+        return found
 
     def summary(self) -> dict[str, Any]:
-        training = self.training
-        run = self._run
-        samples = training.samples
-        network = training.one(run)
-        train, test = scores(training, run, whole=True)
-        costs = training.cost(TRAIN)
-        meter = training.meter
-        _, a = network.forward(training.watched[TRAIN].x)
-        idle = {"dead_units": 0, "saturated_units": 0}
-        for l, kind in enumerate(self.settings.activations(), start=2):
-            idle["dead_units" if kind == "relu" else "saturated_units"] += stuck(
-                kind, a[l][0]
-            ).sum()
-        sites = best_sites(training, network).T.tolist() or [None, None]
-        share = vote(training)[1] if len(costs) > 1 else np.zeros(1)
-        imported = training.ground.survey.summary() if training.ground.survey else {}
-        return {
-            "points": len(samples.rich),
-            "rich_points": samples.rich.sum(),
-            "skipped_rows": 0,
-            **{name: value for name, value in imported.items() if "points" not in name},
-            "parameters": network.architecture.parameters,
-            "train_accuracy": train.confusion.accuracy,
-            "test_accuracy": test.confusion.accuracy,
-            "test_balanced_accuracy": test.confusion.balanced_accuracy,
-            "baseline_accuracy": test.confusion.always(samples.mostly_rich),
-            "train_cost": costs[run],
-            "validation_cost": training.cost(VALIDATION)[run],
-            "test_cost": training.cost(TEST)[run],
-            "train_rmse": train.rmse,
-            "test_rmse": test.rmse,
-            "baseline_rmse": test.baseline_rmse,
-            "confusion": dict(vars(test.confusion)),
-            "gradient_evaluations": training.evaluations,
-            "stopped": training.stopped(run),
-            **idle,
-            "zero_weights": training.zero_weights(run),
-            "wrong_label_pull": wrong_label_pull(training, run),
-            "best_cost": costs.min(),
-            "median_cost": np.median(costs),
-            "worst_cost": costs.max(),
-            "restarts_near_best": report.near_best(costs),
-            "rich_share": exports.grid(training, run)["rich"].mean(),
-            "disputed_share": ((share > 0) & (share < 1)).mean(),
-            "floor_measured": meter and meter.measured and meter.measured.mean,
-            "floor_stderr": meter and meter.measured and meter.measured.stderr,
-            "floor_earlier": meter and meter.earlier and meter.earlier.mean,
-            "floor_theory": meter and meter.theory,
-            **self._chart_results(),
-            "promising_site": sites[0],
-            "uncertain_site": sites[1],
-            "contour": exports.contour(training, run),
-        }
+        return results.summary(self._shown(), self.settings) | self._chart_results()
 
     def tables(self) -> dict[str, Table]:
-        training = self.training
-        run = self._run
-        samples = self.training.samples
-        history = training.table()
-        lines = exports.contour(training, run)
-        x, y = np.concatenate([np.empty((0, 2)), *lines]).T
-        z = training.coding.read(training.one(run), samples.places)
-        tables = {
-            "history": {name: c if c.ndim == 1 else c[:, run] for name, c in history.items()},
-            "contour": {
-                "line": np.repeat(np.arange(len(lines)) + 1, [len(line) for line in lines]),
-                "x": x,
-                "y": y,
-            },
-            "points": {
-                "x": samples.places[0],
-                "y": samples.places[1],
-                "grade": samples.grades,
-                "rich": samples.rich.astype(int),
-                "validation": (samples.part == VALIDATION).astype(int),
-                "held_out": (samples.part == TEST).astype(int),
-                "prediction": training.coding.prediction(z)[0],
-                "added": (np.arange(len(samples.rich)) < samples.drawn).astype(int),
-            },
-            "weights": {"rho": training.network.rho[run].copy()},
-            "restarts": {
-                "restart": np.array(self.settings.restarts()),
-                "train_cost": history["train_cost"][-1],
-                "test_cost": history["test_cost"][-1],
-            },
-        }
-        if self.settings.runs > 1:
-            tables["restart_history"] = flatten({n: history[n] for n in ("step", "train_cost")})
-        if training.meter:
-            tables["floor"] = training.meter.table()
+        tables = results.tables(self._shown(), self.settings)
         if surface := self._surface():
             tables |= surface.tables()
         if descent := self._descent():
@@ -259,10 +223,17 @@ class Minerals(Experiment[MineralsSettings, Picture]):
             }
         return tables
 
-    def files(self) -> dict[str, Callable[[], str]]:
-        writers = {
+    def files(self) -> dict[str, Callable[[], Any]]:
+        s = self.settings
+        writers: dict[str, Callable[[Training, int], str | bytes]] = {
             "prediction_grid.csv": exports.grid_csv,
             "contour.geojson": exports.contour_geojson,
             "weights.json": exports.weights_json,
         }
-        return {name: partial(write, self.training, self._run) for name, write in writers.items()}
+        if has_survey(s):
+            writers["samples.csv"] = exports.samples_csv
+        if s.epsg:
+            writers["prediction.tif"] = partial(exports.prediction_geotiff, epsg=s.epsg)
+        if sites := s.sites_to_score():
+            writers["new_sites.csv"] = partial(exports.new_sites_csv, sites=sites)
+        return {name: partial(write, self._shown(), self._run) for name, write in writers.items()}

@@ -148,7 +148,7 @@ def _fit_card(train: Score, verdict: Verdict) -> Explanation:
         rf"\frac{{{fit.right}}}{{{fit.points}}}" if fit.points else "",
         fit.accuracy if fit.points else None,
         (
-            r"A point is called rich where the output $f$ is above 0.5.",
+            r"A point is called rich where the output $f$ is above the cutoff.",
             "A large network can fit any labels, so only held-out points can show skill.",
         ),
         (Assumption("Some points are held out from training.", False),),

@@ -5,8 +5,9 @@ from typing import Literal
 from sgdviz.engine.settings import seed_setting, setting
 from sgdviz.maths.features import FEATURES
 from sgdviz.maths.maps import MAPS
-from sgdviz.problems.imported import SurveySettings
 from sgdviz.problems.training import Compute, compute_setting
+from sgdviz.topics.minerals.district import DISTRICT
+from sgdviz.topics.minerals.survey_fields import SurveyFields
 
 DATA = "Data and split"
 NETWORK = "Network"
@@ -15,7 +16,7 @@ RESTARTS = STOP = "Restarts and stopping"
 SHOW = "Show"
 MOST_LAYERS = 8
 MOST_UNITS = 64
-BUILT_IN = (*MAPS, "higham", "blank")
+BUILT_IN = (*MAPS, "higham", "blank", DISTRICT)
 USUAL_STEP = {"sgd": 0.5, "gd": 2.0, "momentum": 0.05, "adam": 0.01}
 INPUTS = dict(zip(FEATURES, ("x₁", "x₂", "x₁²", "x₂²", "x₁x₂", "sin x₁", "sin x₂"), strict=True))
 ACTIVATION_NAMES = {"tanh": "tanh", "sigmoid": "sigmoid", "relu": "ReLU", "linear": "linear"}
@@ -31,7 +32,7 @@ def _classifying(s: "MineralsFields") -> bool:
     return s.task == "class"
 
 
-class MineralsFields(SurveySettings):
+class MineralsFields(SurveyFields):
     BUILT_IN = BUILT_IN
     ORDER = (
         "data",
@@ -57,6 +58,7 @@ class MineralsFields(SurveySettings):
             "Xor": "xor",
             "Two clusters": "clusters",
             "Spiral": "spiral",
+            "Gold district": DISTRICT,
             "Blank": "blank",
         },
         control="menu",
@@ -124,7 +126,7 @@ class MineralsFields(SurveySettings):
         slider=(10, 5000),
         log=True,
         group=DATA,
-        when=_generated,
+        when=lambda s: _generated(s) or s.data == DISTRICT,
     )
     noise: float = setting(
         0.0,
@@ -157,7 +159,7 @@ class MineralsFields(SurveySettings):
     scaling: Literal["range", "standard", "none"] = setting(
         "range",
         "Scaling",
-        "How places are scaled for the network. It is fitted to the training points only.",
+        "How places or predictors are scaled. It is fitted to the training points only.",
         choices={"To [−1, 1]": "range", "Standardised": "standard", "None": "none"},
         group=DATA,
     )
@@ -177,6 +179,7 @@ class MineralsFields(SurveySettings):
         choices={text: name for name, text in INPUTS.items()},
         control="checks",
         group=NETWORK,
+        when=lambda s: not s.predictors,
     )
     output: Literal["sigmoid", "linear", "pair"] = setting(
         "sigmoid",
@@ -372,7 +375,9 @@ class MineralsFields(SurveySettings):
         effect="display",
         group=SHOW,
     )
-    chart: Literal["cost", "confusion", "restarts", "floor", "hidden", "surface"] = setting(
+    chart: Literal[
+        "cost", "confusion", "restarts", "floor", "hidden", "surface", "roc", "importance"
+    ] = setting(
         "cost",
         "Chart",
         "What is drawn beside the map.",
@@ -382,6 +387,8 @@ class MineralsFields(SurveySettings):
             "Confusion": "confusion",
             "Hidden layer": "hidden",
             "Surface": "surface",
+            "ROC": "roc",
+            "Importance": "importance",
             "Restarts": "restarts",
             "Floor": "floor",
         },

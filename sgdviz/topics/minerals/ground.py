@@ -11,6 +11,7 @@ from sgdviz.engine.streams import generator
 from sgdviz.errors import InputError
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.maps import HIGHAM_GRADES, HIGHAM_PLACES, MAPS, RICH_ABOVE
+from sgdviz.maths.validation import choose_blocks
 from sgdviz.problems.imported import Survey
 from sgdviz.topics.minerals.settings import MineralsSettings
 
@@ -63,11 +64,22 @@ class Ground(Shared):
         order = generator(s.seed, "split").permutation(len(grades))
         self.places = places[:, order]
         self.grades = grades[order]
+        self.order = order  # each sample's place in the survey as it came
+        self.predictors = np.empty((0, len(order)))
+        prospect = s.prospect()
+        if prospect and prospect.predictor_names:
+            self.predictors = prospect.predictors[:, order]
         x, y = self.places
         _, firsts, self.site = np.unique(x + 1j * y, return_index=True, return_inverse=True)
         self.first_at_site = np.zeros(len(grades), bool)  # these stand for their sites in a verdict
         self.first_at_site[firsts] = True
-        self.part = self._split(s.test_fraction, s.validation_fraction if s.patience else 0)
+        validation = s.validation_fraction if s.patience else 0
+        self.block_size = 0.0
+        self.held_blocks = np.empty((2, 0))  # the lower left corners of the held-out blocks
+        if s.split == "blocks" and len(grades):
+            self.part = self._split_blocks(s, validation)
+        else:
+            self.part = self._split(s.test_fraction, validation)
         self.wrong = np.zeros(len(grades), bool)
         if self.truth and s.wrong_labels:
             self._mislabel(s.wrong_labels)
@@ -108,6 +120,34 @@ class Ground(Shared):
             part[members[:tested]] = TEST
             part[members[tested:aside]] = VALIDATION
         return part[self.site]
+
+    def _split_blocks(self, s: MineralsSettings, validation: float) -> Array:
+        """Squares of ground are dealt out. Their edges lie at whole multiples of their size."""
+        extent = float(np.ptp(self.places, axis=1).max())
+        self.block_size = s.block_size or extent / 6
+        if self.block_size < 1e-9 * extent:
+            raise InputError("block_size is too small for this survey.", "block_size")
+        column, row = np.floor(self.places / self.block_size)
+        cells, block = np.unique(column + 1j * row, return_inverse=True)
+        if len(cells) < 4:
+            raise InputError(
+                f"Blocks of {self.block_size:g} cut this survey into {len(cells)}, and at least 4 "
+                f"are needed. It is {extent:g} across.",
+                "block_size",
+            )
+        rich = self.grades > self.threshold
+        counts = np.column_stack([np.bincount(block, rich), np.bincount(block, ~rich)])
+        rng = generator(s.seed, "blocks")
+        part = np.full(len(cells), TRAIN)
+        if s.test_fraction:
+            part[choose_blocks(counts, s.test_fraction, rng)] = TEST
+        rest = np.flatnonzero(part == TRAIN)
+        if validation and len(rest) > 1:
+            share = validation / (1 - s.test_fraction)
+            part[rest[choose_blocks(counts[rest], share, rng)]] = VALIDATION
+        held = cells[part == TEST]
+        self.held_blocks = self.block_size * np.array([held.real, held.imag])
+        return part[block]
 
     def _mislabel(self, count: int) -> None:
         poor = np.flatnonzero((self.part == TRAIN) & (self.grades <= self.threshold))

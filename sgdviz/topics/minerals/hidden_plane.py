@@ -48,7 +48,10 @@ class HiddenPlane:
 
     def moved(self, places: Array) -> Array:
         """Where places (2, n) on the map land in this plane."""
-        _, a = self.network.forward(self.coding.inputs(places))
+        return self.outputs(self.coding.inputs(places))
+
+    def outputs(self, inputs: Array) -> Array:
+        _, a = self.network.forward(inputs)
         return a[self.layer][0, list(self.units)]
 
     def later_layers(self, outputs: Array) -> Array:

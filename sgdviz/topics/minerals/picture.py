@@ -8,13 +8,15 @@ from sgdviz.engine.history import Table
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.network import Architecture, Layers, Network
 from sgdviz.maths.scores import Confusion, stuck
+from sgdviz.topics.minerals import exports
 from sgdviz.topics.minerals.boundary import boundary
 from sgdviz.topics.minerals.coding import Coding
 from sgdviz.topics.minerals.cost_surface import Surface
 from sgdviz.topics.minerals.full_gradient import Descent
 from sgdviz.topics.minerals.ground import TRAIN, Ground, grid_over, trace_zero
 from sgdviz.topics.minerals.hidden_plane import HiddenPlane
-from sgdviz.topics.minerals.samples import Dots
+from sgdviz.topics.minerals.ranking import Rankings
+from sgdviz.topics.minerals.samples import MOST_DOTS, Dots
 from sgdviz.topics.minerals.scoring import Score
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.training import Training
@@ -87,6 +89,10 @@ class Picture:
     hidden_plane: HiddenPlane | None = None
     surface: Surface | None = None
     descent: Descent | None = None
+    rankings: Rankings | None = None
+    dot_inputs: Array | None = None  # with predictors: the network's inputs at the dots
+    dot_shades: Array | None = None  # and its answers there, on the scale of `Land.shade`
+    new_sites: Table | None = None
 
 
 def _bytes(shade: Array) -> Array:
@@ -139,6 +145,12 @@ def _subject(ground: Ground) -> str:
     return f"{name} above {ground.threshold:g}" if ground.survey.graded else name
 
 
+def _shade(ground: Ground, coding: Coding, prediction: Array) -> Array:
+    if coding.output == "grade":
+        return 0.5 + (prediction - coding.threshold) / (2 * ground.reach)
+    return prediction
+
+
 def land_in(networks: Networks, s: MineralsSettings, box: Array) -> tuple[Land, Layers]:
     """The networks' answers over the map or a part of it, and each unit's own map there."""
     ground = networks.ground
@@ -150,10 +162,9 @@ def land_in(networks: Networks, s: MineralsSettings, box: Array) -> tuple[Land, 
     z, a = network.forward(coding.inputs(grid_over(box, side)))
     margin = coding.margin(z[L])[0]
     prediction = coding.prediction(z[L])[0]
-    shade = prediction
+    shade = _shade(ground, coding, prediction)
     shade_ends = (0.0, 1.0)
     if s.task == "grade":
-        shade = 0.5 + margin / (2 * ground.reach)
         shade_ends = (ground.threshold - ground.reach, ground.threshold + ground.reach)
 
     others = []
@@ -221,9 +232,20 @@ def paint(training: Training, s: MineralsSettings, train: Score, test: Score) ->
             network.architecture, network.rho, training.coding, s.plane_layer, units
         )
 
+    dots = samples.dots(s.show_held_out)
+    coding = training.coding
+    dot_inputs = dot_shades = None
+    if coding.field and dots.which is not None:
+        dot_inputs = samples.inputs(coding, dots.which)
+        prediction = coding.prediction(coding.read_inputs(network, dot_inputs))[0]
+        dot_shades = _shade(training.ground, coding, prediction)
+    new_sites = None
+    if sites := s.sites_to_score():
+        new_sites = exports.new_sites(training, s.selected - 1, sites.first(MOST_DOTS))
+
     held_out = test.confusion.points > 0
     return Picture(
-        samples.dots(s.show_held_out),
+        dots,
         land,
         wiring,
         training.table(),
@@ -233,4 +255,7 @@ def paint(training: Training, s: MineralsSettings, train: Score, test: Score) ->
         training.meter.table() if training.meter else {},
         networks,
         hidden_plane,
+        dot_inputs=dot_inputs,
+        dot_shades=dot_shades,
+        new_sites=new_sites,
     )

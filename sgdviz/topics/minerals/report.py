@@ -7,10 +7,12 @@ import numpy as np
 
 from sgdviz.engine.report import NOTHING, Readout, Verdict, judge, number, percent
 from sgdviz.maths.scores import Confusion
+from sgdviz.maths.validation import NEIGHBOURS, Ranking
 from sgdviz.topics.minerals.cost_surface import Surface
 from sgdviz.topics.minerals.floor_meter import BLOCK, FloorMeter
 from sgdviz.topics.minerals.full_gradient import Descent
 from sgdviz.topics.minerals.ground import TRAIN
+from sgdviz.topics.minerals.ranking import Rankings
 from sgdviz.topics.minerals.samples import MOST_WATCHED
 from sgdviz.topics.minerals.scoring import Score, flattened_by_penalty, wrong_label_pull
 from sgdviz.topics.minerals.settings import MineralsSettings
@@ -79,9 +81,12 @@ def readouts(training: Training, train: Score, test: Score, run: int = 0) -> tup
         parts.insert(0, ("test", "Held-out", test))
     found = []
     if training.coding.output == "grade":
+        error = "log error" if training.coding.grade_logarithm else "error"
+        what = "the grade's log₁₀" if training.coding.grade_logarithm else "the grade"
         for name, label, score in parts:
-            help = f"The root-mean-square error, in the grade's units, on {label.lower()} points."
-            found.append(scored(f"{name}_error", f"{label} error", number(score.rmse), score, help))
+            help = f"The root-mean-square error of {what}, on the {label.lower()} points."
+            text = number(score.rmse)
+            found.append(scored(f"{name}_error", f"{label} {error}", text, score, help))
         help = f"The {which} error of always answering with the mean training grade."
         text = number(chief.baseline_rmse)
         found.append(Readout("Always the mean", text, "muted", help, name="baseline"))
@@ -173,6 +178,22 @@ def chart_readouts(
     return []
 
 
+def ranking_readouts(s: MineralsSettings, rankings: Rankings) -> list[Readout]:
+    def area(ranking: Ranking | None) -> str:
+        return f"{ranking.area:.3f}" if ranking and ranking.has_both_classes else NOTHING
+
+    help = "The chance that a rich held-out sample outscores a poor one. A guess has 0.5."
+    found = [Readout("ROC area", area(rankings.network), help=help, name="auc")]
+    help = f"Of a vote among the {NEIGHBOURS} training samples with the nearest inputs."
+    text = area(rankings.neighbours)
+    found.append(Readout("Neighbours' area", text, "second", help, name="baseline_auc"))
+    if s.split == "blocks":
+        help = "Of the same network and step, with samples held out at random in place of blocks."
+        text = area(rankings.random_split)
+        found.append(Readout("Random split's area", text, "third", help, name="random_split_auc"))
+    return found
+
+
 def optimiser_name(s: MineralsSettings) -> str:
     labels = {value: label for label, value in s.specs()["optimizer"].choices.items()}
     return labels[s.optimizer]
@@ -237,7 +258,13 @@ def verdict(training: Training, run: int, train: Score, test: Score, end: int) -
         found = _grade(test, finished)
     else:
         found = _classes(train, test, training.samples.mostly_rich, finished)
-    return Verdict(found.mood, found.text, f"Stopped: {REASONS[reason]}.") if reason else found
+    if reason:
+        return Verdict(found.mood, found.text, f"Stopped: {REASONS[reason]}.")
+    blocks = training.ground.held_blocks.shape[1]
+    if blocks and s.runs == 1 and found.mood == "yes":
+        held = "one block" if blocks == 1 else f"{blocks:,} blocks"
+        return Verdict(found.mood, found.text, f"{found.detail} That rests on {held}.")
+    return found
 
 
 def _flattened(training: Training, run: int) -> Verdict:

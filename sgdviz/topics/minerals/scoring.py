@@ -17,7 +17,7 @@ _SMALL_WEIGHT = 0.2
 @dataclass(frozen=True)
 class Score:
     confusion: Confusion
-    rmse: float  # of the grade, in its own units; NaN when classifying
+    rmse: float  # of the grade, in its own units or as log₁₀; NaN when classifying
     baseline_rmse: float  # of always answering with the mean training grade
     gain: float  # the fall in squared error from that baseline, in standard errors
     partial: bool  # whether only a sample of the part was scored
@@ -37,7 +37,7 @@ def scores(training: Training, run: int, whole: bool = False) -> tuple[Score, Sc
 
     def score(part: int) -> Score:
         which = (samples.members if whole else samples.watched)[part]
-        z = coding.read(network, samples.places[:, which])
+        z = coding.read_inputs(network, samples.inputs(coding, which))
         rich = samples.rich[which]
         called_rich = coding.margin(z)[0] > 0
         once = samples.first_at_site[which]
@@ -47,8 +47,10 @@ def scores(training: Training, run: int, whole: bool = False) -> tuple[Score, Sc
         if coding.output != "grade":
             return Score(confusion, np.nan, np.nan, np.nan, partial, of_sites)
         unit = coding.of_grades.unit.item()  # keeps the squares of tiny grades from vanishing
-        ours = (coding.prediction(z)[0] - samples.grades[which]) / unit
-        plain = (samples.mean_grade - samples.grades[which]) / unit
+        grades = coding.transformed(samples.grades[which])
+        trained_on = coding.transformed(samples.grades[samples.members[TRAIN]])
+        ours = (coding.of_grades.undo(z[:, 0])[0] - grades) / unit
+        plain = ((trained_on.mean() if len(trained_on) else np.nan) - grades) / unit
         fall = (plain**2 - ours**2)[once]
         spread = float(fall.std(ddof=1)) if len(fall) > 1 else 0.0
         gain = float(fall.mean()) * len(fall) ** 0.5 / spread if spread else 0.0

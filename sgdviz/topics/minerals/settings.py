@@ -9,7 +9,9 @@ from sgdviz.maths.activations import ACTIVATIONS
 from sgdviz.maths.features import FEATURES
 from sgdviz.maths.maps import RICH_ABOVE
 from sgdviz.maths.network import Architecture
-from sgdviz.topics.minerals.fields import BUILT_IN, MOST_LAYERS, USUAL_STEP, MineralsFields
+from sgdviz.topics.minerals.district import DISTRICT
+from sgdviz.topics.minerals.fields import BUILT_IN, INPUTS, MOST_LAYERS, USUAL_STEP, MineralsFields
+from sgdviz.topics.minerals.survey_fields import has_survey
 
 MOST_PARAMETERS = 50_000
 MOST_LM_PARAMETERS = 500
@@ -97,6 +99,8 @@ class MineralsSettings(MineralsFields):
     def _check_points(self) -> Self:
         if self.data in BUILT_IN and self.threshold not in (None, RICH_ABOVE):
             raise InputError("threshold applies to a file. Set data to its path too.", "threshold")
+        if self.predictors and self.drawn:
+            raise InputError("A drawn point has no predictors, so it cannot be used.", "drawn")
         if self.patience and self.test_fraction + self.validation_fraction > 0.95:
             raise InputError("test_fraction and validation_fraction must leave 5 % to train on.")
         for name in ("drawn", "erased", "weight_edits"):
@@ -127,7 +131,7 @@ class MineralsSettings(MineralsFields):
             then["test_fraction"] = 0.0
         elif "data" in new and self.data == "higham" and self.test_fraction == 0:
             then["test_fraction"] = 0.25
-        if new.keys() & {"hidden", "inputs", "output", "task", "data", "seed"}:
+        if new.keys() & {"hidden", "inputs", "predictors", "output", "task", "data", "seed"}:
             then["weight_edits"] = ()
         if "hidden" in new and isinstance(self.activation, tuple):
             names = self.activation or ("tanh",)
@@ -144,9 +148,14 @@ class MineralsSettings(MineralsFields):
             then["plane_layer"] = 2
         if new.keys() & {"hidden", "plane_layer"}:
             then["plane_units"] = (1, 2)
+        if new.get("predictors"):
+            then["drawn"] = ()
         imported = (then | changes).get("imported", self.imported)
-        if imported != self.imported:
-            then["tool"] = "look" if imported else "rich"
+        if imported or new.get("data") == DISTRICT:
+            if imported != self.imported or "data" in new:
+                then["tool"] = "look"
+        elif "data" in new and has_survey(self):
+            then["tool"] = "rich"
         if "measure_floor" in new:
             then["chart"] = "floor" if new["measure_floor"] else "cost"
         return then
@@ -159,13 +168,14 @@ class MineralsSettings(MineralsFields):
     def architecture(self) -> Architecture:
         output = "linear" if self.task == "grade" else self.output
         return Architecture(
-            (len(self.inputs), *self.hidden, 2 if output == "pair" else 1),
+            (len(self.predictors or self.inputs), *self.hidden, 2 if output == "pair" else 1),
             (*self.activations(), "linear" if output == "linear" else "sigmoid"),
         )
 
     def own_data(self) -> dict[str, Any]:
         if self.imported:
-            return super().own_data() | {"drawn": self.drawn, "erased": self.erased}
+            names = (*self.survey_defaults(), "drawn", "erased")
+            return super().own_data() | {name: getattr(self, name) for name in names}
         if self.data == "blank" and self.drawn:
             return {"data": self.data, "drawn": self.drawn}
         return {}
@@ -175,6 +185,9 @@ class MineralsSettings(MineralsFields):
         fields = type(self).model_fields
         shown = [name for name, spec in self.specs().items() if spec.effect == "display"]
         return self.model_copy(update={name: fields[name].default for name in shown})
+
+    def input_labels(self) -> tuple[str, ...]:
+        return self.predictor_names() or tuple(INPUTS[name] for name in self.inputs)
 
     def plane_width(self) -> int:
         """The units in the layer that the hidden layer's chart draws."""

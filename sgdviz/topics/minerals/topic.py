@@ -3,6 +3,7 @@
 from math import inf
 
 from sgdviz.engine.experiment import Preset, Topic
+from sgdviz.topics.minerals.district import PREDICTORS
 from sgdviz.topics.minerals.experiment import Minerals
 from sgdviz.topics.minerals.settings import MineralsSettings
 
@@ -37,10 +38,23 @@ MODERN = {"optimizer": "adam", "batch_size": 32, "start": "nguyen_widrow", "hidd
 SPIRAL = MODERN | {"data": "spiral", "samples": 500, "loss": "cross_entropy", "planned_steps": 4000}
 VEINS = MODERN | {"data": "veins", "samples": 600, "planned_steps": 5000}
 
+_DISTRICT = {
+    "data": "district",
+    "samples": 1000,
+    "split": "blocks",
+    "block_size": 10,
+    "scaling": "standard",
+    "optimizer": "adam",
+    "batch_size": 32,
+    "loss": "cross_entropy",
+    "chart": "roc",
+}
+
 _BASICS = "The example"
 _INSIDE = "Inside the network"
 _OPEN = "Open problems"
 _TRAINING = "Training"
+_SURVEY = "A survey with predictors"
 _HARDER = "Harder ground"
 
 TOPIC = Topic(
@@ -231,6 +245,21 @@ TOPIC = Topic(
             speed=300,
             caption="Each layer builds more winding shapes from those of the layer before.",
             group=_HARDER,
+        ),
+        Preset(
+            "Gold from the place alone",
+            _DISTRICT | {"hidden": [16, 16], "planned_steps": 3000},
+            speed=500,
+            caption="It fills in between samples, but does far worse on whole held-out blocks.",
+            group=_SURVEY,
+        ),
+        Preset(
+            "Gold from five predictors",
+            _DISTRICT
+            | {"predictors": PREDICTORS, "transform": "log", "hidden": [4], "planned_steps": 1000},
+            speed=200,
+            caption="What it learns from the assays carries over to new ground.",
+            group=_SURVEY,
         ),
     ),
 )

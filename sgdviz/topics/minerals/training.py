@@ -1,5 +1,7 @@
 """The state of the tab: the points, the restarts being trained on them, and their record."""
 
+from copy import copy
+from dataclasses import replace
 from math import ceil
 from typing import Any
 
@@ -48,6 +50,14 @@ class Training:
 
     def one(self, run: int) -> Network:
         return Network(self.network.architecture, self.network.rho[run : run + 1].copy())
+
+    def with_cutoff(self, cutoff: float) -> "Training":
+        """The same state, to be read and not trained, with another score for the boundary."""
+        if cutoff == self.coding.cutoff:
+            return self
+        shown = copy(self)
+        shown.coding = replace(self.coding, cutoff=cutoff)
+        return shown
 
     def zero_weights(self, run: int) -> int:
         return int((self.network.rho[run, : self.network.architecture.weights] == 0).sum())

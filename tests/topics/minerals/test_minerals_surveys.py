@@ -156,7 +156,13 @@ def test_the_exports_agree_with_each_other_in_the_datas_own_units(tmp_path, sett
 
     header, *rows = csv.reader(io.StringIO(files["prediction_grid.csv"]))
     grid = np.array(rows, float)
-    assert header == ["x", "y", "grade" if "task" in settings else "chance_rich", "rich"]
+    assert header == [
+        "x",
+        "y",
+        "grade" if "task" in settings else "chance_rich",
+        "rich",
+        "unsampled",
+    ]
     assert np.abs(grid[:, :2] - [6e5, 9.5e6]).max(axis=0) == pytest.approx([930, 415], rel=0.03)
     assert ((margin(grid[:, :2]) > 0) == grid[:, 3]).all()
     lines = [f["geometry"]["coordinates"] for f in json.loads(files["contour.geojson"])["features"]]

@@ -1,6 +1,6 @@
 """The mineral map's pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtGui import QResizeEvent
@@ -8,17 +8,23 @@ from PySide6.QtGui import QResizeEvent
 from sgdviz.maths.maps import MAPS
 from sgdviz.topics.minerals.fields import DATA, NETWORK, RESTARTS
 from sgdviz.topics.minerals.settings import MineralsSettings
+from sgdviz.topics.minerals.suggestion import suggest_start
+from sgdviz.topics.minerals.survey_fields import SURVEY_FOLD, has_survey
 from sgdviz.topics.minerals.view.barrier_plot import BarrierPlot
 from sgdviz.topics.minerals.view.confusion_panel import ConfusionPanel
 from sgdviz.topics.minerals.view.cost_plot import CostPlot
 from sgdviz.topics.minerals.view.floor_plot import FloorPlot
 from sgdviz.topics.minerals.view.hidden_plot import HiddenPlot
+from sgdviz.topics.minerals.view.importance_plot import ImportancePlot
 from sgdviz.topics.minerals.view.map_plot import MapPlot, MineralsFrame, tool_of
 from sgdviz.topics.minerals.view.network_panel import NetworkPanel
+from sgdviz.topics.minerals.view.predictor_dialog import PredictorDialog
 from sgdviz.topics.minerals.view.race_plot import RacePlot
 from sgdviz.topics.minerals.view.restarts_plot import RestartsPlot
+from sgdviz.topics.minerals.view.roc_plot import RocPlot, SuccessPlot
 from sgdviz.topics.minerals.view.surface_plot import SurfacePlot
-from sgdviz.ui.importer import import_survey
+from sgdviz.ui.dialogs import ask_path
+from sgdviz.ui.importer import TABLES, import_survey
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.strips import Switch, gesture_remark
 from sgdviz.ui.theme import Theme
@@ -42,6 +48,9 @@ _Chart = (
     | SurfacePlot
     | BarrierPlot
     | RacePlot
+    | RocPlot
+    | SuccessPlot
+    | ImportancePlot
 )
 
 
@@ -60,6 +69,9 @@ class MineralsView(View):
         self.surface = SurfacePlot(theme)
         self.barrier = BarrierPlot(theme)
         self.race = RacePlot(theme)
+        self.roc = RocPlot(theme, self.edit)
+        self.success = SuccessPlot(theme, self.edit)
+        self.importance = ImportancePlot(theme)
         self.tools = self._switch("tool")
         self.charts = self._switch("chart")
         caption = gesture_remark(theme, "Click or drag:", wraps=False)
@@ -77,6 +89,27 @@ class MineralsView(View):
                 "Open a file…",
                 lambda: self.open_data(None),
                 "Your own survey: CSV, a white-space table, GSLIB or a workbook.",
+            ),
+            Action(
+                "Choose predictors…",
+                self._choose_predictors,
+                "Train on any of the survey's columns, in place of the coordinates.",
+                SURVEY_FOLD,
+                has_survey,
+            ),
+            Action(
+                "Score new sites…",
+                self._open_new_sites,
+                "A second file, with the same coordinates and predictors. Export has the scores.",
+                SURVEY_FOLD,
+                lambda s: bool(s.imported),
+            ),
+            Action(
+                "Forget the new sites",
+                lambda: self.edit(new_sites=""),
+                "Takes them off the map.",
+                SURVEY_FOLD,
+                lambda s: bool(s.new_sites),
             ),
             Action(
                 "Restore the points",
@@ -109,7 +142,39 @@ class MineralsView(View):
         )
 
     def open_data(self, source: Path | str | None) -> None:
-        import_survey(self, source)
+        import_survey(self, source, MineralsSettings, suggest_start)
+
+    def _later_edit(self) -> Callable[..., None]:
+        """For a dialog: the page may be rebuilt while it is open, so the view is found afresh."""
+        window = self.window()
+
+        def edit(**changes: object) -> None:
+            for view in window.findChildren(MineralsView)[-1:]:
+                view.edit(**changes)
+
+        return edit
+
+    def _choose_predictors(self) -> None:
+        assert self._frame is not None
+        s = self._frame.settings
+        edit = self._later_edit()
+        PredictorDialog(
+            self.window(),
+            self.theme,
+            s.possible_predictors(),
+            s.predictor_names(),
+            lambda names: edit(predictors=names),
+        ).open()
+
+    def _open_new_sites(self) -> None:
+        edit = self._later_edit()
+        kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in TABLES)});;All files (*)"
+        ask_path(
+            self.window(),
+            "Score new sites",
+            kinds,
+            lambda path: edit(new_sites=str(path.absolute())),
+        )
 
     def _lay_out(self, frame: MineralsFrame, stack: Sequence[Panel]) -> None:
         """Leave no hole beside the map, whose shape is fixed. Lengths here are in ems."""
@@ -120,7 +185,7 @@ class MineralsView(View):
         (left, right), (bottom, top) = land.box
         tallness = (top - bottom) / (land.ratio * (right - left))
         deep = len(s.hidden) > 3
-        tall = max((*s.hidden, len(s.inputs))) > 5
+        tall = max((*s.hidden, len(s.input_labels()))) > 5
         usual = width * (5 / 12 if deep else 8 / 15)  # of the map's column
         spare = height - MAP_ENDS - max(usual - MAP_SIDES, 0) * tallness
 
@@ -163,13 +228,26 @@ class MineralsView(View):
             absent.append("restarts")
         if not s.measure_floor:
             absent.append("floor")
+        if not has_survey(s) and s.chart != "roc":
+            absent.append("roc")
+        if not s.predictors:
+            absent.append("importance")
         chart = "cost" if s.chart in absent else s.chart
         self.charts.display(chart, absent)
-        self.tools.display(tool_of(s), [] if s.data in MAPS else ["drill"])
+        unusable = [] if s.data in MAPS else ["drill"]
+        if s.predictors:
+            unusable += ["rich", "poor"]
+        self.tools.display(tool_of(s), unusable)
         beside: tuple[_Chart, ...]
         if chart == "hidden":
             beside = (self.hidden_plane,)
             self.arrange(self.map, self.hidden_plane, widths=(1, 1))
+        elif chart == "roc":
+            beside = (self.roc, self.success)
+            self.arrange(self.map, beside, widths=(8, 7))
+        elif chart == "importance":
+            beside = (self.importance,)
+            self.arrange(self.map, self.importance, widths=(8, 7))
         elif chart == "surface":
             beside = (self.surface, self.barrier if s.runs > 1 else self.costs)
             self.arrange(self.surface, (self.map, beside[1]), widths=(7, 5), heights={self.map: 15})

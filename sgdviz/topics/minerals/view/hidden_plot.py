@@ -35,20 +35,28 @@ class HiddenPlot(Plot):
         self.set_labels(
             *(f"a{subscript(unit + 1)}{layer}, unit {unit + 1}" for unit in plane.units)
         )
-        grid = plane.moved(grid_lines(land.box))
-        square = _RANGES.get(plane.activation) or padded(grid)
+        dots = frame.picture.dots
+        inputs = frame.picture.dot_inputs
+        by_place = inputs is None  # predictors do not move with the map's grid
+        grid = plane.moved(grid_lines(land.box)) if by_place else np.empty((2, 0))
+        moved = plane.moved(dots.places) if inputs is None else plane.outputs(inputs)
+        square = _RANGES.get(plane.activation) or padded(grid, moved)
         self.frame(square, square)
         self.grid.set(*grid)
-        self.markers.show(frame.picture.dots, plane.moved(frame.picture.dots.places))
+        self.markers.show(dots, moved)
         if plane.is_whole_layer:
             self.set_title(f"The map as layer {plane.layer} sees it")
             self._draw_answers(frame, plane, np.array(self.visible_range()))
-        else:  # the later layers see other units too, so they have no one answer at a place here
-            width = frame.settings.plane_width()
-            self.set_title(f"The map as 2 of layer {plane.layer}'s {width} units see it")
-            self.field.clear()
-            self.contour.label = "the map's boundary"
+            return
+        # The later layers see other units too, so they have no one answer at a place here.
+        width = frame.settings.plane_width()
+        self.set_title(f"The map as 2 of layer {plane.layer}'s {width} units see it")
+        self.field.clear()
+        self.contour.label = "the map's boundary"
+        if by_place:
             self.contour.set(*plane.moved(np.array(joined(land.contour))))
+        else:
+            self.contour.clear()
 
     def _draw_answers(self, frame: MineralsFrame, plane: HiddenPlane, box: Array) -> None:
         prediction, lines = plane.answers(box)

@@ -11,13 +11,13 @@ from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.maps import MAPS
 from sgdviz.maths.network import Layers
-from sgdviz.topics.minerals.fields import INPUTS
 from sgdviz.topics.minerals.hidden_plane import grid_lines
 from sgdviz.topics.minerals.picture import Land, Picture, land_in
 from sgdviz.topics.minerals.samples import Dots
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.view.map_colours import RAMP, ColourGrid, Shading, show_grid
 from sgdviz.topics.minerals.view.sample_markers import CROWD, SampleMarkers
+from sgdviz.topics.minerals.view.score_markers import SCORE_RAMP, ScoreMarkers
 from sgdviz.ui.geometry import joined
 from sgdviz.ui.plot import Plot
 from sgdviz.ui.redraw import RedrawCache
@@ -41,10 +41,13 @@ class Boundary(Curve):
 
 
 def tool_of(s: MineralsSettings) -> str:
-    """There is no drilling where the truth is not known."""
+    """There is no drilling where the truth is not known, and a drawn point has no predictors."""
+    if s.predictors and s.tool != "erase":
+        return "look"
     return "rich" if s.tool == "drill" and s.data not in MAPS else s.tool
 
 
+_MOST_BLOCKS = 2000
 _HINTS = {
     "look": "Choose a tool under the map to add or remove points.",
     "rich": "Click or drag to add rich points, with the right button for poor ones.",
@@ -67,9 +70,12 @@ class MapPlot(Plot):
         self.grid = self.curve("muted", "", "thin", opacity=0.45)
         self._markers = SampleMarkers(self)
         self.dots = self._markers.dots
+        self.score_markers = ScoreMarkers(self)
+        self._score_bar = self.colour_bar(theme.ramp(*SCORE_RAMP))
         self.contour = Boundary(self.canvas, "ink", "0.5 contour")
         self.truth = self.curve("truth", "truth", "medium", "dot")
         self.edges = self.curve("sixth", "unit's edge", "medium", "dash")
+        self.blocks = self.curve("second", "held-out blocks", "medium")
         self.fog = Shading(self, "guide", "unsampled", 0.75)
         self.disputed = Shading(self, "third", "disputed", 0.4)
         self.others = self.curve("ink", "", "thin", opacity=0.45)
@@ -82,6 +88,8 @@ class MapPlot(Plot):
             self.points("yes", "most promising", "star", 1.9),
             self.points("ink", "most uncertain", "d", 1.4, hollow=True),
         ]
+        self.new_rich = self.points("rich", "new, called rich", "d", 0.95, hollow=True)
+        self.new_poor = self.points("poor", "new, called poor", "s", 0.6, hollow=True)
         self.wet = self.points("ink", size=0.7, opacity=0.5)  # a stroke that is not yet finished
         for each in self.canvas.series:
             each.pinnable = each is self.contour
@@ -94,19 +102,21 @@ class MapPlot(Plot):
         self._frame = frame
         s = frame.settings
         whole = frame.picture.land
-        self.takes_clicks = self.takes_drags = self.takes_right_button = s.tool != "look"
+        self.takes_clicks = self.takes_drags = self.takes_right_button = tool_of(s) != "look"
         self.gesture_hint = _HINTS[tool_of(s)]
         self.frame(whole.box[0], whole.box[1], whole.ratio)
         self.set_labels(*whole.names[:2])
         land, maps = self._land_in_view(frame)
         if unit and unit[1] < len(maps.get(unit[0], ())):
             l, index = unit
-            title = f"Input {INPUTS[s.inputs[index]]}" if l == 1 else f"Layer {l}, unit {index + 1}"
+            title = f"Input {s.input_labels()[index]}" if l == 1 else f"Layer {l}, unit {index + 1}"
             show_grid(self.field, maps[l][index], land.box, (0, 255))
         else:
             title = _title(s, land)
             show_grid(self.field, land.shade, land.box)
         self._draw_colour_bar(s, land, unit)
+        if s.predictors:
+            title = f"{title.removeprefix('Where to drill: ')}, interpolated between samples"
         dots = frame.picture.dots
         if dots.total > len(dots.rich) and s.show_held_out:
             title += f" ({len(dots.rich):,} of {dots.total:,} points)"
@@ -117,14 +127,16 @@ class MapPlot(Plot):
         self.edges.set(*joined(list(land.edges)))
         show_grid(self.disputed, land.disputed, land.box)
         self.others.set(*joined(land.others))
-        if frame.picture.hidden_plane:
+        if frame.picture.hidden_plane and not s.predictors:
             self.grid.set(*grid_lines(whole.box))
         else:
             self.grid.clear()
         for index, series in enumerate(self.sites):
             series.set(*whole.sites[:, index : index + 1])
-        if self._dots_cache.changed(dots, s.data, self.visible_range()):
-            self._draw_dots(s, dots)
+        shades = frame.picture.dot_shades
+        if self._dots_cache.changed(dots, shades, s.data, self.visible_range()):
+            self._draw_dots(s, dots, shades)
+        self._draw_survey(frame.picture)
         if self._fog_cache.changed(whole.remoteness, whole.box):
             far = whole.remoteness is not None and whole.remoteness.max() > 1.15
             show_grid(self.fog, whole.remoteness if far else None, whole.box, (0.9, 1.3))
@@ -140,7 +152,12 @@ class MapPlot(Plot):
         return land_in(picture.networks, frame.settings, box)
 
     def _draw_colour_bar(self, s: MineralsSettings, land: Land, unit: Unit | None) -> None:
-        if "field" in self.canvas.options.hide:
+        self._score_bar.clear()
+        if s.predictors and not unit:
+            self._bar.clear()
+            self._score_bar.label = "predicted" if s.task == "grade" else "score"
+            self._score_bar.show(*(land.shade_ends if s.task == "grade" else ("0", "1")))
+        elif "field" in self.canvas.options.hide:
             self._bar.clear()
         elif unit:
             self._bar.show("low", "high")
@@ -151,10 +168,31 @@ class MapPlot(Plot):
         else:
             self._bar.show("f = 0", "1")
 
-    def _draw_dots(self, s: MineralsSettings, dots: Dots) -> None:
-        self._markers.show(dots, dots.places)
+    def _draw_dots(self, s: MineralsSettings, dots: Dots, shades: Array | None) -> None:
+        if shades is None:
+            self._markers.show(dots, dots.places)
+            self.score_markers.clear()
+        else:
+            self._markers.clear()
+            self.score_markers.show(dots, shades)
         self.wrong.set(*dots.places[:, dots.wrong])
         self.added.set(*dots.places[:, : 0 if s.data == "blank" else dots.drawn])
+
+    def _draw_survey(self, picture: Picture) -> None:
+        if picture.networks:
+            ground = picture.networks.ground
+            square = ground.block_size * np.array(
+                [[0, 1, 1, 0, 0, np.nan], [0, 0, 1, 1, 0, np.nan]]
+            )
+            corners = ground.held_blocks[:, :_MOST_BLOCKS]
+            self.blocks.set(*(corners[:, :, None] + square[:, None]).reshape(2, -1))
+        sites = picture.new_sites
+        for series, answer in ((self.new_rich, 1), (self.new_poor, 0)):
+            if sites is None:
+                series.clear()
+            else:
+                which = sites["called_rich"] == answer
+                series.set(sites["x"][which], sites["y"][which])
 
     def reading(self, x: float, y: float) -> str:
         if self._frame is None or self._frame.picture.networks is None or self._stroke:
@@ -164,14 +202,16 @@ class MapPlot(Plot):
         z = networks.coding.read(networks.inspected, np.array([[x], [y]]))
         value = networks.coding.prediction(z).item()
         if self._frame.settings.task == "grade":
-            return f"{land.names[2]}: {number(value)}"
-        return f"f = {value:.2f}: called {'rich' if value > land.level else 'poor'}"
+            words = f"{land.names[2]}: {number(value)}"
+        else:
+            words = f"f = {value:.2f}: called {'rich' if value > land.level else 'poor'}"
+        return f"{words} (interpolated)" if networks.coding.field else words
 
     def _magnification(self, land: Land) -> float:
         return float((np.diff(land.box) / np.diff(self.visible_range())).max())
 
     def _clicked(self, x: float, y: float, event: Any) -> None:
-        if self._frame is None or self._frame.settings.tool == "look" or event.double():
+        if self._frame is None or tool_of(self._frame.settings) == "look" or event.double():
             return
         dots = self._frame.picture.dots
         tool = tool_of(self._frame.settings)
@@ -191,7 +231,7 @@ class MapPlot(Plot):
             self._finish([(x, y)], event)
 
     def _dragged(self, x: float, y: float, event: Any) -> None:
-        if self._frame is None or self._frame.settings.tool == "look":
+        if self._frame is None or tool_of(self._frame.settings) == "look":
             return
         brush = BRUSH / self._magnification(self._frame.picture.land)
         if event.isStart():

@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.engine.report import number
-from sgdviz.topics.minerals.fields import ACTIVATION_NAMES, INPUTS, MOST_LAYERS, MOST_UNITS
+from sgdviz.topics.minerals.fields import ACTIVATION_NAMES, MOST_LAYERS, MOST_UNITS
 from sgdviz.topics.minerals.picture import Wiring
 from sgdviz.topics.minerals.settings import MineralsSettings
 from sgdviz.topics.minerals.view.map_plot import MineralsFrame, Unit
@@ -122,7 +122,8 @@ class NetworkDrawing(QWidget):
         s = self.settings
         em = self.theme.em
         sizes = s.architecture().sizes
-        left = em * (2.8 if any(len(INPUTS[name]) > 3 for name in s.inputs) else 1.5)
+        longest = max(len(name) for name in s.input_labels())
+        left = em * (1.5 if longest <= 3 else 2.8 if longest <= 6 else 4.2)
         width = max(self.width() - left - 2, 1)
         narrow = width / (len(sizes) - 0.3) < self.theme.px(4.6)
         top = em * (4.3 if narrow else 3.1)
@@ -243,10 +244,14 @@ class NetworkDrawing(QWidget):
         painter.drawText(last, CENTRE, self._name(s.architecture().activations[-1]))
         painter.setFont(theme.font(0.92))
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        for index, name in enumerate(s.inputs):
-            rect = plan.rect(1, index)
-            box = QRectF(-em, rect.center().y() - em, rect.left() + 0.7 * em, 2 * em)
-            painter.drawText(box, right, INPUTS[name])
+        if not plan.block(1) and plan.boxes[1][0, 2] >= 0.8 * em:  # or the names would collide
+            for index, name in enumerate(s.input_labels()):
+                rect = plan.rect(1, index)
+                box = QRectF(0, rect.center().y() - em, rect.left() - 0.3 * em, 2 * em)
+                if s.predictors:
+                    elide = Qt.TextElideMode.ElideRight
+                    name = painter.fontMetrics().elidedText(name, elide, int(box.width()))
+                painter.drawText(box, right | Qt.TextFlag.TextDontClip, name)
         count = len(s.hidden)
         words = f"{count or 'no'} hidden layer{'s' if count > 1 else ''}"
         if self.wiring and any(W.size > MOST_EDGES for W in self.wiring.W.values()):
