@@ -24,11 +24,13 @@ class SamplePlot(Plot):
         super().__init__(theme, title)
         self.samples = self.points("muted", "samples", size=0.5, opacity=0.6)
         self.truth = self.curve("truth", "true line", "medium", "dot")
+        self.before = self.curve("ghost", "before this step", "medium")
         self.fits = [self.curve(role) for role in roles]
-        self.newest_error = self.spans("muted", weight="medium")
+        self.newest_error = self.spans("ink", weight="medium")
         self.newest = self.points("ink", "newest", size=0.8)
         self.outliers = self.points("no", "outlier", symbol="d", size=1.1)
-        self.newest_error.follows = self.newest
+        self.error_name = self.text("ink", (-0.1, 0.5))
+        self.newest_error.follows = self.error_name.follows = self.newest
         for series in (self.samples, self.newest, self.newest_error, self.outliers):
             series.pinnable = False
 
@@ -42,10 +44,12 @@ class SamplePlot(Plot):
         outliers: Array | None = None,
         newest: bool = False,
         intercept: bool = False,
+        before: Array | None = None,
     ) -> None:
         """z is (samples, weights), and each fit is a label and its θ. `reach` is how far from 0
-        the axes of z and y go. `outliers` marks samples, `newest` marks the last one and its
-        error, and `intercept` says that the last input is the constant 1."""
+        the axes of z and y go. `outliers` marks samples, `newest` marks the last one, and
+        `intercept` says that the last input is the constant 1. `before` is the first fit's θ
+        before the newest sample moved it, which shows that sample's error."""
         outliers = np.zeros(len(y), bool) if outliers is None else outliers
         predictions = z @ fits[0][1]
         z_reach, y_reach = reach
@@ -56,21 +60,24 @@ class SamplePlot(Plot):
             x = z[:, 0]
             self.set_labels("input z", "output y")
             self.frame((-z_reach, z_reach), heights)
-            self._draw_lines(target, fits)
+            self._draw_lines(target, fits, before)
         else:
             x = predictions
             whose = f" of {fits[0][0]}" if len(fits) > 1 else ""
             self.set_labels(f"prediction θᵀz{whose}", "output y")
             self.frame((-y_reach, y_reach), heights)
             self._draw_diagonal()
+            before = None
         self.samples.set(x[~outliers], y[~outliers])
         self.outliers.set(x[outliers], y[outliers])
-        if newest and len(y):
-            self.newest.set(x[-1], y[-1])
-            self.newest_error.set(x[-1], predictions[-1], y[-1])
-        else:
-            self.newest.clear()
+        self.newest.set(*((x[-1], y[-1]) if newest and len(y) else ()))
+        if before is None or not len(y):
             self.newest_error.clear()
+            self.error_name.clear()
+        else:
+            predicted = float(z[-1] @ before)
+            self.newest_error.set(x[-1], predicted, y[-1])
+            self.error_name.show(x[-1], (predicted + y[-1]) / 2, "error e")
 
     def show_seen(
         self,
@@ -79,19 +86,23 @@ class SamplePlot(Plot):
         fits: Sequence[tuple[str, Array]],
         reach: tuple[float, float],
         intercept: bool = False,
+        before: Array | None = None,
     ) -> None:
         """The latest samples of a stream."""
         last = slice(-_MOST_SEEN, None)
         outliers = seen.is_outlier[last]
         self.show_samples(
-            seen.z[last], seen.y[last], target, fits, reach, outliers, True, intercept
+            seen.z[last], seen.y[last], target, fits, reach, outliers, True, intercept, before
         )
 
-    def _draw_lines(self, target: Array, fits: Sequence[tuple[str, Array]]) -> None:
+    def _draw_lines(
+        self, target: Array, fits: Sequence[tuple[str, Array]], before: Array | None
+    ) -> None:
         x = np.linspace(*self.visible_range()[0], 41)
         inputs = np.column_stack([x, np.ones_like(x)])[:, : len(target)]
         self.truth.label = "true line"
         self.truth.set(x, inputs @ target)
+        self.before.set(*(() if before is None else (x, inputs @ before)))
         for curve, (label, theta) in zip(self.fits, fits, strict=False):
             curve.label = label
             curve.set(x, inputs @ theta)
@@ -100,7 +111,7 @@ class SamplePlot(Plot):
         x = np.linspace(*self.visible_range()[0], 41)
         self.truth.label = "no error"
         self.truth.set(x, x)
-        for curve in self.fits:
+        for curve in (*self.fits, self.before):
             curve.clear()
 
 

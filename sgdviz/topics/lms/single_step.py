@@ -32,10 +32,13 @@ class WorkedStep:
     update: Array
     multiplications: int
     lines: tuple[str, ...]
+    theta_before: Array | None = None
 
 
 def _vector(values: Array) -> str:
     shown = [number(value) for value in values[:3]]
+    if len(values) == 1:
+        return shown[0]
     if len(values) > 3:
         shown.append("…")
     return f"({', '.join(shown)})"
@@ -87,4 +90,4 @@ def work_out(
         f"update = {formula} = {_vector(update)}",
         cost,
     )
-    return WorkedStep(z[0], y, y - prediction, update, count, lines)
+    return WorkedStep(z[0], y, y - prediction, update, count, lines, theta)

@@ -98,7 +98,9 @@ class LmsView(View):
             return
         inputs, outputs, errors = frame.settings.reach()
         fits = [("fitted line", picture.recorded.theta[-1])]
-        self.samples.show_seen(picture.samples, picture.target, fits, (inputs, outputs))
+        before = picture.working.theta_before if frame.stepping and picture.working else None
+        reach = (inputs, outputs)
+        self.samples.show_seen(picture.samples, picture.target, fits, reach, before=before)
         predicted = picture.predicted
         self.errors.show_errors(frame, picture.samples, errors, predicted.step, predicted.noise_std)
 
@@ -106,7 +108,9 @@ class LmsView(View):
         text = ""
         if frame.stepping and frame.picture.working:
             z, e, update, cost = frame.picture.working.lines
-            text = f"Step {frame.step:,}:   {z}      {e}\n{update}      {cost}"
+            text = f"Step {frame.step:,}:   {z}      {e}\n{update}"
+            if not self.teaching:
+                text += f"      {cost}"
         self.working.display(text)
 
 

@@ -11,6 +11,7 @@ from sgdviz.ui.canvas import Range
 from sgdviz.ui.geometry import joined
 from sgdviz.ui.plane import Inset, Move, bowl, titled
 from sgdviz.ui.plot import padded
+from sgdviz.ui.series import Curve
 from sgdviz.ui.theme import Theme
 
 MOST_DOTS, TRAIL = 2000, 100
@@ -94,6 +95,12 @@ class ParameterPlane(SceneryPlot):
         self.inset.plot.frame(x, y)
         self.close_target.set(*target)
 
+    def set_manner(self, teaching: bool, clean: bool) -> None:
+        super().set_manner(teaching, clean)
+        self.path.weight = "medium" if teaching else "thin"  # for the back row
+        self.path.pen = Curve.pen_for(self.theme, self.path.role, self.path.weight)
+        self.path.touch()
+
     def _draw_contours(self, frame: LmsFrame, size: float) -> None:
         """Evenly spaced over the tab's own range, or over the range that is zoomed on."""
         s, target = frame.settings, frame.picture.target[:2]
@@ -114,6 +121,8 @@ class ParameterPlane(SceneryPlot):
             self.mean.label = "predicted mean, 95 % ellipse" if outline.size else "predicted mean"
             self.outline.label = ""
         self.path.set(*trail(frame))
+        only = self.canvas.options.only
+        self.path.pinnable = only is not None and "cloud" not in only  # it would bury the cloud
         half = min(high - low for low, high in self.inset.plot.visible_range()) / 2
         note = "" if self.theme.presenting else ", close up"  # large type would wrap
         self.inset.plot.set_title(f"θ* ± {number(half, 2)}{note}")

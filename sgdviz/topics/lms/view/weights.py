@@ -38,7 +38,7 @@ class Weights(SceneryPlot):
             self.other_targets.set(*fan(steps, np.unique(targets[:, self.SHOWN :].T, axis=0)))
         else:
             self.other_targets.clear()
-        banded = np.isfinite(sd).any()
+        banded = np.isfinite(sd).any() and not self.canvas.teaching  # a stage may hide the bands
         self.set_title("Weights in their predicted bands" if banded else "The weights of one run")
         centres = np.clip(targets + predicted.error_theory, -1e100, 1e100)
         halves = np.nan_to_num(BAND * np.minimum(sd, 1e100))  # pinched shut where there is no band

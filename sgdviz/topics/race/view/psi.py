@@ -1,8 +1,11 @@
 """Each rule's ψ, or the cost Ψ that it descends, over the density of the noise."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sgdviz.topics.race.picture import RaceFrame
+from sgdviz.topics.race.psi_curves import shapes_across
 from sgdviz.topics.race.view.lanes import Lanes
 from sgdviz.ui.theme import Theme
 
@@ -13,6 +16,8 @@ class PsiPlot(Lanes):
         self.density = self.band("ghost", "noise density", 0.3)
         self.zero = self.curve("guide", weight="thin")
         self.add_lanes(0.75)
+        for marker in self.markers:
+            marker.pinnable = False
 
     def draw(self, frame: RaceFrame) -> None:
         s, picture = frame.settings, frame.picture
@@ -24,8 +29,12 @@ class PsiPlot(Lanes):
         self.set_title("Each rule's cost Ψ" if s.show_cost else "Each rule's ψ")
         self.set_labels("error e", "Ψ(e), scaled" if s.show_cost else "ψ(e), scaled")
         self.frame((e[0], e[-1]), (low, high))
+        density_scale = 0.92 * high / picture.density.max()
+        if self.canvas.options.x:
+            picture = replace(picture, shapes=shapes_across(s, *self.visible_range()[0]))
+            e = picture.errors
         self.zero.set(e[[0, -1]], 0)
-        self.density.set(e, 0, 0.92 * high * picture.density / picture.density.max())
+        self.density.set(e, 0, density_scale * picture.density)
         # LMS, NLMS and momentum share one straight ψ, so it is drawn once.
         straight = [index for index, lane in enumerate(lanes) if lane.linear]
         used = [index for index in range(len(lanes)) if index not in straight[1:]]
@@ -38,4 +47,4 @@ class PsiPlot(Lanes):
             self.markers[index].label = "" if self.canvas.teaching else name
             self.curves[index].set(e, values)
             at = [110 - 24 * index, 490 + 24 * index]
-            self.markers[index].set(e[at], values[at])
+            self.markers[index].set(*(() if self.canvas.teaching else (e[at], values[at])))

@@ -31,6 +31,7 @@ class Scoreboard(Panel):
         card = QFrame()
         card.setObjectName("card")
         super().__init__(theme, "Scoreboard", card)
+        self.is_wide = True
         grid = QGridLayout(card)
         grid.setContentsMargins(theme.px(0.6), theme.px(0.25), theme.px(0.6), theme.px(0.25))
         grid.setVerticalSpacing(0)
