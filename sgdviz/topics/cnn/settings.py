@@ -218,6 +218,7 @@ class CnnSettings(Settings):
         effect="display",
         low=0,
         high=1,
+        when=lambda s: training(s) and bool(s.drawing),
         control="none",
         bulk=True,
     )
@@ -225,7 +226,7 @@ class CnnSettings(Settings):
         "",
         "Photograph",
         "The path of a picture to inspect. A scene keeps a small copy. Empty is the bundled cat.",
-        when=inspecting,
+        when=lambda s: inspecting(s) and bool(s.photo),
         control="none",
         bulk=True,
     )
@@ -281,7 +282,7 @@ class CnnSettings(Settings):
             following["filters"] = next(matches, "own")
         if "example" in changes:
             following["drawing"] = ()
-        if changes.get("photo") and not str(changes["photo"]).startswith(images.PACKED):
+        if changes.get("photo") and "drawing" not in changes:  # `own_data` leaves the mode alone
             following["mode"] = "inspect"
         if "chosen_map" in changes:
             following["pixel"] = ()
@@ -355,7 +356,7 @@ class CnnSettings(Settings):
             raise InputError(f"pixel must be a row and a column, each from 1 to {side}.", "pixel")
 
     def own_data(self) -> dict[str, Any]:
-        return {"photo": self.photo} if self.photo else {}
+        return {"photo": self.photo, "drawing": self.drawing} if self.photo or self.drawing else {}
 
     def design(self) -> Design:
         task = TASKS[self.data]

@@ -117,6 +117,12 @@ def test_a_photograph_is_dropped_or_chosen_and_a_damaged_one_changes_nothing(ope
     press("Open a photograph…")
     tab.answer_file_dialog(tmp_path / "blue.PNG")
     assert tab.frame.picture.stage.rgb.mean(axis=(1, 2)).tolist() == [0, 0, 1]
+    photo = tab.settings.photo
+    assert api.compose("cnn", {"photo": photo}).settings.mode == "inspect"
+    tab.preset("Mean pooling")
+    assert (tab.settings.mode, tab.settings.photo) == ("train", photo)
+    tab.preset("Pixel by pixel")
+    assert tab.frame.picture.stage.rgb.mean(axis=(1, 2)).tolist() == [0, 0, 1]
     press("Back to the cat")
     assert not tab.settings.photo
 
