@@ -41,7 +41,7 @@ def _matters(spec: Spec) -> bool:
 def _written(name: str, spec: Spec, value: Any) -> str:
     if isinstance(value, bool):
         return f"{spec.label}: {'on' if value else 'off'}"
-    if spec.control == "none" and isinstance(value, tuple):
+    if spec.control == "none" and isinstance(value, tuple) and len(typed(value)) > 20:
         return f"{spec.label}: set by hand"
     if isinstance(value, str):
         labels = [label for label, choice in spec.choices.items() if choice == value]

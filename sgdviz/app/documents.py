@@ -14,6 +14,7 @@ from sgdviz.data.files import check_destination
 from sgdviz.engine.scene import Scene, save_scene
 from sgdviz.errors import InputError
 from sgdviz.lessons.lesson import Lesson, read_file
+from sgdviz.problems.imported import ImportSettings
 from sgdviz.ui.dialogs import ask_path
 
 SCENES = "Scenes and lessons (*.toml);;All files (*)"
@@ -30,6 +31,27 @@ class Documents:
         window.offer("File", "Open your own data…", lambda: self.open_data(None), "Ctrl+I")
         window.offer("File", "Paste data", self.paste, "Ctrl+V")
         window.offer("File", "Save the scene…", self.ask_save, "Ctrl+S")
+        self._announced: dict[str, object] = {}  # each tab's imported points, as last described
+        window.switched.connect(self._watch_tab)
+        self._watch_tab()
+
+    def _watch_tab(self) -> None:
+        topic = self.window.current
+        if topic not in self._announced:
+            self._announced[topic] = None
+            self.window.player.framed.connect(partial(self._describe_data, topic))
+
+    def _describe_data(self, topic: str) -> None:
+        """Say which columns are in use, however the file came to be opened."""
+        settings = self.window.players[topic].scene.settings
+        if not isinstance(settings, ImportSettings) or settings.imported == self._announced[topic]:
+            return
+        self._announced[topic] = settings.imported
+        points = settings.imported_points()
+        page = self.window.pages.get(topic)
+        if points and page and self.teacher.lesson is None and not page.banner.isVisible():
+            sentences = [points.columns_text(), points.account(), *points.notes]
+            page.banner.say("note", " ".join(sentences))
 
     def ask_open(self) -> None:
         ask_path(self.window, "Open", SCENES, self.open)

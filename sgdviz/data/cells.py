@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from calendar import isleap
-from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
+
+from sgdviz.data.dates import as_year, read_date
 
 Cell = str | float  # a workbook's numbers arrive as numbers
 
@@ -27,7 +27,6 @@ _NUMBER = re.compile(
     re.ASCII,
 )
 _HEMISPHERE = re.compile(r"([.,]\d+) ?([NSEW])$")  # in capitals, since 1.5 s is a time
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d[\d:.]*z?)?", re.ASCII)
 
 
 def _spelling(decimal: str, group: str) -> re.Pattern[str]:
@@ -103,8 +102,9 @@ def _spelt(cell: str) -> Number | None:
         word = word[2:-1]
     if word.startswith("(") and word.endswith(")"):  # an accountant's minus
         word = "-" + word[1:-1]
-    if _ISO_DATE.fullmatch(word):
-        return _year(word)
+    date = read_date(word)
+    if date and (moment := date.day_first or date.month_first):  # its column settles which
+        return Number(as_year(moment), as_year(moment), unit=DATE)
     match = _NUMBER.fullmatch(word)
     if not match or (match["sign"] and match["minus"]) or match["digits"].endswith(","):
         return None
@@ -126,13 +126,3 @@ def _spelt(cell: str) -> Number | None:
         return None
     unit = "°" if match["compass"] else match["money"] or match["unit"]
     return Number(point, comma, match["bound"], unit, marks > 1)
-
-
-def _year(word: str) -> Number | None:
-    try:
-        moment = datetime.fromisoformat(word.removesuffix("z"))
-    except ValueError:
-        return None
-    length = timedelta(365 + isleap(moment.year))
-    year = moment.year + (moment - datetime(moment.year, 1, 1)) / length
-    return Number(year, year, unit=DATE)

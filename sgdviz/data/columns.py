@@ -8,16 +8,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from sgdviz.data.cells import DATE, Cell, Number, fold, is_gap, is_undetected, number, text
-from sgdviz.data.names import POOR_WORDS, RICH_WORDS, listed
+from sgdviz.data.date_columns import has_compact_dates, read_dates
+from sgdviz.data.names import POOR_WORDS, RICH_WORDS, label_word, listed
 from sgdviz.data.table import Table
+from sgdviz.data.wording import counted
 from sgdviz.errors import InputError
 from sgdviz.maths.arrays import Array
 
 NO_CODE = "none"  # as the missing-value code: every number is real
+NEGATIVE = "negative"  # as the missing-value code: every value below zero is a gap
 HUGE = 1e20  # GSLIB and GIS programs write 1E31, −1E21 or −3.4E38 for a gap
 BOUNDS = {"<": -1, "": 0, ">": 1}
 
-_CODE = re.compile(r"-1|-9+(?:\.9+)?|9{3,}(?:\.9+)?|-999\.25|-3276[78]|-(?:7777|8888)+")
+_CODE = re.compile(r"-1|-9+(?:\.9+)?|-0\.99+|9{3,}(?:\.9+)?|-999\.25|-3276[78]|-(?:7777|8888)+")
 
 
 @dataclass
@@ -36,7 +39,13 @@ class Column:
 
 
 def read_column(
-    table: Table, index: int, role: str, missing: str = "", decimal: str = "auto", rich: str = ""
+    table: Table,
+    index: int,
+    role: str,
+    missing: str = "",
+    decimal: str = "auto",
+    rich: str = "",
+    dates: str = "auto",
 ) -> Column:
     """`role` is `place` for a coordinate, `grade` for a survey's value, and else `measure`."""
     name = table.names[index]
@@ -55,20 +64,38 @@ def read_column(
             example = _example(table, index, min(others))
             raise InputError(f"Column '{name}' does not hold numbers: {example}.")
         _read_words(
-            column, {at: fold(c) for at, c in enumerate(cells) if fold(c) not in gaps}, rich
+            column, {at: label_word(c) for at, c in enumerate(cells) if fold(c) not in gaps}, rich
         )
         return column
     if others:
         example = _example(table, index, min(others))
         column.drop(_mask(cells, others), f"{name} is not a number ({example})")
+    if role != "grade" and _holds_dates(table, index, role, dates):
+        years = read_dates(table, index, dates, column.notes)
+        column.values[:] = [np.nan if year is None else year for year in years]
+        undated = [at for at, year in enumerate(years) if year is None and at not in words]
+        if undated:
+            example = _example(table, index, undated[0])
+            column.drop(_mask(cells, undated), f"{name} is not a date ({example})")
+        return column
     _read_numbers(column, found, _decimal_mark(table, index, found, decimal, column.notes))
     _drop_other_units(column, found, table, index)
     column.drop(np.abs(column.values) >= HUGE, f"{name} is missing")
     if role != "grade":
         column.drop(column.bounds != 0, f"{name} is only a limit, such as <0.5")
+    if NEGATIVE in codes and role != "place":
+        column.drop(column.values < 0, f"{name} is negative, taken as missing")
     _drop_codes(column, codes, role)
+    if role != "place" and NO_CODE not in codes:
+        _note_doubts(column, role)
     _bound_undetected(column, _mask(cells, (at for at in words if words[at] in undetected)))
     return column
+
+
+def _holds_dates(table: Table, index: int, role: str, dates: str) -> bool:
+    if table.numeric.get(index) == DATE:
+        return True
+    return role == "place" and dates != "none" and has_compact_dates(table, index)
 
 
 def _mask(cells: list[Cell], rows: Iterable[int]) -> Array:
@@ -91,7 +118,7 @@ def _read_words(column: Column, words: dict[int, str], rich: str) -> None:
             f"{listed(sorted(counts), 8)}. If a word marks a gap, give it as the missing code.",
             "value",
         )
-    if rich and fold(rich) not in counts:
+    if rich and label_word(rich) not in counts:
         raise InputError(f"rich_word must be one of {listed(sorted(counts))}.", "rich_word")
 
     def richness(word: str) -> tuple[bool, int, int, str]:
@@ -100,7 +127,7 @@ def _read_words(column: Column, words: dict[int, str], rich: str) -> None:
             meaning = 1
         elif word in POOR_WORDS:
             meaning = -1
-        return word == fold(rich), meaning, -counts[word], word
+        return word == label_word(rich), meaning, -counts[word], word
 
     low, high = sorted(counts, key=richness)
     column.words = (low, high)
@@ -182,22 +209,66 @@ def _drop_codes(column: Column, codes: list[str], role: str) -> None:
     distinct = np.unique(column.values[np.isfinite(column.values) & (column.bounds == 0)]).tolist()
     ends = distinct[:4] + distinct[-4:]
     suspects = {value for value in ends if NO_CODE not in codes and _CODE.fullmatch(text(value))}
-    for code in sorted(suspects | given.intersection(distinct)):
+    lowest = next((value for value in distinct if value not in suspects), 0.0)
+    round_ones = set()  # such as −200, which must do more than −999 to be suspected
+    if role != "place" and NO_CODE not in codes and lowest <= -50 and lowest.is_integer():
+        round_ones.add(lowest)
+    for code in sorted(suspects | round_ones | given.intersection(distinct)):
         rest = [v for v in distinct if v != code and (v not in suspects or abs(v) < abs(code))]
         rows = (column.values == code) & (column.bounds == 0)
         low, high = (rest[0], rest[-1]) if rest else (code, code)
         far = max(low - code, code - high) > high - low
+        recurs = bool(rows.sum() > 1)
         if code in given:
             if role != "place" or far or (code in suspects and code < 0 <= low):
                 column.drop(rows, f"{column.name} is missing")
             continue
-        if abs(code) < 99:  # as likely a measurement, unless it recurs among positive grades
-            suspect = role == "grade" and len(rest) > 2 and low >= 0 and (rows.sum() > 1 or far)
-        else:
-            recurs = role == "grade" and not low < code < high and rows.sum() > 2
-            suspect = far or code < 0 <= low or recurs
+        if code in round_ones:
+            suspect = len(rest) > 2 and recurs and (far or _stands_below(code, rest))
+        elif abs(code) >= 99:
+            outside = role == "grade" and not low < code < high and rows.sum() > 2
+            suspect = far or code < 0 <= low or outside
+        elif role == "place" or len(rest) < 3:
+            suspect = False
+        elif role == "grade" and low >= 0:
+            suspect = recurs or far
+        else:  # a small code, such as −1 or −9.99, is as likely to be a measurement
+            signs = [recurs, far, _stands_below(code, rest)]
+            suspect = signs.count(True) >= 2
         if suspect:
             column.drop(rows, f"{column.name} is {text(code)}, taken as a code for a missing value")
+
+
+def _stands_below(code: float, rest: list[float]) -> bool:
+    """Whether it is the only negative value, and not just the next one down the scale from 0."""
+    return rest[0] > 0 or (rest[0] == 0 and -code > 2 * float(np.median(np.diff(rest))))
+
+
+def _note_doubts(column: Column, role: str) -> None:
+    """Mention values that are kept, although they may not be measurements."""
+    values = column.values[np.isfinite(column.values)]
+    distinct, counts = np.unique(values, return_counts=True)
+    if len(distinct) < 4:
+        return
+    negative = int((values < 0).sum())
+    if role == "grade" and 0 < negative < len(values):
+        column.notes.append(
+            f"{column.name} has {counted(negative, 'negative value')}. Negative grades are often "
+            f"detection limits: to skip them, set missing to {NEGATIVE}."
+        )
+        return
+    doubts = []
+    lone_code = _CODE.fullmatch(text(float(distinct[0]))) and distinct[0] < 0 <= distinct[1]
+    if lone_code or (counts[0] > 1 and distinct[1] - distinct[0] > distinct[-1] - distinct[1]):
+        doubts.append(0)
+    if counts[-1] > 1 and distinct[-1] - distinct[-2] > distinct[-2] - distinct[0]:
+        doubts.append(-1)
+    for end in doubts:
+        code = text(float(distinct[end]))
+        column.notes.append(
+            f"{column.name} is {code} in {counted(int(counts[end]), 'row')}. If that marks a gap, "
+            f"set missing to {code}."
+        )
 
 
 def _bound_undetected(column: Column, rows: Array) -> None:

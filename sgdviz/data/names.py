@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from sgdviz.data.cells import fold
+from sgdviz.data.cells import Cell, fold
 from sgdviz.errors import InputError
 
 _AXES = {  # in order of preference: a map in metres needs no correction
@@ -18,6 +18,7 @@ _AXES = {  # in order of preference: a map in metres needs no correction
 KINDS = ("metres", "plain", "degrees")
 _CONCENTRATION = r"pp[mb]|mgkg|mg|pct"  # Y in ppm is yttrium
 _VALUE = r"values?|grade|labels?|class|target|rich|ore|category|result|outcome"
+_TIME = r"time|dates?|datetime|timestamp|datum|years?|yr|yyyy(?:mm(?:dd)?)?|months?|days?|hours?"
 _COUNTER = r"id|fid|objectid|index|no|nr|number|sample|site|station|row|unnamed"
 
 RICH_WORDS = {"rich", "ore", "yes", "y", "true", "t", "high", "positive", "pos", "hit", "present"}
@@ -48,8 +49,21 @@ def is_value(name: str) -> bool:
     return _has(_VALUE, name)
 
 
+def is_time(name: str) -> bool:
+    """A capital T is more often a temperature, and a t after another word is a tonne."""
+    if re.match(r"t\b|t_", name):
+        return True
+    return _has(_TIME, name)
+
+
 def is_counter(name: str) -> bool:
     return _has(_COUNTER, name) and not _has(_CONCENTRATION, name)
+
+
+def label_word(cell: Cell) -> str:
+    """The form in which a class's words are compared: `Barren.` is `barren`."""
+    word = fold(cell)
+    return word.rstrip(".,;: ") or word
 
 
 def listed(names: Sequence[str], most: int = 100) -> str:
@@ -68,6 +82,9 @@ def find_column(names: Sequence[str], wanted: str, setting: str) -> int:
     def without_unit(name: str) -> str:
         return letters(re.split(r"[(\[]", name)[0])
 
+    def first_word(name: str) -> str:
+        return letters(name.partition(" ")[0])
+
     def as_written(name: str) -> str:
         return re.sub(r" \(column \d+\)$", "", name)
 
@@ -76,6 +93,7 @@ def find_column(names: Sequence[str], wanted: str, setting: str) -> int:
         (fold, fold(wanted)),
         (letters, letters(wanted)),
         (without_unit, letters(wanted)),
+        (first_word, letters(wanted) if not wanted.isdecimal() else ""),
     ):
         found = [at for at, name in enumerate(names) if word and form(name) == word]
         if len(found) == 1:

@@ -107,13 +107,16 @@ def extract(
     missing: str = "",
     decimal: str = "auto",
     rich: str = "",
+    dates: str = "auto",
 ) -> Points:
     """The rows that have a number in each chosen column."""
     for role, index in chosen.items():
         first = next(other for other in chosen if chosen[other] == index)
         if first != role:
             raise InputError(f"{first} and {role} are both column '{table.names[index]}'.", role)
-    columns = [read_column(table, chosen[r], roles[r], missing, decimal, rich) for r in roles]
+    columns = [
+        read_column(table, chosen[r], roles[r], missing, decimal, rich, dates) for r in roles
+    ]
     kept = np.ones(len(table.rows), bool)
     skipped = dict(table.skipped)
     for column in columns:

@@ -1,14 +1,34 @@
 """Which column of a table is x, which y and which the value."""
 
+from collections import Counter
 from collections.abc import Mapping
+from difflib import get_close_matches
+
+import numpy as np
 
 from sgdviz.data.cells import DATE, fold, is_gap, number
-from sgdviz.data.names import KINDS, coordinate, find_column, is_counter, is_value, listed
+from sgdviz.data.date_columns import has_compact_dates
+from sgdviz.data.names import (
+    KINDS,
+    POOR_WORDS,
+    RICH_WORDS,
+    axis_of,
+    coordinate,
+    find_column,
+    is_counter,
+    is_time,
+    is_value,
+    label_word,
+    listed,
+)
 from sgdviz.data.table import Table
 from sgdviz.errors import InputError
+from sgdviz.maths.arrays import Array
 
 SURVEY = {"x": "place", "y": "place", "value": "grade"}  # each setting, and how it is read
 SERIES = {"x": "place", "y": "measure"}
+
+_MOST_WORDS = 6  # in a column that may be meant as labels
 
 Roles = Mapping[str, str]
 
@@ -16,17 +36,25 @@ Roles = Mapping[str, str]
 def usable_columns(table: Table, role: str) -> list[int]:
     """The columns of numbers, and for a grade also those of two words."""
 
-    def two_words(index: int) -> bool:
-        return len({fold(cell) for cell in table.sample(index) if not is_gap(cell)}) == 2
-
     if role != "grade":
         return list(table.numeric)
     units = table.numeric
     return [
         at
         for at in range(len(table.names))
-        if (units[at] != DATE if at in units else two_words(at))
+        if (units[at] != DATE if at in units else _holds_labels(table, at))
     ]
+
+
+def _holds_labels(table: Table, index: int) -> bool:
+    """A further word must not hide the labels, or another column would be taken for them."""
+    counts = Counter(label_word(cell) for cell in table.sample(index) if not is_gap(cell))
+    if len(counts) <= 2 or len(counts) > _MOST_WORDS:
+        return len(counts) == 2
+    usual = [word for word, _ in counts.most_common(2)]
+    known = all(word in RICH_WORDS | POOR_WORDS for word in usual)
+    misspelt = all(get_close_matches(word, usual, cutoff=0.8) for word in counts)
+    return is_value(table.names[index]) or known or misspelt
 
 
 def propose(
@@ -39,6 +67,10 @@ def propose(
     for axis, at in _named_axes(table, chosen).items():
         if at not in chosen.values():
             chosen.setdefault(axis, at)
+    if "value" not in roles and "x" not in chosen:
+        time = _time_column(table, set(chosen.values()))
+        if time is not None:
+            chosen["x"] = time
     guessed = []
     for role in roles:
         if role not in chosen:
@@ -46,6 +78,53 @@ def propose(
             if not sure:
                 guessed.append(role)
     return {role: chosen[role] for role in roles}, guessed
+
+
+def rival_notes(
+    table: Table, roles: Roles, chosen: Mapping[str, int], given: Mapping[str, str]
+) -> list[str]:
+    """A sentence for each column that was proposed where another could have been meant."""
+    notes = []
+    for role, at in chosen.items():
+        if given.get(role):
+            continue
+        rivals = [o for o in usable_columns(table, roles[role]) if o not in chosen.values()]
+        if role != "value" and axis_of(table.names[at]) == role:
+            rivals = [other for other in rivals if axis_of(table.names[other]) == role]
+        elif role == "x" and "value" not in roles and is_time(table.names[at]):
+            rivals = [other for other in rivals if is_time(table.names[other])]
+            if chosen["y"] < at and not given.get("y"):
+                rivals.append(chosen["y"])
+        if rivals:
+            others = listed([table.names[other] for other in rivals], 4)
+            notes.append(f"'{table.names[at]}' is taken for {role}, rather than {others}.")
+    return notes
+
+
+def _time_column(table: Table, taken: set[int]) -> int | None:
+    """The column that a series runs over: dates, or a time that does not go back.
+
+    A first column that also rises keeps its place unless the time is evenly spaced, since the
+    time may be what was measured.
+    """
+    free = [at for at in table.numeric if at not in taken]
+    for at in free:
+        if table.numeric[at] == DATE or has_compact_dates(table, at):
+            return at
+    for at in free:
+        steps = _steps(table, at)
+        if not is_time(table.names[at]) or not ((steps >= 0).all() or (steps <= 0).all()):
+            continue
+        even = np.allclose(steps, steps[:1], rtol=0.02, atol=0)
+        if steps.any() and (at == free[0] or even or not (_steps(table, free[0]) > 0).all()):
+            return at
+    return None
+
+
+def _steps(table: Table, index: int) -> Array:
+    found = [number(cell) for cell in table.sample(index)]
+    with np.errstate(all="ignore"):
+        return np.diff([reading.value() for reading in found if reading])
 
 
 def _named_axes(table: Table, chosen: Mapping[str, int]) -> dict[str, int]:
@@ -74,6 +153,8 @@ def _next_column(
     taken = set(chosen.values())
     wanted = len(roles) - len(chosen)
     free = [at for at in usable_columns(table, roles[role]) if at not in taken]
+    if "value" in roles:  # a date is no place on a map
+        free = [at for at in free if table.numeric.get(at) != DATE]
     if not free and roles[role] == "grade":  # so that its reading can say what is wrong
         free = [at for at in range(len(table.names)) if at not in taken][-1:]
     if not free:

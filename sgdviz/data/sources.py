@@ -6,7 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError
@@ -30,10 +30,20 @@ PASTED = "pasted text"
 SPACE = " "
 SEPARATORS = ("\t", ";", "|", ",", SPACE)
 
+COMMENT_MARKS = ("#", "//", "%", "!")
+# Ends every refusal of a table's structure.
+CHOOSE_LINES = (
+    "To say where the table is, click its first and last line in the import dialog, "
+    "or set lines to [first, last]."
+)
+
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _WORD = re.compile(r'"([^"]*)"|([<>] ?[^ \t]+|[^ \t]+)')
 _RUN_OF_NUMBERS = re.compile(r"[-+<\d.,eE]*\d[.,]?[ \t;|,]+[-+<.]?\d[-+<\d.,eE \t;|]*")
+
+
+Lines = tuple[int, ...]  # the first and the last, or only the first; none is the whole sheet
 
 
 class Row(NamedTuple):
@@ -51,30 +61,64 @@ class Worksheet:
     names: tuple[str, ...] = ()  # of the columns, where the format declares them
     name: str = ""
     siblings: tuple[str, ...] = ()  # every sheet of the workbook
+    text: Sequence[str] = ()  # every line of the whole sheet, as it is written
+    lines: Lines = ()  # the first and the last line that were asked for
 
 
-def sheets(source: Path | str, wanted: str = "") -> Iterator[Worksheet]:
+def sheets(source: Path | str, wanted: str = "", lines: Lines = ()) -> Iterator[Worksheet]:
     """The wanted sheet of a file or of pasted text, or else each visible sheet in turn."""
     if isinstance(source, str):
         if len(source) > MOST_MEGABYTES * 10**6:
             raise InputError(f"The {PASTED} is larger than the limit of {MOST_MEGABYTES} MB.")
-        yield _split(source, f"The {PASTED}")
+        yield _split(source, f"The {PASTED}", lines)
         return
     content = read_bytes(source, MOST_MEGABYTES)
     if content.startswith((_ZIP, _OLD_EXCEL)):
-        yield from _workbook(content, source.name, wanted)
+        for sheet in _workbook(content, source.name, wanted):
+            whole = _as_text(sheet.rows)
+            first, last = _bounds(lines, len(whole))
+            rows = [row for row in sheet.rows if first <= row.line <= last]
+            yield replace(sheet, rows=rows, text=whole, lines=lines)
         return
     if wanted:
         raise InputError(f"{source.name} is text, so it has no sheet '{wanted}'.", "sheet")
+    yield _split(_decoded(content, source.name), source.name, lines)
 
+
+def written_lines(source: Path | str, sheet: str = "") -> Sequence[str]:
+    """Every line of a text, or every row of a sheet, however little of a table it makes."""
+    if isinstance(source, str):
+        return _lines_of(source, f"The {PASTED}")
+    content = read_bytes(source, MOST_MEGABYTES)
+    if content.startswith((_ZIP, _OLD_EXCEL)):
+        return next((found.text for found in sheets(source, sheet)), ())
+    return _lines_of(_decoded(content, source.name), source.name)
+
+
+def _as_text(rows: list[Row]) -> list[str]:
+    """The start of each of a workbook's rows, for showing."""
+    lines = ["" for _ in range(rows[-1].line if rows else 0)]
+    for row in rows:
+        cells = (f"{cell:.8g}" if isinstance(cell, float) else cell for cell in row.cells[:12])
+        lines[row.line - 1] = " | ".join(cells)
+    return lines
+
+
+def _bounds(lines: Lines, count: int) -> tuple[int, int]:
+    first = lines[0] if lines else 1
+    last = lines[1] if len(lines) > 1 else count
+    return first, last
+
+
+def _decoded(content: bytes, source: str) -> str:
     from bs4 import UnicodeDammit
 
     decoded = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
     if "\0" in decoded.rstrip("\0"):
         raise InputError(
-            f"{source.name} is not readable text or a workbook. Save it as UTF-8 CSV or xlsx."
+            f"{source} is not readable text or a workbook. Save it as UTF-8 CSV or xlsx."
         )
-    yield _split(decoded, source.name)
+    return decoded
 
 
 def _check_size(source: str, rows: int, columns: int, cells: int) -> None:
@@ -146,37 +190,53 @@ def _filled(row: Row) -> bool:
     return any(cell != "" for cell in row.cells)
 
 
-def _split(text: str, source: str) -> Worksheet:
+def _lines_of(text: str, source: str) -> list[str]:
     text = text.lstrip("\ufeff").rstrip("\x1a\0").replace("\r\r\n", "\n")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     _check_size(source, text.count("\n") // 4, 0, 0)  # blank lines are allowed for
-    lines = text.split("\n")
+    return text.removesuffix("\n").split("\n")
+
+
+def _split(text: str, source: str, wanted: Lines) -> Worksheet:
+    whole = _lines_of(text, source)
+    first, last = _bounds(wanted, len(whole))
+    names = _gslib_names(whole)
+    if names:
+        first = max(first, len(names) + 3)
+    lines = whole[first - 1 : last]
     written = [line for line in lines if line.strip(" \t,;")]
     _check_size(source, len(written), 0, 0)
     if max(map(len, written), default=0) > 100 * MOST_COLUMNS:
         raise InputError(f"{source} has a line of over {100 * MOST_COLUMNS:,} characters.")
-    if names := _gslib_names(lines):
-        rows = _rows(lines[len(names) + 2 :], SPACE, source, len(names) + 2)
-        return Worksheet(source, rows, SPACE, names)
-    numeric = [line[:2000] for line in written[:2000] if re.search(r"\d", line)]
-    separator = _separator(numeric[:: len(numeric) // 100 + 1])
-    rows = _rows(lines, separator, source)
+    separator = _separator(_telling_lines(written))
+    if names and separator == "\t":  # GSLIB mixes tabs with spaces
+        separator = SPACE
+    rows = _rows(lines, separator, source, first - 1)
     if separator == "\t" and _aligned_with_tabs(rows):
         rows = [Row(line, [cell for cell in cells if cell]) for line, cells in rows]
-    return Worksheet(source, rows, separator)
+    return Worksheet(source, rows, separator, names, text=whole, lines=wanted)
+
+
+def _telling_lines(lines: list[str]) -> list[str]:
+    """About a hundred of those with digits in them, and no comments if there are others."""
+    numeric = [line[:2000] for line in lines[:2000] if re.search(r"\d", line)]
+    plain = [line for line in numeric if not line.lstrip().startswith(COMMENT_MARKS)] or numeric
+    return plain[:: len(plain) // 100 + 1]
 
 
 def _gslib_names(lines: list[str]) -> tuple[str, ...]:
-    """GSLIB has a title, the count of columns, and then one name on each line."""
-    count = re.match(r"\s*(\d{1,3})(\s|$)", lines[1]) if len(lines) > 4 else None
+    """GSLIB has a title, the count of columns, one name on each line, and then the numbers."""
+    count = re.match(r"\s*(\d{1,3})(\s|,*$)", lines[1]) if len(lines) > 3 else None
     if not count:
         return ()
-    names = tuple(line.strip() for line in lines[2 : 2 + int(count[1])])
-    after = next((line for line in lines[2 + len(names) :] if line.strip()), "")
-    wordy = all(
-        name and (len(name.split()) == 1 or not _numbers(_words(name))[1:]) for name in names
-    )
-    return names if wordy and len(_words(after)) == len(names) > 1 else ()
+    names = tuple(" ".join(line[:200].split()).rstrip(",") for line in lines[2 : 2 + int(count[1])])
+    after = next((line[:100_000] for line in lines[2 + len(names) :] if line.strip()), "")
+    for name in names:
+        words = re.split(r"[\s,]+", name)
+        if not name or (len(words) > 1 and 2 * len(_numbers(words)) >= len(words) + 1):
+            return ()
+    fits = len(names) in (len(_words(after)), len(after.split(",")))
+    return names if fits and len(names) > 1 and re.search(r"\d", after) else ()
 
 
 def _words(line: str) -> list[str]:
@@ -217,7 +277,7 @@ def _reader(lines: Iterable[str], separator: str) -> Any:
 def _rows(lines: list[str], separator: str, source: str, before: int = 0) -> list[Row]:
     rows = []
     total = 0
-    for row in _records(lines, separator, source):
+    for row in _records(lines, separator, source, before):
         if any(row.cells):
             total += len(row.cells)
             if total > MOST_CELLS or len(row.cells) > MOST_COLUMNS:
@@ -226,25 +286,40 @@ def _rows(lines: list[str], separator: str, source: str, before: int = 0) -> lis
     return rows
 
 
-def _records(lines: list[str], separator: str, source: str) -> Iterator[Row]:
+def _records(lines: list[str], separator: str, source: str, before: int) -> Iterator[Row]:
     if separator == SPACE:
         yield from (Row(at, _words(line)) for at, line in enumerate(lines, start=1))
         return
     reader = _reader((line + "\n" for line in lines), separator)
     at = 1
+    width = 0
     try:
         for cells in reader:
-            swallowed = lines[at : reader.line_num]
-            if swallowed and any(
-                len(_numbers(line.split(separator))) > 1 and '"' not in line for line in swallowed
-            ):
+            if _swallows_rows(cells, width, lines[at : reader.line_num], separator):
                 raise csv.Error
             yield Row(at, [cell.strip() for cell in cells])
             at = reader.line_num + 1
+            width = len(cells) or width
     except csv.Error:
         raise InputError(
-            f"{source} has a quotation mark on line {at} that is not closed."
+            f"{source} has a quotation mark on line {at + before} that is not closed. "
+            f"{CHOOSE_LINES}",
+            "lines",
         ) from None
+
+
+def _swallows_rows(cells: list[str], width: int, further: list[str], separator: str) -> bool:
+    """Whether a quoted cell that runs on over further lines has taken in rows of the table."""
+
+    def pattern(row: list[str]) -> list[bool]:
+        return [number(cell.strip()) is not None for cell in row]
+
+    inside = [line.split(separator) for line in further if '"' not in line]
+    numeric = [row for row in inside if len(_numbers(row)) > 1]
+    if not numeric:
+        return False
+    well_formed = '"' in further[-1] and len(cells) == width
+    return not well_formed or pattern(cells) in map(pattern, numeric)
 
 
 def _aligned_with_tabs(rows: list[Row]) -> bool:

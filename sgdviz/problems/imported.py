@@ -14,6 +14,8 @@ of its own must include `super().follow(changes)`.
 """
 
 import os
+import re
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
@@ -23,7 +25,7 @@ from pydantic import model_validator
 from sgdviz.data.cells import fold
 from sgdviz.data.names import listed
 from sgdviz.data.points import Points, extract, read_block
-from sgdviz.data.roles import SERIES, SURVEY, Roles, propose, usable_columns
+from sgdviz.data.roles import SERIES, SURVEY, Roles, propose, rival_notes, usable_columns
 from sgdviz.data.sources import PASTED
 from sgdviz.data.table import Table, read_table
 from sgdviz.engine.settings import Settings, setting
@@ -70,14 +72,30 @@ class ImportSettings(Settings):
     missing: str = setting(
         "",
         "Missing code",
-        "A number or word that marks a gap in the file, such as -999. Rows with a suspected code "
-        "are skipped and reported anyway, unless this is `none`.",
+        "A number or word that marks a gap in the file, such as -999, or `negative`. Rows "
+        "with a suspected code are skipped and reported anyway, unless this is `none`.",
         control="none",
     )
     decimal: Literal["auto", "point", "comma"] = setting(
         "auto",
         "Decimal mark",
         "How to read a number such as 1,234 if the rest of the file does not tell.",
+        control="none",
+    )
+    lines: tuple[int, ...] = setting(
+        (),
+        "Lines",
+        "The first and the last line of the file, or row of the sheet, that hold the table, "
+        "counted from 1. The first is the header if it has words. If empty, it is looked for.",
+        low=1,
+        high=10**9,
+        control="none",
+    )
+    dates: Literal["auto", "day_first", "month_first", "none"] = setting(
+        "auto",
+        "Dates",
+        "How to read 03/04/2021 if the other dates do not tell. `none` keeps a number such as "
+        "20210403 as a number.",
         control="none",
     )
     imported: str = setting(
@@ -91,13 +109,19 @@ class ImportSettings(Settings):
     @classmethod
     def reading_defaults(cls) -> dict[str, Any]:
         """The settings that say how a file is read, each at its default."""
-        names = [*cls.ROLES, "sheet", "missing", "decimal", "rich_word"]
+        names = [*cls.ROLES, "sheet", "missing", "decimal", "rich_word", "lines", "dates"]
         return {name: cls.model_fields[name].default for name in names if name in cls.model_fields}
 
     @classmethod
     def points_in(cls, table: Table, chosen: dict[str, int], options: dict[str, Any]) -> Points:
         rich = options.get("rich_word", "")
-        return extract(table, cls.ROLES, chosen, options["missing"], options["decimal"], rich)
+        dates = options.get("dates", "auto")
+        points = extract(
+            table, cls.ROLES, chosen, options["missing"], options["decimal"], rich, dates
+        )
+        return replace(
+            points, notes=(*points.notes, *rival_notes(table, cls.ROLES, chosen, options))
+        )
 
     @classmethod
     def holding(cls, table: Table, points: Points) -> dict[str, Any]:
@@ -108,7 +132,11 @@ class ImportSettings(Settings):
         defaults = self.reading_defaults()
         before = self.values()
         data = str(changes.get("data", before["data"])).strip()
-        given = {name: _as_text(changes[name]) for name in defaults if name in changes}
+        given: dict[str, Any] = {
+            name: _as_text(changes[name]) for name in defaults if name in changes
+        }
+        if "lines" in changes:
+            given["lines"] = read_lines(changes["lines"])
         if data.lower() in self.BUILT_IN:
             for name in given:
                 if given[name] != defaults[name]:
@@ -123,12 +151,18 @@ class ImportSettings(Settings):
             return {}
         path = self._path(data, moved)
         kept = {name: before[name] for name in defaults}
+        if moved and path.name != Path(before["data"]).name:
+            kept |= {"lines": (), "dates": "auto"}  # in another file they would misread it
         if moved and self.imported:
             try:  # the same table in another place, or a newer version of it
                 return self._read(path, kept | given)
             except InputError:
                 kept = defaults
         return self._read(path, kept | given)
+
+    def imported_points(self) -> Series | None:
+        """The imported series or survey, if there is one."""
+        return None
 
     def own_data(self) -> dict[str, Any]:
         if not self.imported:
@@ -150,7 +184,7 @@ class ImportSettings(Settings):
         return path
 
     def _read(self, path: Path, options: dict[str, Any]) -> dict[str, Any]:
-        table = read_table(path, options["sheet"])
+        table = read_table(path, options["sheet"], options["lines"])
         chosen, guessed = propose(table, self.ROLES, options)
         if guessed:
             taken = {at for role, at in chosen.items() if role not in guessed}
@@ -173,6 +207,22 @@ class ImportSettings(Settings):
         return self.holding(table, points)
 
 
+def read_lines(value: Any) -> tuple[int, ...]:
+    """From a list, or from text such as 5-11. One number alone means from there to the end."""
+    if isinstance(value, tuple | list):
+        words = [str(item) for item in value]
+    else:
+        words = re.sub(r"(?<=\d)\s*(?:[-–:,]|to)|[\[\]]", " ", str(value)).split()
+    if len(words) <= 2 and all(re.fullmatch("[1-9][0-9]{0,8}", word) for word in words):
+        lines = tuple(int(word) for word in words)
+        if lines == tuple(sorted(lines)):
+            return lines
+    raise InputError(
+        f"lines must be the table's first and last line, such as [5, 11], not '{value!s:.40}'.",
+        "lines",
+    )
+
+
 def _as_text(value: Any) -> str:
     if isinstance(value, tuple):
         return "; ".join(map(str, value))
@@ -186,6 +236,9 @@ class SeriesSettings(ImportSettings):
 
     def series(self) -> Series | None:
         return _series(self.imported) if self.imported else None
+
+    def imported_points(self) -> Series | None:
+        return self.series()
 
     @model_validator(mode="after")
     def _check_series(self) -> Self:
@@ -216,6 +269,9 @@ class SurveySettings(ImportSettings):
 
     def survey(self) -> Survey | None:
         return _survey(self.imported, self.threshold) if self.imported else None
+
+    def imported_points(self) -> Series | None:
+        return self.survey()
 
     def _forget(self) -> dict[str, Any]:
         return super()._forget() | {"threshold": None}

@@ -34,6 +34,24 @@ class Series(Shared):
         """How many rows were skipped and why, in a sentence."""
         return skipped_text(self.skipped)
 
+    def columns(self) -> dict[str, dict[str, Any]]:
+        """The name and the range of the column behind each setting."""
+        return {
+            role: {"name": self.names[role], "low": float(used.min()), "high": float(used.max())}
+            for role, used in self._used_columns().items()
+        }
+
+    def _used_columns(self) -> dict[str, Array]:
+        return {"x": self.x, "y": self.y}
+
+    def columns_text(self) -> str:
+        """The same, in a sentence."""
+        parts = [
+            f"{role} is '{column['name']:.40}', from {column['low']:.7g} to {column['high']:.7g}"
+            for role, column in self.columns().items()
+        ]
+        return "; ".join(parts) + "."
+
     def summary(self) -> dict[str, Any]:
         """To merge into the topic's summary, so that a run with no window reports the same."""
         return {
@@ -41,6 +59,7 @@ class Series(Shared):
             "skipped_rows": self.skipped_rows,
             "skipped_because": self.skipped,
             "data_notes": list(self.notes),
+            "columns": self.columns(),
         }
 
 
@@ -60,6 +79,9 @@ class Survey(Series):
         """The length on the ground of one unit of x, in units of y."""
         middle = (self.y.min() + self.y.max()) / 2
         return float(np.cos(np.radians(middle))) if self.degrees else 1.0
+
+    def _used_columns(self) -> dict[str, Array]:
+        return super()._used_columns() | {"value": self.grade}
 
     def summary(self) -> dict[str, Any]:
         return {"points": len(self.x), "rich_points": int(self.rich.sum())} | super().summary()

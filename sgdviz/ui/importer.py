@@ -3,29 +3,38 @@
 import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QVBoxLayout, QWidget
 
 from sgdviz.data.cells import text
 from sgdviz.data.sources import PASTED
 from sgdviz.errors import InputError
-from sgdviz.problems.imported import ImportSettings, SeriesSettings, SurveySettings
+from sgdviz.problems.imported import ImportSettings, SeriesSettings, SurveySettings, read_lines
 from sgdviz.problems.preview import WORKBOOKS, Preview, Previewer
 from sgdviz.problems.survey import Survey
 from sgdviz.ui.dialogs import ask_path
 from sgdviz.ui.previews import PointsPreview, TablePreview
+from sgdviz.ui.raw_lines import RawLines
+from sgdviz.ui.strips import Switch
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
 from sgdviz.ui.widgets import Button, Check, Combo, column, describe, label, restyle, row
 
 TABLES = (".csv", ".tsv", ".txt", ".dat", ".xyz", ".gslib", *WORKBOOKS)
 DECIMALS = {"As in the file": "auto", "Point: 1,234.5": "point", "Comma: 1.234,5": "comma"}
+DATES = {
+    "As in the file": "auto",
+    "Day first": "day_first",
+    "Month first": "month_first",
+    "Not dates": "none",
+}
 TYPING = 300  # milliseconds of quiet before a typed value is tried
-LONGEST_MESSAGE = 400
+LONGEST_MESSAGE = 600
 
 
 # Given the survey: the words of a check box, and the settings to import with it while it is ticked.
@@ -107,8 +116,8 @@ class ImportDialog(QDialog):
     def _build(self, survey: bool) -> None:
         theme = self.theme
         specs = self.model.specs()
-        menus = ["sheet", *self.model.ROLES, "decimal"]
-        boxes = ["missing"]
+        menus = ["sheet", *self.model.ROLES, "decimal", "dates"]
+        boxes = ["missing", "lines"]
         if survey:
             menus.append("rich_word")
             boxes.append("threshold")
@@ -121,7 +130,17 @@ class ImportDialog(QDialog):
             box.setMaxLength(60)
             box.textEdited.connect(partial(self._typed, name))
         fields: dict[str, QWidget] = {**self.menus, **self.boxes}
-        order = ("sheet", "x", "y", "value", "threshold", "rich_word", "missing", "decimal")
+        order = (
+            "sheet",
+            "x",
+            "y",
+            "value",
+            "threshold",
+            "rich_word",
+            "missing",
+            "decimal",
+            "dates",
+        )
         self._fields: dict[str, tuple[QWidget, QWidget]] = {}
         form = self._form = QGridLayout()
         form.setHorizontalSpacing(theme.px(0.7))
@@ -148,7 +167,10 @@ class ImportDialog(QDialog):
         self.cancel.setAutoDefault(False)
         self.setFocus()  # not on Cancel, the only control that works at first, so Enter imports
         self.confirm.setDefault(True)
-        pictures = row(self.table, self.plot, gap=theme.px(1))
+        read = column(self.table, self.plot, gap=theme.px(0.6))
+        read.setStretch(0, 2)
+        read.setStretch(1, 3)
+        pictures = row(self._lines_part(), read, gap=theme.px(1))
         pictures.setStretch(0, 1)
         pictures.setStretch(1, 1)
         buttons = column(None, row(self.cancel, self.confirm))
@@ -160,7 +182,61 @@ class ImportDialog(QDialog):
         whole.insertWidget(2, self.suggestion)
         whole.setContentsMargins(*[theme.px(1)] * 4)
         self.setLayout(whole)
-        self.resize(theme.px(72), theme.px(44))
+        self.resize(theme.px(80), theme.px(47))
+
+    def _lines_part(self) -> QVBoxLayout:
+        theme = self.theme
+        self.raw = RawLines(theme)
+        self.raw.line_clicked.connect(self._line_clicked)
+        self._clicks_set = "first"
+        ends = {"first line": "first", "last line": "last"}
+        self.ends = Switch(theme, ends, "Which end of the table a click sets.", self._choose_end)
+        self.ends.display(self._clicks_set)
+        self.automatic = Button("Find", self._find_table, "Look for the table again.")
+        for button in (self.automatic, *self.ends.buttons.values()):
+            button.setAutoDefault(False)
+        box = self.boxes["lines"]
+        box.setFixedWidth(theme.px(8))
+        describe(box, "Lines", self.model.specs()["lines"].help)
+        top = row(
+            label(theme, "A click sets the", "muted", 0.92), self.ends, None, box, self.automatic
+        )
+        return column(top, self.raw, gap=theme.px(0.3))
+
+    def _choose_end(self, end: str) -> None:
+        self._clicks_set = end
+        self.ends.display(end)
+
+    def _line_clicked(self, line: int) -> None:
+        """The first click sets where the table begins, and the next one where it ends."""
+        first, last = self.preview.span()
+        with suppress(InputError):
+            chosen = read_lines(self.choices.get("lines", ""))
+            first = chosen[0] if chosen else first
+            last = chosen[1] if len(chosen) > 1 else last
+        if self._clicks_set == "last" and line > first:
+            last = line
+            self._choose_end("first")
+        else:
+            first = line
+            last = last if last > line else len(self.preview.text)
+            self._choose_end("last")
+        self.boxes["lines"].setText(f"{first}–{last}")
+        self._set_lines(self.boxes["lines"].text())
+        self._try()
+
+    def _find_table(self) -> None:
+        self.boxes["lines"].clear()
+        self._choose_end("first")
+        self._set_lines("")
+        self._try()
+
+    def _set_lines(self, lines: str) -> None:
+        """Other lines may have other columns, and are lines of the sheet that is shown."""
+        self._forget(*self.model.ROLES, "threshold", "rich_word")
+        self.choices["lines"] = lines
+        if self.preview.sheet:
+            self.choices["sheet"] = self.preview.sheet
 
     @property
     def busy(self) -> bool:
@@ -168,7 +244,8 @@ class ImportDialog(QDialog):
 
     def _picked(self, name: str, index: int) -> None:
         if name == "sheet":
-            self._forget(*self.model.ROLES)
+            self._forget(*self.model.ROLES, "lines")
+            self.boxes["lines"].clear()
         elif name in self.model.ROLES:  # the others stay, but for one that held this column
             names = self.preview.table.names if self.preview.table else ()
             held = {role: names[at] for role, at in self.preview.chosen.items()}
@@ -185,7 +262,10 @@ class ImportDialog(QDialog):
             self.choices.pop(name, None)
 
     def _typed(self, name: str, typed: str) -> None:
-        self.choices[name] = typed.strip()
+        if name == "lines":
+            self._set_lines(typed.strip())
+        else:
+            self.choices[name] = typed.strip()
         self._typing.start()
 
     def _try(self) -> None:
@@ -224,12 +304,15 @@ class ImportDialog(QDialog):
                 role, [(names[at], names[at]) for at in usable], names[chosen] if usable else ""
             )
         self._offer("decimal", list(DECIMALS.items()), self.choices.get("decimal", "auto"))
+        self._offer("dates", list(DATES.items()), self.choices.get("dates", "auto"))
+        compact = found is not None and any("set dates" in note for note in found.notes)
         fault = preview.error.setting if preview.error else None
         hidden = {
             "sheet": len(preview.sheets) < 2,
             "threshold": bool(preview.words),
             "rich_word": not preview.words,
             "decimal": fault != "decimal" and "decimal" not in self.choices,
+            "dates": fault != "dates" and "dates" not in self.choices and not compact,
         }
         for place, (name, widgets) in enumerate(self._fields.items()):
             for widget in widgets:
@@ -243,6 +326,8 @@ class ImportDialog(QDialog):
             self.boxes["threshold"].setPlaceholderText(text(found.threshold))
             if "threshold" not in self.choices:
                 self.boxes["threshold"].setText(text(found.threshold))
+        self.boxes["lines"].setPlaceholderText("{}–{}".format(*preview.span()))
+        self.raw.display(preview)
         self.table.display(preview.table, preview.chosen)
         self.plot.display(found)
         self.confirm.setEnabled(found is not None)
@@ -272,7 +357,7 @@ class ImportDialog(QDialog):
             headline = f"{len(found.x):,} points"
             if isinstance(found, Survey):
                 headline += f": {found.rich.sum():,} rich and {(~found.rich).sum():,} poor"
-            message = " ".join([found.account(), *found.notes])
+            message = " ".join([found.columns_text(), found.account(), *found.notes])
             if preview.guessed:
                 guessed = " and ".join(preview.guessed)
                 message += f" Check the column for {guessed}, which is a guess."
