@@ -15,7 +15,7 @@ from sgdviz.engine.scene import Scene, save_scene
 from sgdviz.errors import InputError
 from sgdviz.lessons.lesson import Lesson, read_file
 from sgdviz.problems.imported import ImportSettings
-from sgdviz.ui.dialogs import ask_path
+from sgdviz.ui.dialogs import ask_choice, ask_path
 
 SCENES = "Scenes and lessons (*.toml);;All files (*)"
 
@@ -72,7 +72,7 @@ class Documents:
 
     def recover(self, path: Path) -> None:
         """Open a scene that was set aside. The one that it replaces is set aside in turn."""
-        scene = catalog.find_scene(path)
+        scene = self.memory.read(path)
         self.teacher.close()
         self.window.open_scene(scene)
 
@@ -97,14 +97,27 @@ class Documents:
         self.window.worker.submit(save, saved)
 
     def open_data(self, source: Path | str | None) -> None:
-        """In this tab if it takes data of that kind, and otherwise in the last tab that does."""
-        for name in (self.window.current, *reversed(catalog.ENTRIES)):
-            if catalog.ENTRIES[name].view.takes(source):
-                if name != self.window.current:
-                    self.teacher.close()
-                    self.window.select(name)
-                self.window.page.view.open_data(source)
-                return
+        """In this tab if it takes data of that kind. Otherwise ask, if several tabs do."""
+        if catalog.ENTRIES[self.window.current].view.takes(source):
+            self._open_in(self.window.current, source)
+            return
+        takers = [entry for entry in catalog.ENTRIES.values() if entry.view.takes(source)]
+        if len(takers) == 1:
+            self._open_in(takers[0].name, source)
+        elif takers:
+            choices = {
+                entry.title: (entry.about, partial(self._open_in, entry.name, source))
+                for entry in takers
+            }
+            ask_choice(self.window, self.window.theme, "Which tab is this data for?", choices)
+        else:
+            raise InputError("No tab can open that kind of file.")
+
+    def _open_in(self, topic: str, source: Path | str | None) -> None:
+        if topic != self.window.current:
+            self.teacher.close()
+            self.window.select(topic)
+        self.window.page.view.open_data(source)
 
     def paste(self) -> None:
         self.receive(QGuiApplication.clipboard().mimeData())

@@ -14,8 +14,9 @@ from typing import Any
 from platformdirs import user_state_path
 
 from sgdviz import catalog
+from sgdviz.app.stored_scenes import read_stored, remove_unused_texts, stored_text
 from sgdviz.data.files import read_bytes, write_bytes, write_text
-from sgdviz.engine.scene import MOST_MEGABYTES, Scene, scene_text
+from sgdviz.engine.scene import MOST_MEGABYTES, Scene
 from sgdviz.errors import InputError
 
 MOST_RECENT = 8
@@ -74,6 +75,10 @@ class Memory:
         path = self._path(topic)
         return read_bytes(path, MOST_MEGABYTES) if os.path.lexists(path) else None
 
+    def read(self, path: Path) -> Scene:
+        """A scene in the state folder."""
+        return read_stored(path, self.folder)
+
     def recall(self, topic: str) -> Scene | None:
         """The tab's last scene. A file that cannot be read is reported, and never overwritten."""
         path = self._path(topic)
@@ -81,7 +86,7 @@ class Memory:
             content = self._stored(topic)
             if content is None:
                 return None
-            scene = catalog.find_scene(path)
+            scene = self.read(path)
         except InputError as error:
             self._unreadable.add(topic)
             advice = f"To have this tab remembered again, move or delete {path}."
@@ -94,7 +99,7 @@ class Memory:
     def peek(self, topic: str) -> Scene | None:
         """The tab's last scene, if it can be read, for a window that is not going to show it."""
         try:
-            scene = catalog.find_scene(self._path(topic))
+            scene = self.read(self._path(topic))
         except InputError:
             return None
         return scene if scene.topic == topic else None
@@ -113,10 +118,10 @@ class Memory:
             if stored is not None and stored != self._seen.get(topic):
                 if not edited:
                     return
-                other = catalog.find_scene(self._path(topic))
+                other = self.read(self._path(topic))
                 self._set_aside(other)
-            content = scene_text(scene).encode(errors="replace")
             self.folder.mkdir(parents=True, exist_ok=True)
+            content = stored_text(scene, self.folder).encode(errors="replace")
             write_bytes(self._path(topic), content)
             self._seen[topic] = content
 
@@ -135,10 +140,11 @@ class Memory:
         folder = self.folder / "replaced"
         folder.mkdir(parents=True, exist_ok=True)
         kind = "data" if has_data else "settings"
-        write_text(folder / f"{scene.topic}-{kind}-{digest}.toml", scene_text(scene))
+        write_text(folder / f"{scene.topic}-{kind}-{digest}.toml", stored_text(scene, self.folder))
         alike = [s for s in self.replaced() if s.topic == scene.topic and s.has_data == has_data]
         for old in alike[MOST_REPLACED:]:
             old.path.unlink(missing_ok=True)
+        remove_unused_texts(self.folder)
 
     def replaced(self) -> list[ReplacedScene]:
         """The scenes that were set aside, the newest first."""

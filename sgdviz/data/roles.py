@@ -22,6 +22,7 @@ from sgdviz.data.names import (
     listed,
 )
 from sgdviz.data.table import Table
+from sgdviz.data.wording import counted
 from sgdviz.errors import InputError
 from sgdviz.maths.arrays import Array
 
@@ -96,7 +97,9 @@ def rival_notes(
             if chosen["y"] < at and not given.get("y"):
                 rivals.append(chosen["y"])
         if rivals:
-            others = listed([table.names[other] for other in rivals], 4)
+            others = listed([table.names[other] for other in rivals[:3]])
+            if len(rivals) > 3:
+                others += f" or {counted(len(rivals) - 3, 'other')}"
             notes.append(f"'{table.names[at]}' is taken for {role}, rather than {others}.")
     return notes
 
@@ -164,15 +167,21 @@ def _next_column(
             role,
         )
     spare = len({*usable_columns(table, list(roles.values())[-1])} - taken) - wanted
-    counters = [at for at in free if _counts_rows(table, at)][: max(spare, 0)]
-    free = [at for at in free if at not in counters] or free
+    unlikely = [at for at in free if _counts_rows(table, at) or _is_constant(table, at)][
+        : max(spare, 0)
+    ]
+    free = [at for at in free if at not in unlikely] or free
     values = []
     if wanted == 1:  # the last role is the value, and so not a coordinate
         values = [at for at in free if is_value(table.names[at])]
         others = [at for at in free if at not in table.numeric or not coordinate(table.names[at])]
         free = values or others or free
     numbered = roles[role] == "grade" and is_counter(table.names[free[0]])
-    return free[0], len(values) == 1 or not (spare > len(counters) or numbered)
+    return free[0], len(values) == 1 or not (spare > len(unlikely) or numbered)
+
+
+def _is_constant(table: Table, index: int) -> bool:
+    return all(row.cells[index] == table.rows[0].cells[index] for row in table.rows)
 
 
 def _counts_rows(table: Table, index: int) -> bool:

@@ -55,7 +55,9 @@ class NoTable(InputError):
     """The sheet has no columns of numbers."""
 
 
-def read_table(source: Path | str, sheet: str = "", lines: Lines = ()) -> Table:
+def read_table(
+    source: Path | str, sheet: str = "", lines: Lines = (), fewest_columns: int = 2
+) -> Table:
     """The table in a file or in pasted text. Of a workbook's sheets, the first that has one.
 
     `lines` are the first and the last that hold the table. Without them, it is looked for.
@@ -63,7 +65,7 @@ def read_table(source: Path | str, sheet: str = "", lines: Lines = ()) -> Table:
     refusals = []
     for candidate in sheets(source, sheet, lines):
         try:
-            return _find(candidate)
+            return _find(candidate, fewest_columns)
         except NoTable as refusal:
             refusals.append(refusal)
     raise refusals[0] if refusals else NoTable("The workbook has no visible sheet.")
@@ -80,7 +82,7 @@ def _is_word(cell: Cell) -> bool:
 class _Shape:
     """Which columns hold numbers, and in what unit."""
 
-    def __init__(self, rows: list[Row], spaced: bool) -> None:
+    def __init__(self, rows: list[Row], spaced: bool, fewest_columns: int) -> None:
         """Where spaces part the cells, every sentence with a number in it looks like a row."""
         self.spaced = spaced
         sample = [row for row in _spread(rows) if any(map(number, row.cells))]
@@ -88,7 +90,9 @@ class _Shape:
         for row in sample:
             share = sum(1 for cell in row.cells if number(cell)) / len(row.cells)
             votes[len(row.cells)] += share**2 if spaced else 1
-        self.width = max(votes, key=lambda width: (width > 1, votes[width], width), default=0)
+        self.width = max(
+            votes, key=lambda width: (width >= fewest_columns, votes[width], width), default=0
+        )
         if spaced:
             sample = [row for row in sample if len(row.cells) == self.width]
         self.units: dict[int, str] = {}
@@ -130,16 +134,17 @@ def _structure(message: str, kind: type[InputError] = InputError) -> InputError:
     return kind(f"{message} {CHOOSE_LINES}", "lines")
 
 
-def _find(sheet: Worksheet) -> Table:
+def _find(sheet: Worksheet, fewest_columns: int) -> Table:
     if not sheet.rows and sheet.lines:
         last = len(sheet.text)
         raise _structure(f"{sheet.source} has nothing on those lines, of {last:,}.", NoTable)
     if not sheet.rows:
         raise NoTable(f"{sheet.source} is empty.")
     rows, comments = _without_comments(sheet.rows)
-    shape = _Shape(rows, sheet.separator == SPACE)
-    if shape.width < 2 or not shape.units:
-        message = f"{sheet.source} has no table of two or more columns with numbers in it."
+    shape = _Shape(rows, sheet.separator == SPACE, fewest_columns)
+    if shape.width < fewest_columns or not shape.units:
+        wanted = "table of two or more columns" if fewest_columns > 1 else "column"
+        message = f"{sheet.source} has no {wanted} with numbers in it."
         raise _structure(message, NoTable)
     header = _choose_header(sheet, rows, comments, shape)
     above = [row for row in rows[:DEEPEST_HEADER] if header and row.line <= header.line]
@@ -203,12 +208,20 @@ def _choose_header(
     at = _header(rows, shape)
     if at is not None:
         return rows[at]
+    candidates = []
     for comment in comments[:1] if sheet.lines else reversed(comments):
         bare = _unmarked(comment, shape)
-        fits = len(_words_of(sheet, bare, rows, shape.width)) == shape.width
-        if fits and shape.words(bare) > shape.numbers(bare) and len(bare.cells) > 1:
-            return bare
-    return None
+        wordy = shape.words(bare) > shape.numbers(bare) and len(bare.cells) >= min(shape.width, 2)
+        if wordy and len(_words_of(sheet, bare, rows, shape.width)) == shape.width:
+            candidates.append(bare)
+    named = [row for row in candidates if not _holds_units(row)]
+    return next(iter(named or candidates), None)
+
+
+def _holds_units(row: Row) -> bool:
+    words = [fold(cell) for cell in row.cells if cell != ""]
+    units = [word for word in words if _UNIT.fullmatch(word)]
+    return 2 * len(units) > len(words) or len(set(units)) < len(units) - 1
 
 
 def _unmarked(comment: Row, shape: _Shape) -> Row:
@@ -347,7 +360,9 @@ def _fit(
         cells = row.cells
         reason = ""
         if len(cells) <= first or not number(cells[first]):
-            if tuple(map(fold, cells)) in repeats or (len(cells) < 2 and not shape.numbers(row)):
+            if tuple(map(fold, cells)) in repeats or (
+                len(cells) < min(width, 2) and not shape.numbers(row)
+            ):
                 continue
             if not sheet.lines and _starts_a_table(body, at, shape):
                 raise _two_tables(sheet, body, at, shape)

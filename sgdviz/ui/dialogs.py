@@ -1,12 +1,14 @@
 """Dialogs that never block the event loop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QLayout, QWidget
 
-from sgdviz.ui.widgets import Button, column, row
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.widgets import Button, column, label, row
 
 
 def ask_path(
@@ -28,6 +30,35 @@ def ask_path(
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()
+
+
+def ask_choice(
+    parent: QWidget,
+    theme: Theme,
+    question: str,
+    choices: Mapping[str, tuple[str, Callable[[], object]]],
+) -> None:
+    """A button for each choice, with a line about it and its action."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(question)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def choose(action: Callable[[], object]) -> None:
+        dialog.accept()
+        action()
+
+    grid = QGridLayout()
+    grid.setSpacing(theme.px(0.7))
+    for line, (text, (about, action)) in enumerate(choices.items()):
+        grid.addWidget(Button(text, partial(choose, action), about), line, 0)
+        grid.addWidget(label(theme, about, "muted"), line, 1)
+    whole = column(label(theme, question, size=1.15, bold=True), gap=theme.px(1))
+    whole.addLayout(grid)
+    whole.addLayout(row(None, Button("Cancel", dialog.reject)))
+    margin = theme.px(1.2)
+    whole.setContentsMargins(margin, margin, margin, margin)
+    dialog.setLayout(whole)
     dialog.open()
 
 

@@ -4,13 +4,14 @@ import os
 import stat
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from sgdviz import api, catalog
+from sgdviz import api
 from sgdviz.app.memory import MOST_REPLACED, Memory
 from sgdviz.app.shell import Shell
 from sgdviz.cli import main
@@ -29,7 +30,7 @@ def remembered():
 
 
 def set_aside():
-    return [catalog.find_scene(scene.path) for scene in Memory().replaced()]
+    return [Memory().read(scene.path) for scene in Memory().replaced()]
 
 
 def at_the_drawing(open_tab):
@@ -109,6 +110,21 @@ def test_mere_settings_never_push_a_drawing_out():
         memory.set_aside(api.compose("minerals", {"hidden": [units + 1, 7]}))
     assert len(memory.replaced()) == MOST_REPLACED + 1
     assert drawing() in set_aside()
+
+
+def test_a_long_import_is_written_once_however_the_step_moves(monkeypatch):
+    monkeypatch.setattr("sgdviz.app.stored_scenes.LONGEST_INLINE", 1000)
+    memory, scene = Memory(), api.compose("minerals", {"data": SURVEY})
+    scene = replace(scene, pins=(scene,))
+    memory.keep(scene)
+    (text,) = memory.folder.glob("stored-*")
+    written = text.stat()
+    memory.keep(replace(scene, step=5))
+    memory.set_aside(scene)
+    assert (text.stat().st_ino, text.stat().st_mtime_ns) == (written.st_ino, written.st_mtime_ns)
+    assert scene.settings.imported not in (memory.folder / "minerals.toml").read_text()
+    assert remembered() == replace(scene, step=5)
+    assert set_aside() == [scene]
 
 
 def test_pins_and_zoom_are_remembered(open_tab):

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from sgdviz import catalog
 from sgdviz.app.memory import Memory
 from sgdviz.app.shell import Shell
+from sgdviz.ui.importer import ImportDialog
 from sgdviz.ui.theme import Theme
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -135,12 +136,15 @@ def test_a_dropped_bad_file_gets_a_message_and_is_left_alone(open_tab, tmp_path,
     assert (tab.frame.step, path.read_text()) == (5, text)
 
 
-def test_pasted_cells_go_to_the_mineral_map(open_tab):
+def test_cells_pasted_on_a_tab_that_takes_no_data_go_where_the_user_says(open_tab):
     tab = open_tab()
     QGuiApplication.clipboard().setText("x\ty\tgrade\n1\t2\t3\n2\t1\t5\n3\t3\t9\n4\t0\t1\n")
     tab.key(Key.Key_V, CTRL)
-    assert tab.window.current == "minerals"
-    tab.window.findChild(QDialog).reject()
+    assert tab.window.current == "lms"
+    buttons = tab.window.findChild(QDialog).findChildren(QAbstractButton)
+    tab.click(next(button for button in buttons if button.text() == "Approximation"))
+    assert tab.window.current == "approx"
+    tab.window.findChild(ImportDialog).reject()
 
 
 def reopened(qtbot):

@@ -114,3 +114,34 @@ def test_a_slow_reading_blocks_nothing_and_can_be_cancelled(open_tab, monkeypatc
     release.set()
     tab.until(lambda: not reading())
     assert tab.settings.series() is None
+
+
+TWO_TABLES = (
+    "Well,X,Y\nW7,152,463\nW8,150,461\n\nDepth,Level,\n210,95,\n214,lost,\n222,83,\n231,74,\n"
+)
+
+
+def test_clicks_on_the_lines_say_where_the_table_is(open_tab):
+    tab = open_tab("approx")
+    dialog = paste(tab, TWO_TABLES)
+    assert "click its first and last line" in dialog.message.text()
+    raw = dialog.raw
+    for line in (5, 8):
+        tab.click(raw.viewport(), raw.visualRect(raw.model().index(line - 1, 0)).center())
+        settled(tab)
+    marks = [raw.model().index(row, 0).data() for row in range(9)]
+    assert marks == [*["left out"] * 3, "", "header", "used", "skipped", "used", "left out"]
+    said = "x is 'Depth', from 210 to 222; y is 'Level', from 83 to 95."
+    assert said in dialog.message.text()
+    tab.click(dialog.confirm)
+    assert tab.settings.lines == (5, 8)
+    assert said in tab.page.banner.message.text()
+
+
+def test_dates_with_two_readings_are_asked_about(open_tab):
+    tab = open_tab("approx")
+    dialog = paste(tab, "day,level\n01/02/2021,4\n01/03/2021,5\n")
+    assert not dialog.confirm.isEnabled()
+    tab.pick(dialog.menus["dates"], "Month first")
+    tab.click(settled(tab).confirm)
+    assert tab.settings.series().x == pytest.approx([2021 + 1 / 365, 2021 + 2 / 365], abs=1e-9)
