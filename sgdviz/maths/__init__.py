@@ -29,7 +29,7 @@
     Many runs      rules, response
     Integrals      law_grids, gains, tails, singularities
     Searches       root_search, other_roots, knots
-    Training       objective, sparsity, starts, features, scores, cost_slices
+    Training       objective, sparsity, starts, features, scores, validation, cost_slices
     Error bars     statistics, scatter, variance_scatter, comparison
     Types          arrays
 """
