@@ -39,7 +39,8 @@ class OneLayer:
         room = min(box.height() / (units * _ROW + 1.6), box.width() / 27) / theme.em
         self.scale = float(np.clip(room, 0.88, 1.6))
         self.em = em = theme.em * self.scale
-        self.has_numbers = box.height() >= 0.999 * (units * _ROW + 1.6) * em
+        tall_enough = box.height() >= 0.999 * (units * _ROW + 1.6) * em
+        self.has_numbers = tall_enough and box.width() >= 25 * em
         # C₀ has a row above the units, and without numbers a key has one below them.
         rows = box.adjusted(0, 1.6 * em, 0, 0 if self.has_numbers else -1.5 * em)
         self.row = min(rows.height() / units, 5.5 * em)

@@ -5,7 +5,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
+from sgdviz import catalog
 from sgdviz.engine.arrangement import PlotOptions
+from sgdviz.lessons.lesson import read_lesson
 from sgdviz.ui.importer import ImportDialog
 
 
@@ -225,3 +227,14 @@ def test_a_zoom_traces_the_curves_afresh(open_tab):
         x, y = curve.data
         assert ((x >= 0.5) & (x <= 0.501)).sum() > 500
         assert y == pytest.approx(exact(x))
+
+
+def test_the_knot_exercise_is_solved_by_dragging(open_tab):
+    tab = open_tab("approx")
+    tab.window.teacher.open(read_lesson(catalog.entry("approx").lesson.with_name("exercises.toml")))
+    tab.wait()
+    fit = tab.view.fit
+    for knot, place in ((3, 0.93), (2, 0.84), (1, 0.72), (0, 0.56)):
+        x, y = (column[knot] for column in fit.knot_grips.data)
+        tab.drag_plot(fit, (x, y), (x + 0.05, y), (place, y))
+    assert tab.frame.picture.mse < 0.0025

@@ -142,3 +142,11 @@ def test_a_zoom_reaches_the_teeth_beyond_the_close_up(open_tab):
     tab.view.set_plot_options(tab.view.teeth, PlotOptions(x=(0.5, 0.52)))
     x = np.concatenate([quarter.data[0] for quarter in tab.view.teeth.quarters])
     assert x.min() <= 0.5 and x.max() >= 0.52 and len(x) < 20
+
+
+def test_the_legend_hides_the_runs_of_every_depth(open_tab):
+    tab = open_tab("depth", **QUICK, tune=False)
+    fits = tab.view.fits
+    tab.click_legend(fits, "runs")
+    assert not any(curve.present() for curve in fits.seeds.values())
+    assert sum(curve.present() for curve in fits.middles.values()) == 2

@@ -1,6 +1,7 @@
 """Where each prediction and each verdict of the tab comes from."""
 
 from sgdviz.engine.explanation import VERDICT, Assumption, Explanation, latex_number
+from sgdviz.engine.report import number
 from sgdviz.topics.depth.comparison import FEWEST_SEEDS, LEAST_RATIO, LEVEL
 from sgdviz.topics.depth.report import construction, contest
 from sgdviz.topics.depth.report.construction import Facts
@@ -125,6 +126,7 @@ def _exact_fit(parameters: int) -> Explanation:
 def _comparison(state: ContestState, title: str) -> Explanation:
     s = state.settings
     pair = state.comparison
+    now = f" It is now {number(pair.p, 2)}." if pair else ""
     numbers = ""
     if pair and min(state.medians.values()) > 1e-12 * state.variance:
         shallow = latex_number(state.medians[pair.shallow])
@@ -138,7 +140,7 @@ def _comparison(state: ContestState, title: str) -> Explanation:
         (
             f"A side wins only if the medians differ by a factor of {LEAST_RATIO:g} or more.",
             f"A rank test of the runs must also give $p$ below {LEVEL:g}, after allowing for the "
-            f"choice of the pair.",
+            f"choice of the pair.{now}",
             "The result holds for this target, budget and way of training. It is not a theorem.",
         ),
         (

@@ -111,8 +111,7 @@ class Fits(Plot):
         self._entrants = entrants = standings.entrants
         if self._cells_cache.changed(frame.settings):
             self._lay_out(standings)
-        medians_only = "seeds" in self.canvas.options.hide
-        self.set_title("The fit of each depth's median run" if medians_only else "Every run's fit")
+        self._name_runs(frame)
         zoomed = self.canvas.options.x is not None
         if not self._fits_cache.changed(frame.settings, frame.step, zoomed):
             return  # as in every frame of the tuning
@@ -136,6 +135,17 @@ class Fits(Plot):
             for name, curve in curves.items():
                 mine = [cell for cell, each in zip(cells, roles, strict=True) if each == name]
                 curve.set(*(np.concatenate(mine, axis=1) if mine else ()))
+
+    def _name_runs(self, frame: ContestFrame) -> None:
+        """The first depth's curves stand for all in the legend, and the rest hide with them."""
+        medians_only = self.canvas.teaching and "seeds" in self.canvas.options.hide
+        title = "The median run" if medians_only else "Every run's fit"
+        self.set_title(title if frame.step else f"{title}, before training")
+        first = role(frame.picture.entrants[0].depth)
+        for curves, label in ((self.seeds, "runs"), (self.middles, "median run")):
+            for colour, curve in curves.items():
+                curve.label = label if colour == first and not medians_only else ""
+                curve.follows = None if colour == first else curves[first]
 
     def _height(self, y: Array) -> Array:
         low, high = self._range
@@ -188,9 +198,6 @@ class Fits(Plot):
             name.words = f"Depth {entrant.depth} · {entrant.parameters:,} parameters"
             name.set(left, bottom + 0.98)
         for colour in ROLES:
-            first = colour == role(entrants[0].depth)
-            self.seeds[colour].label = "runs" if first else ""
-            self.middles[colour].label = "median run" if first else ""
             # Even untrained, linear networks' fits would answer a lesson's question.
             self.seeds[colour].theory = self.middles[colour].theory = standings.line is not None
 

@@ -17,6 +17,7 @@ class LitUnit:
         self.lit_knots = plot.points(LIT, symbol="t1", size=0.95)
         self.lit_name = plot.text(LIT, (0, 0), boxed=True)
         self._all = self.lit_veil, self.lit_guides, self.lit_curve, self.lit_knots, self.lit_name
+        self.lit_guides.follows = self.lit_knots.follows = self.lit_curve
         for series in self._all:
             series.pinnable = False
             series.depth += 100  # above whatever the plot adds later
@@ -38,4 +39,9 @@ class LitUnit:
         self.lit_curve.set(left + unit.x, bottom + y)
         self.lit_guides.set(left + unit.knots, bottom, bottom + 1)
         self.lit_knots.set(left + unit.knots, bottom + (0.04 if scaled else 0))
-        self.lit_name.show(left, bottom + 1, name)
+        if self.lit_curve.canvas.teaching:  # there a label is written beside its curve
+            self.lit_curve.label = name
+            self.lit_name.clear()
+        else:
+            self.lit_curve.label = ""
+            self.lit_name.show(left, bottom + 1, name)
