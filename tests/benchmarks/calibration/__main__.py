@@ -60,10 +60,10 @@ def measure(tab, settings, seed, show_reasons):
         for trial in module.trials(np.random.default_rng([seed, index])):
             law = f"{trial.law}, {'exact' if trial.exact else 'approximate'}"
             count_trial(trial, laws[law], reasons)
-    for law, counts in sorted(laws.items()):
+    for law, counts in sorted(laws.items(), key=lambda row: row[0].lower()):
         cells = (
             catalog.entry(tab).title,
-            law,
+            law[0].upper() + law[1:],
             f"{counts['trials']:,}",
             share(counts["withheld"], counts["trials"]),
             share(counts["rejected"], counts["judged"], 2),
