@@ -185,9 +185,9 @@ def _is_constant(table: Table, index: int) -> bool:
 
 
 def _counts_rows(table: Table, index: int) -> bool:
-    if is_counter(table.names[index]):
-        return True
     found = [number(row.cells[index]) for row in table.rows[:50]]
     values = [n.point if n else None for n in found]
+    if is_counter(table.names[index]):
+        return all(value is None or value.is_integer() for value in values)
     counting = values in (list(range(len(values))), list(range(1, len(values) + 1)))
     return counting and table.names[index].startswith("column ")

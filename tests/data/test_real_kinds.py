@@ -51,6 +51,7 @@ AROUND = {
     ),
     "percent comments": "% Usual:\n% 2.5 3.1\n% y x\n" + BODY,
     "units under a comment of names": "# y x\n# m/s degC\n" + BODY,
+    "a row of formats": "y\tx\n14n\t10n\n3.5\t10\n4.5\t20\n6\t30\n",
     "a rule under the names": "# y x\n# ---------\n" + BODY,
     "a position and units": "Mill\nAt Lat 50.1 Lon -2.2, 80 m up\n   y      x\n   mm   days\n"
     + BODY,
@@ -91,6 +92,20 @@ def test_two_tables_are_refused_with_the_lines_that_choose_one(read):
     assert read(TWO, lines=[5, 8]).y.tolist() == [9, 8, 4]
     assert read(TWO, lines=[1, 3]).y.tolist() == [463, 464]
     assert read(TWO, lines=[6, 7]).names == {"x": "column 1", "y": "column 2"}
+
+
+def test_a_short_first_table_is_not_taken_for_a_title(read):
+    with pytest.raises(InputError, match=r"two tables.*lines = \[5, 8\]"):
+        read("depth temp\n1 5.5\n2 5.1\n\ntime level\n10 0.4\n20 0.5\n30 0.7\n")
+
+
+def test_a_title_inside_the_table_is_mentioned(read):
+    assert "Line 4 interrupts" in read("a,b\n1,5\n2,6\nSecond run\n3,4\n").notes[-1]
+
+
+def test_one_name_may_cover_a_date_and_its_time(read):
+    series = read("stamp level\n2021-01-01 06:00 1.5\n2021-01-01 18:00 2.5\n")
+    assert series.x == pytest.approx([2021 + 0.25 / 365, 2021 + 0.75 / 365], abs=1e-9)
 
 
 def test_lines_count_the_rows_of_a_sheet_and_are_not_carried_to_another_file(tmp_path):
