@@ -26,6 +26,8 @@ from sgdviz.maths.rules import LMS, Rule, Shifted
 
 SETTLED = 1e-3  # the share of the floor that may be left of the transient
 HORIZON, MOST_STRETCHES = 10**9, 600
+# Where the gains change quickly with ζ, long stretches go up and down near the floor for ever.
+_MOST_REVERSALS = 3  # after so many, the forecast is held at the floor
 
 Number = Array | float
 
@@ -115,8 +117,11 @@ class ExactForecast(Forecast):
     """LMS, plain or normalised."""
 
     def __init__(self, model: Model, eta: float, start: Moments, rule: Rule = LMS) -> None:
-        known, share = model.response(rule), eta**2 / model.batch
-        self.lam, self.start, self.g = model.lam, start, eta * known.pull
+        known = model.response(rule)
+        share = eta**2 / model.batch
+        self.lam = model.lam
+        self.start = start
+        self.g = eta * known.pull
         self.cross_factor = _pair(1 - self.g) + share * known.cross()
         # The diagonal of K obeys k ← Fk + source, and F is symmetric.
         transition = np.diag((1 - self.g) ** 2) + share * known.scatter
@@ -149,8 +154,11 @@ class MomentumForecast(Forecast):
     mean. Each weight's pair (u, v) moves by a 2×2 matrix, and ξ adds to its second moments."""
 
     def __init__(self, model: Model, rule: Rule, eta: float, start: Moments) -> None:
-        self.lam, known, beta = model.lam, model.response(rule), rule.momentum
-        count, push = len(self.lam), np.array([eta, 1.0])  # where ξ lands in (u, v)
+        self.lam = model.lam
+        known = model.response(rule)
+        beta = rule.momentum
+        count = len(self.lam)
+        push = np.array([eta, 1.0])  # where ξ lands in (u, v)
         moves = [np.array([[1 - eta * a, eta * beta], [-a, beta]]) for a in known.pull]
         lands = np.kron(push, push) / model.batch
 
@@ -198,7 +206,14 @@ class ApproximateForecast(Forecast):
     """Holds a and c at their midway values over stretches in which they move by a few percent."""
 
     def __init__(self, model: Model, rule: Rule, eta: float, start: Moments) -> None:
-        self.lam, self.model, self.eta = model.lam, model, eta
+        self.lam = model.lam
+        self.model = model
+        self.eta = eta
+        self._held: tuple[int, Array] | None = None  # from this step, these squares
+        level = floor(model, rule, eta).value or 0.0
+        earlier = float(start.square @ self.lam)
+        direction = 0.0
+        reversals = 0
         sigma = model.noise_std
         stretches: list[tuple[object, ...]] = []
         step, length, now = 0, 1, start
@@ -207,6 +222,15 @@ class ApproximateForecast(Forecast):
             while step < HORIZON and len(stretches) < MOST_STRETCHES:
                 excess = float(now.square @ self.lam)
                 if not 0 <= excess < 1e100:
+                    break
+                if abs(excess - earlier) > SETTLED * level:
+                    reversals += int(direction * (excess - earlier) < 0)
+                    direction = np.sign(excess - earlier)
+                earlier = excess
+                if reversals >= _MOST_REVERSALS and level / 2 < excess < 2 * level:
+                    a, c = gains_near(rule.psi, model.noise, sigma, level)
+                    source, loss = self._source_and_loss(a, c)
+                    self._held = (step, source / loss)
                     break
                 allowed = 0.08 * blur_scale(sigma, excess) * blur_scale(sigma / 16, excess)
                 while True:
@@ -226,10 +250,14 @@ class ApproximateForecast(Forecast):
         stretches.append((step, now.mean, now.square, now.cross, [np.nan], [np.nan]))
         self.stretches = [np.array(column) for column in zip(*stretches, strict=True)]
 
-    def _square(self, square: Array, a: Number, c: Number, n: Number) -> Array:
+    def _source_and_loss(self, a: Number, c: Number) -> tuple[Array, Array]:
+        """What one step adds to each E[uᵢ²], and the share of it that the step takes away."""
         g, b = self.eta * a * self.lam, self.model.batch
-        source = self.eta**2 * c / b * self.lam + self.model.drift
-        return _repeat(square, 1 - g * (2 - (1 - 1 / b) * g), source, n)
+        return self.eta**2 * c / b * self.lam + self.model.drift, g * (2 - (1 - 1 / b) * g)
+
+    def _square(self, square: Array, a: Number, c: Number, n: Number) -> Array:
+        source, loss = self._source_and_loss(a, c)
+        return _repeat(square, 1 - loss, source, n)
 
     def _leap(self, now: Moments, a: Number, c: Number, n: Number) -> Moments:
         g = self.eta * a * self.lam
@@ -242,7 +270,15 @@ class ApproximateForecast(Forecast):
         which = np.searchsorted(self.stretches[0], steps, side="right") - 1
         first, mean, square, cross, a, c = (column[which] for column in self.stretches)
         with np.errstate(all="ignore"):
-            return self._leap(Moments(mean, square, cross), a, c, (steps - first)[..., None])
+            moments = self._leap(Moments(mean, square, cross), a, c, (steps - first)[..., None])
+        if self._held is None:
+            return moments
+        is_held = np.asarray(steps)[..., None] >= self._held[0]
+        return Moments(
+            np.where(is_held, 0.0, moments.mean),
+            np.where(is_held, self._held[1], moments.square),
+            np.where(is_held, 0.0, moments.cross),
+        )
 
 
 def forecast(model: Model, rule: Rule, eta: float, start: Moments) -> Forecast | None:

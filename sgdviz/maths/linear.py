@@ -123,14 +123,15 @@ def approximate_floor(model: Model, rule: Rule, eta: float) -> float:
         implied = floor_given(model, eta, a, c)
         return (implied - excess) / (implied + excess) if np.isfinite(implied) else 1.0
 
-    high = (small_step_floor(model, rule, eta).value or 0) / 16
+    small = small_step_floor(model, rule, eta).value or 0.0
+    high = small / 16
     if not (high and shortfall(high) > 0):
         high = 2.0**-60 * (min(high, 1.0) or 1.0)  # far below any floor that the noise could make
     if not high > 0 or shortfall(high) <= 0:
         return 0.0
     while shortfall(high) > 0:
         high *= 2
-        if high > 1e12:
+        if high > 1e12 * max(small, 1.0):
             return np.inf
     return float(brentq(shortfall, high / 2, high, xtol=1e-9 * high))
 

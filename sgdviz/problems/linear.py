@@ -47,6 +47,10 @@ RULES_HELP = (
     "LMS has ψ(e) = 2e. Sign keeps only e's sign, and Huber clips e at ±1.345σ. NLMS divides e by "
     "0.1 + ‖z‖². Momentum is LMS with a heavy ball, which keeps a share β of its last move."
 )
+NO_LIMIT_KNOWN = (
+    "No limit is known for this rule. Its step may be too large, and a ψ that falls, or grows "
+    "faster than e does, can fail at any step size."
+)
 
 
 def psi_setting(effect: Effect, when: Callable[[Any], bool]) -> Any:
@@ -246,6 +250,7 @@ class Samples:
 
         shape = (len(scale), runs)
         self._ones = np.ones(len(scale))
+        self._first_scale = float(scale[0, 0])
         self._ordinary = sd * outlier_threshold(model.noise)
         self.inputs = Stream(seed, f"{purpose}inputs", (model.batch, *shape), inputs)
         self.noise = Stream(seed, f"{purpose}noise", (model.batch, runs), noise)
@@ -258,7 +263,7 @@ class Samples:
 
         `outlier` is added to y in the first sample of every run's batch.
         """
-        z = self.inputs.at(t)
+        z = self.inputs_of_outlier(t) if outlier else self.inputs.at(t)
         if len(z) == 1:  # the usual case, for which this is the fastest sum over the weights
             zu = self._ones.dot(z[0] * u)[None]
         else:
@@ -273,9 +278,18 @@ class Samples:
             after -= self.drift.at(t)
         return after, v
 
+    def inputs_of_outlier(self, t: int) -> Array:
+        """An outlier at z = 0 would do nothing. So the first run, which is the one drawn, swaps
+        inputs with the run whose first input is nearest to −1.5 standard deviations. The runs are
+        alike, so this changes no mean over them."""
+        z = self.inputs.at(t).copy()
+        other = int(np.abs(z[0, 0] + 1.5 * self._first_scale).argmin())
+        z[..., [0, other]] = z[..., [other, 0]]
+        return z
+
     def log(self, log: SampleLog, t: int, target: Array, u: Array, outlier: float) -> None:
         """Record the sample that the first run met after step t, with θ* and its u as they were."""
-        z = self.inputs.at(t)[0, :, 0]
+        z = (self.inputs_of_outlier(t) if outlier else self.inputs.at(t))[0, :, 0]
         w = self.noise.at(t).item(0) + outlier
         is_outlier = abs(w) > self._ordinary
         log.add(t + 1, z, w + target.dot(z), w - u[:, 0].dot(z), is_outlier, outlier != 0)

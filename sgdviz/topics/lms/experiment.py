@@ -124,8 +124,7 @@ class Lms(Experiment[LmsSettings, Picture]):
         s, old = self.settings, self.outlook
         foretold = self._theory(self.history.table()["step"])
         moments = old.moments(self.step)
-        jump = self.lam.sum() * self.lam.max() * (s.step_size * s.outlier_size) ** 2
-        self.scale = max(self.scale, float(jump))  # LMS recovers from that, so it is no blow-up
+        self.scale = max(self.scale, s.outlier_size**2)  # a rule can recover from that jump
         self._take_steps(self.step + 1, s.outlier_size)
         if moments.square.max() < 1e100:
             moments = after_outlier(old.model, old.rule, s.step_size, moments, s.outlier_size)
@@ -225,7 +224,8 @@ class Lms(Experiment[LmsSettings, Picture]):
         settings, samples, u, v, wander = self.previous
         target = settings.target + self.axes @ wander
         theta = target + self.axes @ u[:, 0]
-        z = samples.inputs.at(self.step - 1)[..., 0] @ self.axes.T
+        draw_inputs = samples.inputs_of_outlier if self._latest_outlier else samples.inputs.at
+        z = draw_inputs(self.step - 1)[..., 0] @ self.axes.T
         w = samples.noise.at(self.step - 1)[:, 0].copy()
         w[0] += self._latest_outlier
         update = update_of(settings, theta, self.axes @ v[:, 0], z, z @ target + w)

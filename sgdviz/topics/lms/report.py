@@ -8,6 +8,7 @@ from sgdviz.maths import stability
 from sgdviz.maths.gains import SMALLEST_VARIANCE
 from sgdviz.maths.rules import LMS
 from sgdviz.maths.statistics import Estimate
+from sgdviz.problems.linear import NO_LIMIT_KNOWN
 from sgdviz.topics.lms.settings import LmsSettings
 from sgdviz.topics.lms.theory import Theory
 
@@ -149,8 +150,8 @@ class TheoryReport(Theory):
             return Verdict(
                 "caution", "No noise, so no floor", "The excess keeps falling towards 0."
             )
-        detail = f"It is below {number(SMALLEST_VARIANCE, 1)}, where the arithmetic runs out."
-        return Verdict("caution", "The floor is too low to compute", detail)
+        detail = f"The floor, or a term in its formula, is below {number(SMALLEST_VARIANCE, 1)}."
+        return Verdict("caution", "Too small to compute", detail)
 
     def _unstable(self) -> Verdict:
         typical = self.typical_limit()
@@ -167,10 +168,7 @@ class TheoryReport(Theory):
     def why_diverged(self) -> str:
         eta = self.settings.step_size
         if self.limit is None:
-            return (
-                f"The runs blew up at η = {number(eta)}. No limit is known for this rule. A ψ that "
-                "falls, or grows faster than e does, can fail at any step size."
-            )
+            return f"The runs blew up at η = {number(eta)}. {NO_LIMIT_KNOWN}"
         if not self.unstable:
             return f"The runs had already blown up when η was set to {number(eta)}."
         crossed = [f"the mean-square limit ({number(self.limit)})"]

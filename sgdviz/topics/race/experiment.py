@@ -61,7 +61,8 @@ class Race(Experiment[RaceSettings, Picture]):
         self.u = [np.repeat(settings.first_error()[:, None], settings.runs, axis=1)] * count
         self.v = [np.zeros_like(self.u[0])] * count
         excess = [self.lam @ u**2 for u in self.u]
-        self.scale = max(1.0, float(excess[0][0]), settings.target_excess)
+        floors = [draft.floor or 0.0 for draft in self.drafts]  # a high floor is no blow-up
+        self.scale = max(1.0, float(excess[0][0]), settings.target_excess, *floors)
         self._averages = [SteadyAverage(None, settings.runs) for _ in settings.rules]
         self._outlier_due = outlier_due(settings.outlier_step, 0)
         self._axes = eigenvectors(
@@ -69,6 +70,7 @@ class Race(Experiment[RaceSettings, Picture]):
         )
         intercept = [0.0] if settings.intercept else []
         self._target = self._axes.T @ [*settings.target, *intercept]  # the first run's θ*
+        self._thrown: list[int] = []  # the steps that outliers have led to
         self._log = SampleLog(self._axes)
         self.times = np.full((count, self.groups.weights.shape[1]), np.nan)
         self.racing = list(range(count))  # the rules with a group that has yet to finish
@@ -107,6 +109,7 @@ class Race(Experiment[RaceSettings, Picture]):
             before, target = self.u[0], self._target
             excess = self._take_step(t, outlier)
             if outlier:
+                self._thrown.append(t + 1)
                 self._final = [hit_by_outlier(self.settings, one, t + 1) for one in self.entrants()]
                 self._begin_averaging()
             for average, costs in zip(self._averages, excess, strict=True):
@@ -210,6 +213,8 @@ class Race(Experiment[RaceSettings, Picture]):
             for one in self._standings()
         )
         steps = np.unique((span * np.linspace(0, 1, 200) ** 1.5).round())
+        for thrown in self._thrown:  # the predicted jump is drawn upright
+            steps = np.union1d(steps, [thrown - 1, thrown])
         theory = {"step": steps, "excess": self._theory(steps)}
         history = self.history.table(self.step, self._row())
         return Picture(

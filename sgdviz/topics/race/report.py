@@ -8,6 +8,7 @@ import numpy as np
 from sgdviz.engine.report import NOTHING, Readout, Verdict, number, percent
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.statistics import FEWEST_RUNS, Estimate
+from sgdviz.problems.linear import NO_LIMIT_KNOWN
 from sgdviz.topics.race.settings import MOST_RULES, RaceSettings
 from sgdviz.topics.race.theory import Entrant
 
@@ -76,6 +77,8 @@ def decide(s: RaceSettings, standings: Sequence[Standing], step: int) -> tuple[s
             f"The floors match, but {names[0]} leads {names[1]} by only {lead:,} steps. It takes "
             f"over {needed:,.0f} to rule out chance."
         )
+        if lead == 0:
+            detail = "The floors match, and the two finish at the same step."
         return TIE, Verdict("caution", f"Tie: {names[0]} and {names[1]}", detail)
     detail = (
         f"The floors match, and it finishes {lead:,} ± {error:,.0f} steps ahead of {names[1]}: "
@@ -208,5 +211,5 @@ def readouts(standings: Sequence[Standing]) -> tuple[Readout, ...]:
 def why_diverged(entrant: Entrant) -> str:
     text = f"The runs of {entrant.label} blew up at η = {number(entrant.step_size)}"
     if entrant.limit is None:
-        return f"{text}. A ψ that falls, or grows faster than e does, can fail at any step size."
+        return f"{text}. {NO_LIMIT_KNOWN}"
     return f"{text}. Its mean-square limit is {number(entrant.limit)}."

@@ -94,7 +94,10 @@ def by_formula(s: RaceSettings, name: str) -> Entrant:
     spread = s.target_excess - (0 if hopeless else bias**2)
     eta = step_for_floor(model, centred_rule(rule, bias), spread)
     if eta is None:
-        rises = rule.linear or gains(rule.psi, s.noise, s.noise_std, spread)[0] > 0
+        slope, power = gains(rule.psi, s.noise, s.noise_std, spread)
+        if slope > 0 and not 0 < power < np.inf:
+            raise InputError("ψ is too small or too large for its square to be computed.", "psi")
+        rises = slope > 0
         cause = "Raise target_excess" + (", or lower the drift." if s.drift else ".")
         raise InputError(
             f"No step size gives {LABELS[name]} a floor of {number(s.target_excess)}. "

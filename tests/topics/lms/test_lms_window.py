@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from sgdviz.engine.arrangement import Arrangement, PlotOptions
 from sgdviz.engine.report import number
 from sgdviz.maths.linear import Model, lms_floor
 from sgdviz.maths.response import Response
@@ -196,3 +197,13 @@ def test_the_floor_stays_in_view_after_a_spell_past_the_limit(open_tab):
     tab = open_tab(runs=50, steps=900, changes=changes)
     bottom, top = 10 ** tab.view.excess.canvas.shown[1]
     assert bottom < tab.frame.picture.floor < top
+
+
+def test_a_zoomed_plane_has_contours_of_the_cost_across_its_range(open_tab):
+    tab = open_tab("lms", runs=5)
+    tab.view.set_arrangement(Arrangement(plots={"plane": PlotOptions((0, 0.001), (0, 0.001))}))
+    tab.wait()
+    x, y = tab.view.plane.contours.data
+    x, y = x[np.isfinite(x)], y[np.isfinite(y)]
+    assert np.abs([x, y]).max() < 0.002
+    assert len(np.unique(((x - 1) ** 2 + 0.25 * (y + 0.5) ** 2).round(6))) == 7

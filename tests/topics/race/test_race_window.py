@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
+from sgdviz.engine.arrangement import Arrangement, PlotOptions
+
 
 def board(tab):
     return [[cell.text() for cell in row] for row in tab.view.board.rows if row[0].isVisible()]
@@ -93,3 +95,12 @@ def test_a_solved_step_size_waits_for_a_lesson_s_reveal(open_tab, match, shown):
     assert [row[1] for row in board(tab)] == [shown] * 2
     tab.page.conceal(False)
     assert board(tab) == before
+
+
+def test_psi_and_its_cost_are_worked_out_again_for_a_zoomed_range(open_tab):
+    tab = open_tab("race", match="step", runs=30, show_cost=True)
+    tab.view.set_arrangement(Arrangement(plots={"shapes": PlotOptions(x=(4, 5))}))
+    tab.wait()
+    e, cost = tab.view.shapes.curves[1].data
+    assert (e[0], e[-1]) == pytest.approx((4, 5))
+    np.testing.assert_allclose(cost, e, atol=0.01)  # the sign rule descends |e|

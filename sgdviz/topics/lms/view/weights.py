@@ -19,14 +19,15 @@ class Weights(SceneryPlot):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Weights in their predicted bands", "step")
-        self.others = self.curve("third", "the others", "thin", opacity=0.7)
-        self.other_targets = self.curve("truth", weight="thin", dash="dot")
-        self.other_targets.follows = self.others
         self.bands = [self.band("theory", "95 % band") for _ in range(self.SHOWN)]
         self.targets = [self.curve("truth", "θ*", "thin", "dot") for _ in range(self.SHOWN)]
         self.traces = [
             self.curve(SERIES[i], f"θ{subscript(i + 1)}", "medium") for i in range(self.SHOWN)
         ]
+        self.others = self.curve("third", "the others", "thin", opacity=0.7)
+        self.other_targets = self.curve("truth", weight="thin", dash="dot")
+        self.other_targets.follows = self.others
+        self.others.depth = self.other_targets.depth = -1
 
     def draw_scenery(self, frame: LmsFrame) -> None:
         predicted = frame.picture.predicted
