@@ -68,16 +68,16 @@ def export(
 
 
 def _own_file(scene: Scene, path: Path, part: str | None) -> str:
-    """The topic's file that is named, or else the only one with the path's extension."""
+    """The topic's file that is named, or else the path's namesake, or the first of its kind."""
     files = catalog.start(scene).experiment.files()
     if part:
         fitting = [name for name in files if name == part]
     else:
         fitting = [name for name in files if Path(name).suffix == path.suffix.lower()]
-    if len(fitting) != 1:
+    if not fitting:
         own = f" This topic also has --part {', '.join(files)}." if files else ""
         raise InputError(f"Cannot export {part or path.name}: use {', '.join(KINDS)}.{own}")
-    return fitting[0]
+    return path.name if path.name in fitting else fitting[0]
 
 
 def _finished(scene: Scene, progress: _Progress) -> Run:
