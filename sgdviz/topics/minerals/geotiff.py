@@ -41,5 +41,7 @@ def geotiff(grid: Array, box: Array, epsg: int, degrees: bool) -> bytes:
         tags.tagtype[tag] = kind
         tags[tag] = content
     file = io.BytesIO()
-    Image.fromarray(np.ascontiguousarray(grid[::-1], np.float32)).save(file, "TIFF", tiffinfo=tags)
+    largest = np.finfo(np.float32).max
+    pixels = np.ascontiguousarray(np.clip(grid[::-1], -largest, largest), np.float32)
+    Image.fromarray(pixels).save(file, "TIFF", tiffinfo=tags)
     return file.getvalue()

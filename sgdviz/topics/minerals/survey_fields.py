@@ -133,7 +133,7 @@ class SurveyFields(SurveySettings):
         then = super().follow(changes)
         before = self.values()
         after = before | then | changes
-        if after["data"] != before["data"]:
+        if after["data"] != before["data"] or "assays" in changes:
             then = self.survey_defaults() | then
         elif after["imported"] != before["imported"]:
             then = {"assays": ""} | then

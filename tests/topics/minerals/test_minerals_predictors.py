@@ -16,6 +16,7 @@ from sgdviz import api, catalog
 from sgdviz.engine.scene import save_scene
 from sgdviz.maths.features import Logarithm
 from sgdviz.maths.validation import Ranking, neighbour_scores
+from sgdviz.problems.preview import Previewer
 from sgdviz.topics.minerals.view.predictor_dialog import PredictorDialog
 from sgdviz.ui.importer import ImportDialog
 
@@ -190,6 +191,12 @@ def test_every_map_export_marks_the_same_unsampled_ground(path):
 def test_bad_survey_settings_are_explained(path, settings, message):
     with pytest.raises(ValueError, match=message):
         sgdviz.run("minerals", 0, data=path, **FIT | settings)
+
+
+def test_importing_the_same_file_again_starts_without_predictors(path):
+    settings = started(0, data=path, **ASSAYS).settings
+    again = Previewer(type(settings), path)({"value": "Au"}).changes
+    assert settings.changed(again).predictors == ()
 
 
 def test_a_built_in_map_has_no_predictors():
