@@ -132,6 +132,7 @@ def _descent_readouts(training: Training, run: int, descent: Descent | None) -> 
             steps,
             "second",
             "The steps that it can pay for. Each takes a gradient at every training point.",
+            secret=True,
             name="descent_steps",
         ),
     ]
@@ -299,7 +300,7 @@ def _restarts(training: Training, finished: bool) -> Verdict:
         detail = f"{spread} That does not prove that there is nothing lower."
         every = "Both restarts" if runs == 2 else f"All {runs} restarts"
         if finished:
-            return Verdict("yes", f"{every} end alike", detail)
+            return Verdict("yes", f"{every} end at similar costs", detail)
         return Verdict("waiting", f"{every} are level", detail)
     detail = f"{spread} “Near” is within twice the lowest."
     return Verdict(
