@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -260,9 +261,11 @@ class Lms(Experiment[LmsSettings, Picture]):
         return EveryWeight(runs, target + now["error_theory"][0], now["sd_theory"][0])
 
     def _measurements(self) -> Measurements:
-        squares = np.vecdot(self.u, self.u) / self.settings.runs
-        excess = float(self.lam @ squares)
-        return Measurements(self._measured(), self._coverage(), excess, float(squares.sum() ** 0.5))
+        squares = self.u**2
+        excess = float((self.lam @ squares).mean())
+        rank = ceil(0.95 * self.settings.runs) - 1
+        radius = float(np.partition(squares.sum(axis=0), rank)[rank] ** 0.5)
+        return Measurements(self._measured(), self._coverage(), excess, radius)
 
     def explanations(self) -> dict[str, Explanation]:
         return explanations(self.outlook, self.step, self._measured(), self.settings.judge)

@@ -92,6 +92,7 @@ def _normalised_floor(theory: Theory) -> Explanation:
         shown = terms if len(terms) <= 4 else [*terms[:3], sum(terms[3:])]
         numbers = " + ".join(map(latex_number, shown))
     derivation = (
+        r"$\zeta$ is the excess cost, and "
         r"$K_{ii}$ is the mean square of $\theta - \theta_*$ along the eigenvector of $\Sigma_z$ "
         r"with eigenvalue $\lambda_i$.",
         r"The update is linear in $e$, so one step changes the $K_{ii}$ by a linear map. Its "
@@ -185,7 +186,8 @@ def _small_step_floor(theory: Theory) -> Explanation:
         r"A small step keeps $\theta$ close to $\theta_*$, where the error is just the noise $w$.",
         r"Each step adds variance in proportion to $\eta^2$, and removes a share in proportion to "
         r"$\eta$. They balance at a covariance $K$ in proportion to $\eta$.",
-        r"The excess cost is $\mathrm{tr}(\Sigma_z K)$, with $\Sigma_z$ the inputs' covariance.",
+        r"The excess cost $\zeta$ is $\mathrm{tr}(\Sigma_z K)$, "
+        r"for inputs of covariance $\Sigma_z$.",
     ]
     if theory.rule.normalised:
         derivation.append("$P_i$ is the mean pull on weight $i$, and $N_i$ its gradient noise.")

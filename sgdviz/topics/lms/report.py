@@ -41,7 +41,7 @@ class Measurements:
     floor: Estimate | None
     coverage: float | None  # the share of the runs inside the predicted ellipse
     excess: float  # the runs' mean at this step
-    radius: float  # their root mean square distance from θ*
+    radius: float  # the distance from θ* that holds 95 % of them
 
 
 class TheoryReport(Theory):
@@ -50,10 +50,10 @@ class TheoryReport(Theory):
     def readouts(self, settings: LmsSettings, found: Measurements) -> tuple[Readout, ...]:
         readouts = [
             Readout(
-                "Measured excess",
+                "Measured floor",
                 plus_minus(found.floor),
-                help="The mean over runs and over the steps since the transient died, ± its "
-                "standard error, which comes from the spread of the runs' own averages.",
+                help="The mean excess over runs and over the steps since the transient died, "
+                "± its standard error, which comes from the spread of the runs' own averages.",
                 name="measured",
             ),
             Readout(
@@ -80,8 +80,8 @@ class TheoryReport(Theory):
 
     def _cloud_readout(self, settings: LmsSettings, found: Measurements) -> Readout:
         if settings.show_radius:
-            help = "The root mean square distance of the runs from θ*, at this step."
-            return Readout("Cloud's radius", number(found.radius, 2), help=help, name="radius")
+            help = "The distance from θ* within which 95 % of the runs lie, at this step."
+            return Readout("Radius holding 95 %", number(found.radius, 2), help=help, name="radius")
         if settings.plot == "samples":
             help = "The runs' mean excess cost, at this step."
             return Readout("Excess now", number(found.excess, 2), help=help, name="now")

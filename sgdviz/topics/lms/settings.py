@@ -109,7 +109,7 @@ class LmsSettings(LinearSettings):
     show_radius: bool = setting(
         False,
         "Read out the cloud's radius",
-        "The root mean square distance of the runs from θ*.",
+        "The distance from θ* within which 95 % of the runs lie.",
         effect="display",
         group=SHOW,
     )

@@ -31,6 +31,7 @@ class CostCurve(WeightPlot):
         start, target, runs = s.start[0], picture.target[0], picture.cloud[0]
 
         least = s.noise_std**2 if s.show_cost else 0.0
+        self.set_title("The cost curve" if self.canvas.teaching else "The runs on the cost curve")
         self.set_labels("θ", "cost g" if s.show_cost else "excess cost")
         self.cost.label = "g(θ)" if s.show_cost else "g(θ) − g(θ*)"
 

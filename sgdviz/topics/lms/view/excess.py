@@ -11,7 +11,8 @@ from sgdviz.ui.theme import Theme
 class Excess(SceneryPlot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Excess cost g(θ) − g(θ*)", "step", log_y=True)
-        self.one = self.curve("measured", "one run", "thin", opacity=0.5 if theme.dark else 0.35)
+        self._faint = 0.5 if theme.dark else 0.35
+        self.one = self.curve("measured", "one run", "thin", opacity=self._faint)
         self.mean = self.curve("measured", "mean")
         self.small = self.curve("theory", "small-step theory", "medium", "dot")
         self.theory = self.curve("theory", theory_name(True))
@@ -44,5 +45,8 @@ class Excess(SceneryPlot):
 
     def draw_runs(self, frame: LmsFrame) -> None:
         recorded = frame.picture.recorded
+        only = self.canvas.options.only
+        is_alone = only is not None and "mean" not in only
+        self.one.pen.setColor(self.theme.colour("measured", 1.0 if is_alone else self._faint))
         self.one.set(recorded.step, recorded.excess_one_run)
         self.mean.set(recorded.step, recorded.excess_mean)

@@ -47,7 +47,7 @@ class ParameterPlane(SceneryPlot):
     def __init__(self, theme: Theme, move: Move) -> None:
         super().__init__(theme, "Parameter space", "θ₁", "θ₂", aspect="expand")
         self.contours = self.curve("guide", weight="thin")
-        opacity = 0.6 if theme.dark else 0.42
+        opacity = 0.6 if theme.dark or theme.presenting else 0.42
         self.cloud = self.points("measured", "all runs", size=0.27, opacity=opacity)
         self.path = self.curve("measured", "one run", "thin")
         self.wander = self.curve("truth", "θ* drifting", "thin")

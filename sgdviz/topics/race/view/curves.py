@@ -43,7 +43,7 @@ class Curves(Lanes):
         self.over.set(*(() if teaching else self.theory.data))
         self.clear_lanes(list(range(len(lanes))))
         for index, lane in enumerate(lanes):
-            self.curves[index].label = lane.label
+            self.curves[index].label = self.name_of(lane, frame.settings)
             self.markers[index].label = "" if teaching else lane.label
             self.curves[index].set(recorded.steps, recorded.values[:, index])
             # The marker rides the head of its curve, and stops on the finish line.

@@ -42,7 +42,7 @@ class PsiPlot(Lanes):
         for index in used:
             values = picture.cost(lanes[index]) if s.show_cost else picture.psi(lanes[index])
             sharing = straight if index in straight else [index]
-            name = ", ".join(lanes[other].label for other in sharing)
+            name = ", ".join(self.name_of(lanes[other], s) for other in sharing)
             self.curves[index].label = name if self.canvas.teaching else ""
             self.markers[index].label = "" if self.canvas.teaching else name
             self.curves[index].set(e, values)
