@@ -292,7 +292,9 @@ class Samples:
         z = (self.inputs_of_outlier(t) if outlier else self.inputs.at(t))[0, :, 0]
         w = self.noise.at(t).item(0) + outlier
         is_outlier = abs(w) > self._ordinary
-        log.add(t + 1, z, w + target.dot(z), w - u[:, 0].dot(z), is_outlier, outlier != 0)
+        y = w + float(target.dot(z))
+        e = w - float(u[:, 0].dot(z))
+        log.add(t + 1, z, y, e, is_outlier, outlier != 0)
 
 
 def blown_up(excess: Array, scale: float) -> bool:

@@ -1,14 +1,17 @@
 """A record of the samples that the first run has learnt from, so that a tab can draw them."""
 
-from collections import deque
+from copy import copy
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
-from sgdviz.engine.history import History, Table
+from sgdviz.engine.history import Table
 from sgdviz.maths.arrays import Array
 
-_MOST_THROWN = 100
+_ROWS, _MOST_THROWN = 1024, 100
+
+_Row = tuple[float, ...]  # step, y, e, whether it is an outlier, and z
 
 
 @dataclass(frozen=True)
@@ -28,37 +31,44 @@ class SeenSamples:
 
 
 class SampleLog:
-    """Thinned like any history, but it keeps the latest sample and the outliers thrown in."""
+    """Keeps up to 1,024 evenly spaced samples, the latest one, and the outliers thrown in."""
 
     def __init__(self, axes: Array) -> None:
         """`axes` turns vectors along the inputs' eigenvectors into the user's coordinates."""
         self._axes = axes
-        self._history = History()
-        self._history.record(0, {"sample": np.zeros(len(axes) + 3)})  # no sample, and never shown
-        self._thrown: deque[tuple[int, Array]] = deque(maxlen=_MOST_THROWN)
-        self._latest: list[tuple[int, Array]] = []
+        self._stride = 1
+        self._rows: list[_Row] = []
+        self._thrown: tuple[_Row, ...] = ()
+        self._latest: tuple[_Row, ...] = ()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Rows never change, so checkpoints share them."""
+        twin = copy(self)
+        twin._rows = self._rows.copy()
+        return twin
 
     def add(
         self, step: int, z: Array, y: float, e: float, is_outlier: bool, is_thrown: bool
     ) -> None:
-        """Call this at every step that a history records, at each outlier, and at the latest."""
-        row = np.concatenate((z, (y, e, is_outlier or is_thrown)))
-        self._latest = [(step, row)]
-        if self._history.due(step):
-            self._history.record(step, {"sample": row})
+        """Call this at every step that a `History` records, at each outlier, and at the latest."""
+        row = (step, y, e, is_outlier or is_thrown, *z.tolist())
+        self._latest = (row,)
         if is_thrown:
-            self._thrown.append((step, row))
+            self._thrown = (*self._thrown, row)[-_MOST_THROWN:]
+        if step % self._stride == 0:
+            self._rows.append(row)
+            if len(self._rows) == _ROWS:
+                self._stride *= 2
+                self._rows = self._rows[1::2]
 
     def forget_latest(self) -> None:
         """For a run that stops short, so that its record does not depend on how it was played."""
-        self._latest = []
+        self._latest = ()
 
     def seen(self) -> SeenSamples:
-        record = self._history.table()
-        others = [*self._thrown, *self._latest]
-        steps = np.append(record["step"], [step for step, _ in others]).astype(int)
-        rows = np.vstack([record["sample"], *(row for _, row in others)])
-        steps, first = np.unique(steps, return_index=True)
-        rows = rows[first[1:]]
-        z = rows[:, :-3] @ self._axes.T
-        return SeenSamples(steps[1:], z, rows[:, -3], rows[:, -2], rows[:, -1] > 0)
+        rows = np.array([*self._rows, *self._thrown, *self._latest], float)
+        rows = rows.reshape(-1, 4 + len(self._axes))
+        steps, first = np.unique(rows[:, 0], return_index=True)
+        rows = rows[first]
+        z = rows[:, 4:] @ self._axes.T
+        return SeenSamples(steps.astype(int), z, rows[:, 1], rows[:, 2], rows[:, 3] > 0)

@@ -271,9 +271,10 @@ class Lms(Experiment[LmsSettings, Picture]):
         return explanations(self.outlook, self.step, self._measured(), self.settings.judge)
 
     def report(self) -> Report:
-        theory, measured = self.outlook, self._measured()
-        readouts = theory.readouts(self.settings, self._measurements())
-        verdict = theory.verdict(self.step, measured, self.settings.judge)
+        theory = self.outlook
+        found = self._measurements()
+        readouts = theory.readouts(self.settings, found)
+        verdict = theory.verdict(self.step, found.floor, self.settings.judge)
         return Report(equation(self.settings), readouts, verdict, theory.limits())
 
     def summary(self) -> dict[str, Any]:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from sgdviz.engine.report import number
 from sgdviz.maths import lms
 from sgdviz.maths.arrays import Array
@@ -45,20 +43,21 @@ def _vector(values: Array) -> str:
 
 
 def update_of(settings: LmsSettings, theta: Array, v: Array, z: Array, y: Array) -> Array:
-    """How a batch of samples z (batch, weights) and y moves θ: the mean of each one's own move."""
+    """How a batch of samples z (batch, weights) and y moves θ, with a heavy ball's v."""
     eta = settings.step_size
     rule = settings.update_rule()
-    moved = []
-    for inputs, output in zip(z, y, strict=True):
-        if settings.rule == "lms":
-            moved.append(lms.lms_step(theta, inputs, output, eta))
-        elif settings.rule == "nlms":
-            moved.append(lms.nlms_step(theta, inputs, output, eta))
-        elif settings.rule == "momentum":
-            moved.append(lms.momentum_step(theta, v, inputs, output, eta, rule.momentum)[0])
-        else:
-            moved.append(lms.psi_step(theta, inputs, output, eta, rule.psi))
-    return np.mean(moved, axis=0) - theta
+    if len(z) > 1:  # a loop over a large batch would slow every frame
+        e = y - z @ theta
+        return eta * rule.direction(z[..., None], e[:, None], v[:, None])[:, 0]
+    if settings.rule == "lms":
+        moved = lms.lms_step(theta, z[0], y[0], eta)
+    elif settings.rule == "nlms":
+        moved = lms.nlms_step(theta, z[0], y[0], eta)
+    elif settings.rule == "momentum":
+        moved, _ = lms.momentum_step(theta, v, z[0], y[0], eta, settings.beta)
+    else:
+        moved = lms.psi_step(theta, z[0], y[0], eta, rule.psi)
+    return moved - theta
 
 
 def work_out(

@@ -127,7 +127,8 @@ class Race(Experiment[RaceSettings, Picture]):
     def _take_step(self, t: int, outlier: float) -> list[Array]:
         """Move every rule on, and give its runs' excess costs."""
         entrants = self.entrants()
-        self.scale = max(self.scale, outlier**2)  # a rule can recover from that jump
+        if outlier:
+            self.scale = max(self.scale, outlier**2)  # a rule can recover from that jump
         moved = [
             self.samples.step(t, entrant.rule, entrant.step_size, u, v, outlier)
             for entrant, u, v in zip(entrants, self.u, self.v, strict=True)

@@ -133,3 +133,14 @@ def test_the_race_solves_momentum_s_step_for_its_beta():
     assert rules["momentum"]["step_size"] / rules["lms"]["step_size"] == pytest.approx(
         0.5, rel=0.01
     )
+
+
+@pytest.mark.parametrize("batch", [1, 3])
+@pytest.mark.parametrize("rule", ["huber", "momentum", "custom"])
+def test_the_step_in_numbers_is_the_step_taken_at_an_outlier(rule, batch):
+    scene = {"rule": rule, "beta": 0.5, "batch_size": batch, "rotation": 30, "outlier_step": 3}
+    run = catalog.start(api.compose("lms", scene | {"runs": 9}))
+    run.run_to(3)
+    picture = run.frame().picture
+    np.testing.assert_allclose(picture.working.update, np.diff(picture.recorded.theta, axis=0)[-1])
+    assert picture.working.e > 5
