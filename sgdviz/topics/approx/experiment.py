@@ -137,7 +137,7 @@ class Approx(Experiment[ApproxSettings, Picture]):
         return state
 
     def snapshot(self, span: int) -> Picture:
-        return picture(self._state(), self.pupils() if self.trained else None)
+        return picture(self._state())
 
     def report(self) -> Report:
         return report.report(self._state())

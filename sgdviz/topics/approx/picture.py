@@ -1,6 +1,7 @@
 """The arrays that the view draws."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from sgdviz.maths.fitting import errors, outline
 from sgdviz.maths.shallow import Sawtooth, Shallow, folded, to_levels
 from sgdviz.maths.singularities import sign_changes
 from sgdviz.maths.targets import Curve, Points, Target
-from sgdviz.topics.approx.state import State
+from sgdviz.topics.approx.state import Progress, State
 from sgdviz.topics.approx.trained_networks import TrainedNetworks
 
 POINTS, MOST_DOTS = 600, 2000
@@ -49,35 +50,8 @@ class Picture:
     history: Table | None
     worst_on_the_way: float = 0.0  # while units are being added: with any number of them
     outside_tube: Polyline | None = None  # the parts of the network that miss w by more than ε
-    state: State | None = field(default=None, compare=False, repr=False)  # to trace a zoom from
-
-    def between(self, left: float, right: float) -> "Picture":
-        """The same picture, with its curves traced afresh for that range of x."""
-        state = self.state
-        assert state is not None
-        t = state.target
-
-        def trace(y: Shallow | Sawtooth | None) -> Polyline | None:
-            return _trace_network(y, t, left, right) if y else None
-
-        others = None
-        if state.progress and state.progress.other_runs:
-            x = np.linspace(left, right, POINTS // 4 + 1)
-            others = x, np.array([run(x) for run in state.progress.other_runs])
-        inside = np.clip([left, right], t.low, t.high)
-        return replace(
-            self,
-            window=(left, right),
-            target=_trace_target(t, left, right),
-            network=_trace_network(state.network, t, left, right),
-            residual=_trace_residual(state, *inside),
-            staircase=trace(state.staircase),
-            sawtooth=trace(state.sawtooth),
-            optimum=trace(state.optimum) if state.progress else None,
-            others=others,
-            outside_tube=_trace_misses(state, *inside),
-            units=_trace_units(state.whole, t, left, right),
-        )
+    # Gives the same picture for another range of x, with its curves traced afresh.
+    retrace: Callable[[float, float], "Picture"] | None = None
 
 
 def _worst_on_the_way(state: State) -> float:
@@ -178,16 +152,26 @@ def _heights(state: State) -> Array:
     return np.array(heights)
 
 
-def picture(state: State, pupils: TrainedNetworks | None) -> Picture:
+def _trace_other_runs(progress: Progress, left: float, right: float) -> Polyline:
+    x = np.linspace(left, right, POINTS // 4 + 1)
+    return x, np.array([run(x) for run in progress.other_runs]).reshape(-1, len(x))
+
+
+def picture(state: State, pupils: TrainedNetworks | None = None) -> Picture:
+    """The state holds all that is drawn, so `pupils` need not be given."""
+    t = state.target
+    margin = t.width if state.settings.zoom_out else 0.0
+    return _picture_between(state, t.low - margin, t.high + margin)
+
+
+def _picture_between(state: State, left: float, right: float) -> Picture:
     t = state.target
     whole = state.whole
-    margin = t.width if state.settings.zoom_out else 0.0
-    left, right = t.low - margin, t.high + margin
+    low, high = np.clip([left, right], t.low, t.high)
 
     def trace(y: Shallow | Sawtooth | None) -> Polyline | None:
         return _trace_network(y, t, left, right) if y else None
 
-    coarse = np.linspace(left, right, POINTS + 1)[::4]
     knots, levels = to_levels(whole, t.high)
     hat = whole if whole.activation == "relu" else folded(whole)
     return Picture(
@@ -198,11 +182,11 @@ def picture(state: State, pupils: TrainedNetworks | None) -> Picture:
         dots=isinstance(t, Points),
         density=_density(t),
         network=_trace_network(state.network, t, left, right),
-        residual=_trace_residual(state, t.low, t.high),
+        residual=_trace_residual(state, low, high),
         staircase=trace(state.staircase),
         sawtooth=trace(state.sawtooth),
-        optimum=trace(state.optimum) if pupils else None,
-        others=(coarse, pupils.outputs(coarse)[1:]) if pupils else None,
+        optimum=trace(state.optimum) if state.progress else None,
+        others=_trace_other_runs(state.progress, left, right) if state.progress else None,
         units=_trace_units(whole, t, left, right),
         added=len(state.network.A),
         whole=whole,
@@ -217,6 +201,6 @@ def picture(state: State, pupils: TrainedNetworks | None) -> Picture:
         sweep=state.sweep,
         history=state.progress.history if state.progress else None,
         worst_on_the_way=_worst_on_the_way(state),
-        outside_tube=_trace_misses(state, t.low, t.high),
-        state=state,
+        outside_tube=_trace_misses(state, low, high),
+        retrace=lambda left, right: _picture_between(state, left, right),
     )

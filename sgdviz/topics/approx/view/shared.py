@@ -34,9 +34,9 @@ def across(plot: Plot, frame: ApproxFrame, ends: tuple[float, float], y_label: s
 def traced_for(plot: Plot, frame: ApproxFrame) -> Picture:
     """The frame's picture, traced afresh if the plot has been zoomed or moved."""
     (left, right), _ = plot.visible_range()
-    if plot.canvas.options.x is None:
+    if plot.canvas.options.x is None or frame.picture.retrace is None:
         return frame.picture
-    return frame.picture.between(left, right)
+    return frame.picture.retrace(left, right)
 
 
 def unit_with_knot_near(plot: Plot, frame: ApproxFrame, x: float) -> int:

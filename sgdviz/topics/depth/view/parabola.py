@@ -29,6 +29,7 @@ class Parabola(Output):
         # Each layer halves the pieces, so every earlier output passes through corners of this one.
         strides = [2 ** (frame.step - layers) for layers in range(min(frame.step, 4))]
         self.earlier.set(*joined([np.column_stack([x, y])[::stride] for stride in strides]))
+        self.earlier.label = "y = x" if frame.step == 1 else "fewer layers"
         self.deep.set(x, y)
         left, right = np.clip(self.visible_range()[0], 0, 1)
         at = left + (right - left) * X
