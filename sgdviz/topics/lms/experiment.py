@@ -129,6 +129,8 @@ class Lms(Experiment[LmsSettings, Picture]):
         self._take_steps(self.step + 1, s.outlier_size)
         if moments.square.max() < 1e100:
             moments = after_outlier(old.model, old.rule, s.step_size, moments, s.outlier_size)
+        if not moments.square.max() < 1e100:  # the old forecast had given out
+            moments = Moments.of_runs(self.u, self.v)
         self.foretold = foretold
         self._outlier_due = None
         self._begin(moments, old.exact_curve)

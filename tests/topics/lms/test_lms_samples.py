@@ -144,3 +144,10 @@ def test_the_step_in_numbers_is_the_step_taken_at_an_outlier(rule, batch):
     picture = run.frame().picture
     np.testing.assert_allclose(picture.working.update, np.diff(picture.recorded.theta, axis=0)[-1])
     assert picture.working.e > 5
+
+
+def test_an_outlier_may_come_where_the_approximate_forecast_has_given_out():
+    scene = {"rule": "custom", "psi": "exp(e) - 1", "eigenvalues": [100], "step_size": 1e-6}
+    result = sgdviz.run("lms", 12, runs=1, noise="uniform", outlier_step=3, **scene)
+    assert 3 in result.tables["history"]["step"]
+    assert np.isfinite(result.summary["theta"]).all()
