@@ -52,6 +52,7 @@ class _BigNumber(QWidget):
         was = ""
         if earlier and earlier.text not in (NOTHING, readout.text):
             was = f"was {earlier.text.partition(' ± ')[0]}"
+            readout = replace(readout, text=readout.text.partition(" ± ")[0])  # to leave it room
         self.name.setText(readout.label)
         self.earlier.setText(was)
         self.value.setText(readout.text)
