@@ -301,6 +301,7 @@ def after_outlier(model: Model, rule: Rule, eta: float, now: Moments, size: floa
     """One step on, if `size` is added to the y of one sample in that step's batch.
 
     The input is as likely to be z as −z, so the outlier widens the cloud and does not shift it.
+    An intercept does shift: its mean square allows for that, but its mean does not.
     """
     b = model.batch
     if rule.linear:

@@ -88,7 +88,9 @@ class ParameterPlane(SceneryPlot):
         self.start_name.show(start[0], start[1], "start (drag)")
         clear = 0.7 * min(reach, size / 5) if frame.picture.floor else size / 60  # of the ellipse
         self.target_name.show(target[0], target[1] - clear, "θ* (drag)")
-        self.inset.setVisible(bool(s.zoom and reach < WIDEST_CLOSE_UP * sides.min()))
+        is_resolved = reach > 1e-8 * np.abs(target).max()  # a finer cloud is lost in rounding
+        is_small = reach < WIDEST_CLOSE_UP * sides.min()
+        self.inset.setVisible(bool(s.zoom and is_small and is_resolved))
         corners = target[:, None] + 0.6 * reach * np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]])
         self.inset.avoid(np.column_stack([start, corners, mean]))
         x, y = ((centre - reach, centre + reach) for centre in target)

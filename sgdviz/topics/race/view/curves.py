@@ -34,11 +34,12 @@ class Curves(Lanes):
         lowest = min([line / 2, *floors]) / 2
         self.time_axis(frame)
         self.frame(y=(2 ** np.floor(np.log2(lowest)), highest))
-        self.finish.set([0, frame.span], line)
+        (left, right), _ = self.visible_range()
+        self.finish.set([left, right], line)
         teaching = self.canvas.teaching  # every curve is then named where it lies
         crowded = teaching or any(0.8 * line < floor < 4 * line for floor in floors)
         self.finish.label = "finish line" if crowded else ""
-        self.finish_name.show(frame.span, np.nan if crowded else line, "finish line")
+        self.finish_name.show(right, np.nan if crowded else line, "finish line")
         self.theory.set(*fan(predicted.steps, predicted.values.T))
         self.over.set(*(() if teaching else self.theory.data))
         self.clear_lanes(list(range(len(lanes))))
