@@ -67,6 +67,7 @@ ENTRIES = {
         Entry("lms", "LMS / SGD", "learning", "The noise floor of a constant step"),
         Entry("finite", "Finite data", "learning", "SGD on a training set that is reused"),
         Entry("race", "Fair race", "learning", "Equal floors first, then the faster rule wins"),
+        Entry("signals", "Signals", "learning", "Adaptive filters on sound and recordings"),
         Entry("composite", "Composite", "learning", "Minimise a function of two expectations"),
         Entry("approx", "Approximation", "representing", "What one hidden layer can represent"),
         Entry("depth", "Depth", "representing", "Deep against shallow, on an equal budget"),

@@ -43,7 +43,7 @@ def icon(size: int = 256) -> QPixmap:
 
 
 def show_about(window: Window) -> None:
-    from sgdviz.data import images, series
+    from sgdviz.data import images, recordings, series
 
     theme = window.theme
     mark = label(window.theme)
@@ -53,6 +53,7 @@ def show_about(window: Window) -> None:
         "Free software under the MIT licence, built on NumPy, SciPy, pyqtgraph and Qt for Python.",
         images.CREDITS,
         series.CREDITS,
+        recordings.CREDITS,
         "The ten-point map is the example of Higham and Higham (SIAM Review, 2019).",
     ]
     text = column(label(theme, f"sgdviz {__version__}", size=1.4, bold=True), gap=theme.px(0.6))

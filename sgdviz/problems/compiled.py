@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Event, Lock, Thread
@@ -45,31 +46,35 @@ class NotCached(Exception):
     """The kernel would have to be compiled."""
 
 
-def _from_cache() -> ModuleType:
+def _from_cache(module: str, name: str) -> ModuleType:
     from numba.core import event
 
-    from sgdviz.problems import kernel
+    kernel = import_module(f"sgdviz.problems.{module}")
+    function = getattr(kernel, name)
 
     class Refusal(event.Listener):
         """Numba announces a compilation only after it has looked in its cache."""
 
         def on_start(self, announcement: Any) -> None:
-            if announcement.data["dispatcher"] is kernel.train:
+            if announcement.data["dispatcher"] is function:
                 raise NotCached("the kernel is not in Numba's cache")
 
         def on_end(self, announcement: Any) -> None:
             pass
 
     with event.install_listener("numba:compile", Refusal()):
-        kernel.train.compile(kernel.SIGNATURE)
-    kernel.train.disable_compile()
+        function.compile(kernel.SIGNATURE)
+    function.disable_compile()
     return kernel
 
 
 class Loader:
     """When `study` is done, `kernel` is the module, or None if it cannot be had here."""
 
-    def __init__(self) -> None:
+    def __init__(self, module: str = "kernel", function: str = "train") -> None:
+        """The module lies beside this one, and gives the function's `SIGNATURE`."""
+        self._module = module
+        self._function = function
         self.kernel: ModuleType | None = None
         self.study: Study[bool] = Study(self._wait)
         self._thread = Thread(target=self._load, name="sgdviz-kernel", daemon=True)
@@ -84,7 +89,8 @@ class Loader:
 
     def prepare(self) -> None:
         """Begin now if the kernel has never been compiled, so that no one waits for it later."""
-        if installed() and not any(Path(__file__).parent.glob("__pycache__/kernel.train-*.nbi")):
+        cached = f"__pycache__/{self._module}.{self._function}-*.nbi"
+        if installed() and not any(Path(__file__).parent.glob(cached)):
             self._start()
 
     def _wait(self) -> Iterator[bool | None]:
@@ -97,17 +103,18 @@ class Loader:
     def _load(self) -> None:
         try:
             try:
-                self.kernel = _from_cache()
+                self.kernel = _from_cache(self._module, self._function)
             except NotCached:
                 if self._compile_in_child():
-                    self.kernel = _from_cache()
+                    self.kernel = _from_cache(self._module, self._function)
         except Exception as error:
             LOG.warning("The compiled engine is not available, so NumPy is used: %s", error)
 
     def _compile_in_child(self) -> bool:
         """False if this program ends first."""
+        code = COMPILE.replace("kernel", self._module).replace("train", self._function)
         with subprocess.Popen(
-            [sys.executable, "-P", "-c", COMPILE],
+            [sys.executable, "-P", "-c", code],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,

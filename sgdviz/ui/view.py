@@ -11,6 +11,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from sgdviz.data.sound import is_sound
 from sgdviz.engine.arrangement import Arrangement, PlotOptions
 from sgdviz.engine.run import Frame
 from sgdviz.ui.names import name_of, named_parts
@@ -100,7 +101,7 @@ class View(QWidget):
     @classmethod
     def takes(cls, source: Path | str | None) -> bool:
         """Whether `open_data` is for this kind of source. By default, it is for tables."""
-        return cls.opens_data and not is_picture(source)
+        return cls.opens_data and not (is_picture(source) or is_sound(source))
 
     def open_data(self, source: Path | str | None) -> None:
         """Import a file, or pasted text. None asks the user for a file."""

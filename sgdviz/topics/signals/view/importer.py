@@ -1,0 +1,194 @@
+"""The dialog that asks which of a file's signals is the input, and which is desired."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+
+from sgdviz.data.channels import SignalFile, read_channels
+from sgdviz.data.sound import SOUNDS, is_sound
+from sgdviz.data.sources import PASTED
+from sgdviz.errors import InputError
+from sgdviz.problems.imported import read_lines
+from sgdviz.ui.dialogs import ask_path
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.view import View
+from sgdviz.ui.widgets import Button, Combo, column, describe, label, restyle, row
+
+_TABLES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls", ".ods")
+_KINDS = f"Sound and tables ({' '.join('*' + end for end in SOUNDS + _TABLES)});;All files (*)"
+_BOXES = {
+    "sheet": ("Sheet", "the first with a table"),
+    "lines": ("Lines", "all, or first and last, as in 5, 110"),
+    "missing": ("Missing code", "such as -999, or none"),
+    "decimal": ("Decimal mark", "point or comma, if the file does not tell"),
+}
+
+Open = Callable[[str, tuple[int, ...]], SignalFile]
+
+
+def import_signals(view: View, source: Path | str | None) -> None:
+    window = view.window()
+    kind = type(view)
+    theme = view.theme
+
+    def deliver(changes: dict[str, Any]) -> None:
+        # The page is rebuilt if the window is resized meanwhile, so its view is found afresh.
+        for found in [window] if isinstance(window, kind) else window.findChildren(kind)[-1:]:
+            found.edit(**changes)
+
+    def ask(chosen: Path | str) -> None:
+        SignalsDialog(theme, window, chosen, deliver).open()
+
+    if source is None:
+        ask_path(window, "Open your own signals", _KINDS, ask)
+    else:
+        ask(source)
+
+
+@dataclass
+class _Reading:
+    message: str = ""
+    choices: dict[str, str] = field(default_factory=dict)  # each name, and its title
+    chosen: tuple[str, str] = ("", "")
+    changes: dict[str, Any] | None = None  # None if this cannot be imported
+
+
+def _read(open_file: Open, typed: dict[str, str], chosen: tuple[str, str]) -> _Reading:
+    reading = _Reading()
+    try:
+        lines = read_lines(typed["lines"]) if typed["lines"] else ()
+        decimal = typed["decimal"].lower() or "auto"
+        if decimal not in ("auto", "point", "comma"):
+            raise InputError("The decimal mark must be point or comma.")
+        file = open_file(typed["sheet"], lines)
+        reading.choices = {name: file.title(name) for name in file.names}
+        if not set(chosen) <= {"", *file.names} or not chosen[1]:
+            chosen = (file.signals[0], file.signals[:2][-1])
+        input, desired = reading.chosen = file.choose(*chosen)
+        channels = file.channels(input, desired, typed["missing"], decimal)
+        imported = channels.text()
+        read_channels(imported)  # so that the worker finds it ready
+    except InputError as error:
+        reading.message = str(error)
+        return reading
+    length = channels.values.shape[1]
+    reading.message = f"{length:,} samples"
+    if channels.rate:
+        reading.message += f", {length / channels.rate:.1f} seconds at {channels.rate:,} Hz"
+    if input:
+        reading.message += ". The filter will learn to turn the input into the desired signal."
+    else:
+        reading.message += ". The filter will predict each value from those before it."
+    names = {"input": input, "desired": desired, "lines": lines, "decimal": decimal}
+    reading.changes = typed | names | {"task": "own", "imported": imported}
+    return reading
+
+
+class SignalsDialog(QDialog):
+    """The file is read on a thread of its own, so a long one never stalls the window."""
+
+    def __init__(
+        self,
+        theme: Theme,
+        parent: QWidget,
+        source: Path | str,
+        deliver: Callable[[dict[str, Any]], None],
+    ) -> None:
+        super().__init__(parent)
+        self.theme = theme
+        self._deliver = deliver
+        self._data = str(source.absolute()) if isinstance(source, Path) else PASTED
+        self._open: Open = lru_cache(maxsize=1)(partial(SignalFile, source))
+        self._reader = ThreadPoolExecutor(1, "sgdviz-signals")
+        self._job: Future[_Reading] | None = None
+        self._reading = _Reading()
+        self._poll = QTimer(self, interval=20)
+        self._poll.timeout.connect(self._collect)
+        self.setWindowTitle(f"Open {Path(self._data).name}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.input = Combo(theme)
+        self.desired = Combo(theme)
+        self.boxes = {name: QLineEdit() for name in _BOXES}
+        self.message = label(theme)
+        self.button = Button("Import", self.accept)
+        self._lay_out(is_table=not is_sound(source))
+        self._try()
+
+    def _lay_out(self, is_table: bool) -> None:
+        theme = self.theme
+        form = QFormLayout()
+        form.setSpacing(theme.px(0.5))
+        for menu, name in ((self.input, "Input x"), (self.desired, "Desired y")):
+            describe(menu, name)
+            menu.activated.connect(self._try)
+            form.addRow(label(theme, name), menu)
+        for name, (title, hint) in _BOXES.items() if is_table else ():
+            describe(self.boxes[name], title, hint)
+            self.boxes[name].setPlaceholderText(hint)
+            self.boxes[name].textEdited.connect(self._try)
+            form.addRow(label(theme, title), self.boxes[name])
+        self.message.setWordWrap(True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.message.setMinimumSize(theme.px(30), theme.px(7))
+        self.button.setDefault(True)
+        buttons = row(None, Button("Cancel", self.reject), self.button)
+        whole = column(form, self.message, buttons, gap=theme.px(0.8))
+        whole.setContentsMargins(*[theme.px(1.2)] * 4)
+        self.setLayout(whole)
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def _try(self) -> None:
+        if self._job:
+            self._job.cancel()
+        typed = {name: box.text().strip() for name, box in self.boxes.items()}
+        chosen = (self.input.currentData() or "", self.desired.currentData() or "")
+        self._job = self._reader.submit(_read, self._open, typed, chosen)
+        self.button.setEnabled(False)
+        self._say("Reading…", "muted")
+        self._poll.start()
+
+    def _say(self, message: str, role: str) -> None:
+        self.message.setText(message)
+        restyle(self.message, self.theme, role, 1.0, False)
+
+    def _collect(self) -> None:
+        if self._job is None or not self._job.done():
+            return
+        self._poll.stop()
+        if error := self._job.exception():
+            logging.getLogger("sgdviz").error("Reading failed", exc_info=error)
+            self._reading = _Reading(f"Reading failed ({type(error).__name__}: {error}).")
+        else:
+            self._reading = self._job.result()
+        self._job = None
+        reading = self._reading
+        offered = ({"": "None: predict the desired signal"} | reading.choices, reading.choices)
+        for menu, choices, chosen in zip(
+            (self.input, self.desired), offered, reading.chosen, strict=True
+        ):
+            menu.clear()
+            for name, title in choices.items():
+                menu.addItem(title, name)
+            menu.setCurrentIndex(menu.findData(chosen))
+        self.button.setEnabled(reading.changes is not None)
+        self._say(reading.message, "muted" if reading.changes else "no")
+
+    def accept(self) -> None:
+        if not self.busy and self._reading.changes:
+            self._deliver(self._reading.changes | {"data": self._data})
+            super().accept()
+
+    def done(self, result: int) -> None:
+        self._poll.stop()
+        self._reader.shutdown(wait=False, cancel_futures=True)
+        super().done(result)

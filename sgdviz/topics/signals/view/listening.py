@@ -1,0 +1,85 @@
+"""The buttons that play the signal before and after the filter."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QWidget
+
+from sgdviz.errors import InputError
+from sgdviz.topics.signals.playback import Loudspeaker, clip_to_hear
+from sgdviz.topics.signals.view.shared import SignalsFrame
+from sgdviz.ui.theme import Theme
+from sgdviz.ui.widgets import Button, row
+
+_LINGER = 500  # milliseconds that the device needs to empty its buffer
+_REMARK_TIME = 8000
+_STOP = "Stop"
+
+
+class Listening(QWidget):
+    said = Signal()  # `remark` has changed
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.remark = ""
+        self.loudspeaker = Loudspeaker()
+        stretch = "up to ten seconds that end at this step."
+        self.before = Button("Hear before", help=f"Plays the desired signal, for {stretch}")
+        self.after = Button("Hear after", help=f"Plays the error, for {stretch}")
+        for button in (self.before, self.after):
+            button.setFixedWidth(theme.px(7.4))
+            button.clicked.connect(partial(self._clicked, button))
+        self.setLayout(row(self.before, self.after, gap=theme.px(0.3)))
+        self._frame: SignalsFrame | None = None
+        self._is_clean = False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._stop)
+
+    def follow(self, frame: SignalsFrame) -> None:
+        before = self._frame
+        self._frame = frame
+        if before and before.picture.credit != frame.picture.credit:
+            self._stop()
+        self._show_if_audible()
+
+    def set_clean(self, clean: bool) -> None:
+        self._is_clean = clean
+        self._show_if_audible()
+
+    def _show_if_audible(self) -> None:
+        is_audible = self._frame is not None and self._frame.picture.clock.heard_at > 0
+        self.setHidden(self._is_clean or not is_audible)
+
+    def _clicked(self, button: Button, checked: bool = False) -> None:
+        is_wanted = button.text() != _STOP
+        self._stop()
+        if not is_wanted or self._frame is None:
+            return
+        picture = self._frame.picture
+        try:
+            samples, rate = clip_to_hear(picture, self._frame.step, button is self.after)
+            self.loudspeaker.play(samples, rate)
+        except InputError as error:
+            self._say(str(error))
+            self._timer.start(_REMARK_TIME)
+            return
+        button.setText(_STOP)
+        self._timer.start(1000 * len(samples) // rate + _LINGER)
+        speed = picture.clock.heard_at / picture.clock.rate
+        if picture.length and speed != 1:
+            self._say(f"It plays {speed:g} times too fast, or it would be too low to hear.")
+
+    def _say(self, remark: str) -> None:
+        self.remark = remark
+        self.said.emit()
+
+    def _stop(self) -> None:
+        self._timer.stop()
+        self.loudspeaker.stop()
+        for button in (self.before, self.after):
+            button.setText(button.accessibleName())
+        self._say("")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stop()
