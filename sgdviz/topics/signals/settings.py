@@ -23,7 +23,14 @@ MOST_RLS_TAPS = 512
 MOST_WEIGHTS = 32_000  # in all the runs together
 MOST_RLS_ENTRIES = 1_000_000  # of P, in all the runs together
 
-_READING = {"input": "", "desired": "", "sheet": "", "lines": (), "missing": "", "decimal": "auto"}
+_READING: dict[str, Any] = {
+    "input": "",
+    "desired": "",
+    "sheet": "",
+    "lines": (),
+    "missing": "",
+    "decimal": "auto",
+}
 
 # For each kind of signal: the taps, the rule, and a step size that suits each rule.
 _STARTS: dict[str, tuple[int, str, dict[str, float]]] = {

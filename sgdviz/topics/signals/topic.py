@@ -49,8 +49,8 @@ TOPIC = Topic(
         ),
         Preset(
             "A correlated input",
-            {"correlation": 0.9, "filter_plot": "response"},
-            speed=3000,
+            {"correlation": 0.9, "step_size": 0.004, "filter_plot": "response"},
+            speed=2000,
             caption="Low frequencies are learnt at once, and the weak high ones slowly.",
             group=_THEORY,
         ),

@@ -139,7 +139,8 @@ class SignalsDialog(QDialog):
         self.message.setMinimumSize(theme.px(30), theme.px(7))
         self.button.setDefault(True)
         buttons = row(None, Button("Cancel", self.reject), self.button)
-        whole = column(form, self.message, buttons, gap=theme.px(0.8))
+        whole = column(self.message, buttons, gap=theme.px(0.8))
+        whole.insertLayout(0, form)
         whole.setContentsMargins(*[theme.px(1.2)] * 4)
         self.setLayout(whole)
 
