@@ -93,8 +93,8 @@ class Experiment(ABC, Generic[S, P]):
     def tables(self) -> dict[str, Table]:
         """Every curve, as named tables of one-dimensional columns. The main table comes first."""
 
-    def files(self) -> dict[str, Callable[[], str]]:
-        """Further exports: a file name such as `contour.geojson`, and what writes its text."""
+    def files(self) -> dict[str, Callable[[], str | bytes]]:
+        """Further exports: a file name such as `contour.geojson`, and what writes its content."""
         return {}
 
 

@@ -5,6 +5,7 @@
     root_finding   A root of G(θ) = E[H(x, θ)], from a batch and online
     finite         Gradient descent on a sample cost, SGD on reused samples, and the law c/n
     lms            LMS, the ψ rule, normalised LMS and momentum
+    adaptive       The same along a signal, and recursive least squares
     composite      SGD on a function of expectations
     shallow        One hidden layer of steps, sigmoids or ReLUs, as knots and levels
     depth          What more layers can represent
@@ -26,6 +27,7 @@
 3. Supporting numerics, which the lectures do not need
 
     Examples       root_problems, targets, maps, noise
+    Signals        signals
     Many runs      rules, response
     Integrals      law_grids, gains, tails, singularities
     Searches       root_search, other_roots, knots

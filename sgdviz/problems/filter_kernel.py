@@ -9,7 +9,7 @@ from sgdviz.maths.lms import NLMS_GUARD
 
 SIGNATURE = (
     "(i8, f8, f8, f8, f8, f8[:, ::1], f8[:, :, ::1], f8[:, ::1], i8, i8, f8[:, ::1], "
-    "f8[::1], f8, f8[:, ::1], f8[:, ::1])"
+    "f8[::1], f8, i8, i8, f8[:, ::1], f8[:, ::1])"
 )
 _LMS, _NLMS, _SIGN = map(RULES.index, ("lms", "nlms", "sign"))
 
@@ -48,13 +48,14 @@ def adapt(
     desired: Array,
     target: Array,
     correlation: float,
+    first_measured: int,
+    every: int,
     errors: Array,
     excess: Array,
 ) -> int:
     """Returns the steps that every run could take. Some runs may have taken more than that.
 
-    The arguments are the fields of `Update`, `Filters` and `Samples`. With an empty `target`,
-    `excess` is left alone.
+    The arguments are the fields of `Update`, `Filters`, `Samples` and `Truth`.
     """
     runs, taps = thetas.shape
     steps = desired.shape[1]
@@ -63,6 +64,7 @@ def adapt(
     for run in range(runs):
         theta = thetas[run]
         line = values[run]
+        next_measured = first_measured
         for t in range(steps):
             start = first + t * stride
             z = line[start : start + taps]
@@ -99,6 +101,7 @@ def adapt(
                     for j in range(taps):
                         row[j] = (row[j] - own * pz[j]) * growth
             errors[t, run] = e
-            if len(target):
+            if t == next_measured:
+                next_measured += every
                 excess[t, run] = _excess(theta, target, correlation)
     return steps

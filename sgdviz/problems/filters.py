@@ -44,10 +44,12 @@ class Samples:
 
 @dataclass(frozen=True)
 class Truth:
-    """What the excess cost uᵀRu is measured against."""
+    """What the excess cost uᵀRu is measured against, and after which of the samples."""
 
     target: Array
     correlation: float
+    first: int = 0
+    every: int = 1
 
     def excess(self, theta: Array) -> Array:
         u = theta - self.target
@@ -68,9 +70,9 @@ class Filters:
     def adapt(
         self, update: Update, samples: Samples, truth: Truth | None = None
     ) -> tuple[Array, Array]:
-        """The errors and, given the truth, the excess after each step. Both are (steps, runs).
+        """The errors and, given the truth, the excess after each step that it names.
 
-        They are shorter than the samples if the next step would blow up.
+        Both are (steps, runs). They are shorter than the samples if the next step would blow up.
         """
         runs, steps = samples.desired.shape
         errors = np.empty((steps, runs))
@@ -93,7 +95,8 @@ class Filters:
             if e is None:
                 return t
             errors[t] = e
-            excess[t] = truth.excess(self.theta)
+            if t >= truth.first and (t - truth.first) % truth.every == 0:
+                excess[t] = truth.excess(self.theta)
         return len(errors)
 
     def _in_kernel(
@@ -116,6 +119,8 @@ class Filters:
             samples.desired,
             truth.target if truth else np.empty(0),
             truth.correlation if truth else 0.0,
+            truth.first if truth else -1,
+            truth.every if truth else 1,
             errors,
             excess,
         )

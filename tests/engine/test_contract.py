@@ -168,7 +168,7 @@ def test_a_snapshot_owns_its_arrays(topic):
 def test_the_released_scene_format_opens_whole(topic):
     import tomllib
 
-    path = FIXTURES / f"{topic}.toml"
+    path = min(FIXTURES.parent.glob(f"format*/{topic}.toml"))
     saved, result = tomllib.loads(path.read_text("utf-8")), sgdviz.run(path)
     assert (result.step, result.status) == (saved["step"], "ok")
     opened = json.loads(json.dumps([result.scene.settings.values(), result.scene.entries()]))

@@ -1,5 +1,6 @@
 """Many filters, each learning the same unknown one from an input of its own."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,10 @@ _CURVE_POINTS = 400
 _RUNS_DRAWN = 8
 
 
+def _row(excess: Array) -> dict[str, Any]:
+    return {"excess": float(excess.sum()) / len(excess), "runs": excess[:_RUNS_DRAWN]}
+
+
 class Identifying(Filtering):
     clock = Clock(heard_at=8000)
 
@@ -38,16 +43,20 @@ class Identifying(Filtering):
         self._predicted_past = Line(np.empty(0), np.empty(0))
         self.history = History()
         self._predict()
-        self.history.record(0, self._row())
+        self.history.record(0, _row(self.excess))
         self._pace = float(f"{self.end() / 8:.0e}")
+
+    @property
+    def excess(self) -> Array:
+        """Each run's, now."""
+        return self.truth.excess(self.filters.theta)
 
     def _predict(self) -> None:
         s = self.settings
         self.truth = Truth(s.unknown_filter(), s.correlation)
-        self.excess = self.truth.excess(self.filters.theta)
         self.theory = Theory(s, self.step, self.filters.theta)
         self.average = SteadyAverage(self.theory.settled, s.runs)
-        self.peak = float(self.excess.mean())  # the highest mean excess since the last change
+        self.peak = float(self.excess.mean())  # of the learning curve, since the last change
 
     def apply(self, settings: SignalsSettings) -> None:
         self._keep_predicted_past()
@@ -68,7 +77,10 @@ class Identifying(Filtering):
             offset, block = self.source.block(self.settings, self.step)
             wanted = min(stop - self.step, self.source.length - offset)
             samples = block.between(offset, offset + wanted)
-            errors, excess = self.filters.adapt(self.update(_LARGEST_ERROR), samples, self.truth)
+            due = self.history.next_due(self.step)
+            every = self.history.next_due(due) - due  # later gaps are multiples of this
+            truth = replace(self.truth, first=due - self.step - 1, every=every)
+            errors, excess = self.filters.adapt(self.update(_LARGEST_ERROR), samples, truth)
             taken = len(errors)
             if taken:
                 self.inputs.add(samples.newest()[:taken])
@@ -82,13 +94,11 @@ class Identifying(Filtering):
 
     def _record(self, excess: Array) -> None:
         """Row k of `excess` belongs to the step k + 1 after the present one."""
-        means = excess.mean(axis=1)
-        self.peak = max(self.peak, float(means.max()))
-        self.excess = excess[-1].copy()
         due = self.history.next_due(self.step)
         while due <= self.step + len(excess):
-            k = due - self.step - 1
-            self.history.record(due, {"excess": means[k], "runs": excess[k, :_RUNS_DRAWN]})
+            row = _row(excess[due - self.step - 1])
+            self.history.record(due, row)
+            self.peak = max(self.peak, row["excess"])
             due = self.history.next_due(due)
 
     def _average(self, squares: Array) -> None:
@@ -103,9 +113,6 @@ class Identifying(Filtering):
                 np.vstack([self.average.totals, counted]).cumsum(axis=0)[-1].copy()
             )
             self.average.count += len(counted)
-
-    def _row(self) -> dict[str, Any]:
-        return {"excess": float(self.excess.mean()), "runs": self.excess[:_RUNS_DRAWN]}
 
     def _cause(self) -> str:
         limit = self.theory.limit
@@ -152,7 +159,7 @@ class Identifying(Filtering):
 
     def snapshot(self, span: int) -> Picture:
         s = self.settings
-        history = self.history.table(self.step, self._row())
+        history = self.history.table(self.step, _row(self.excess))
         input, desired = self.traces()
         if self.step < self.clock.window:
             offset, block = self.source.block(s, self.step)
@@ -206,7 +213,7 @@ class Identifying(Filtering):
         }
 
     def tables(self) -> dict[str, Table]:
-        history = self.history.table(self.step, self._row())
+        history = self.history.table(self.step, _row(self.excess))
         steps = history["step"]
         past = self._predicted_past
         predicted = self.theory.excess(np.maximum(steps, self.theory.since))
