@@ -22,15 +22,21 @@ PYTHON = str(BIN / "python")
 COMPILE = "from sgdviz.problems.compiled import LOADER; LOADER.study.finish()"
 
 
-def install(extras: str) -> bool:
+def fingerprint() -> str:
+    return hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+
+
+def is_installed(extras: str) -> bool:
     stamp = HOME / f"installed-{extras}"
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    if stamp.exists() and stamp.read_text() == wanted:
-        return True
+    return stamp.exists() and stamp.read_text() == fingerprint()
+
+
+def install(extras: str) -> bool:
     print(f"Installing sgdviz[{extras}] into {HOME}", file=sys.stderr, flush=True)
     if not any(BIN.glob("pip*")):
         venv.create(HOME, with_pip=True)
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip.append("--prefer-binary")  # the newest Numba has no wheel for Intel Macs
     if subprocess.call(
         [*pip, "--editable", f".[{extras}]".removesuffix("[]")], cwd=ROOT, stdout=sys.stderr
     ):
@@ -38,8 +44,18 @@ def install(extras: str) -> bool:
     if "fast" in extras:
         print("Compiling the fast engine", file=sys.stderr, flush=True)
         subprocess.call([PYTHON, "-c", COMPILE])
-    stamp.write_text(wanted)
+    (HOME / f"installed-{extras}").write_text(fingerprint())
     return True
+
+
+def set_up(extras: list[str]) -> None:
+    """Numba can lag behind a new Python, and everything works without it."""
+    with_numba, without = ",".join(["fast", *extras]), ",".join(extras)
+    if is_installed(with_numba) or is_installed(without) or install(with_numba):
+        return
+    if not install(without):
+        sys.exit("The installation failed: see pip's message above.")
+    print(f"Going on without the fast engine. To try again, delete {HOME}", file=sys.stderr)
 
 
 def main(arguments: list[str]) -> int:
@@ -58,9 +74,7 @@ def main(arguments: list[str]) -> int:
     else:
         extras, folder = [], Path.cwd()
         commands = [[PYTHON, "-m", "sgdviz", *arguments]]
-    # Numba can lag behind a new Python, and everything works without it.
-    if not any(install(",".join(wanted)) for wanted in (["fast", *extras], extras)):
-        sys.exit("The installation failed: see pip's message above.")
+    set_up(extras)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the child to handle
     return next(filter(None, (subprocess.call(command, cwd=folder) for command in commands)), 0)
 

@@ -1,10 +1,12 @@
 """The command line."""
 
 import argparse
+import errno
 import io
 import json
 import os
 import sys
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -12,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from sgdviz import __version__, api, catalog
+from sgdviz.app import log
 from sgdviz.app.sizes import SIZES, read_size
 from sgdviz.data.files import check_destination
 from sgdviz.engine.reference import default_text, describe, limits_text
@@ -31,7 +34,7 @@ EXAMPLES = """commands:
 
 examples:
   sgdviz
-  sgdviz minerals --set hidden=[4,4] --play
+  sgdviz minerals --set "hidden=[4,4]" --play
   sgdviz lesson.toml --present
   sgdviz run lms --set step_size=0.05 --steps 2000 --json
   sgdviz export lms --size 1920x1080 -o floor.png
@@ -273,20 +276,59 @@ def _check(arguments: argparse.Namespace) -> int:
 COMMANDS = {"": _show, "run": _run, "export": _export, "topics": _topics, "check": _check}
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    command = words.pop(0) if words and words[0] in COMMANDS else ""
+def _write_unicode() -> None:
+    """Windows would write a file or a pipe in a code page that has no η and no minus sign."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console's code page may have no η
+            keep = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=stream.encoding if keep else "utf-8", errors="replace")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
+
+
+def _obey(words: list[str]) -> int:
+    command = words.pop(0) if words and words[0] in COMMANDS else ""
+    with Blas().one_thread():
+        status = COMMANDS[command](_parser(command).parse_args(words))
+    sys.stdout.flush()  # so that a closed pipe is met here, and not while Python exits
+    return status
+
+
+def _obey_without_console(words: list[str]) -> int:
+    log.print_to_log()
     try:
-        with Blas().one_thread():
-            return COMMANDS[command](_parser(command).parse_args(words))
+        return _obey(words)
+    except InputError as error:
+        print(f"sgdviz: {error}", file=sys.stderr)
+        message = str(error)
+    except SystemExit as leaving:  # argparse has printed its help, or its complaint
+        if not leaving.code:
+            raise
+        message = f"These arguments are not understood: {' '.join(words):.300}"
+    except Exception as error:
+        traceback.print_exc()
+        message = log.unexpected(error)
+    log.show_error(message)
+    return 2
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if log.lacks_console():
+        return _obey_without_console(words)
+    _write_unicode()
+    try:
+        return _obey(words)
     except InputError as error:
         print(f"sgdviz: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

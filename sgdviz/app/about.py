@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPen, QPixmap
+from PySide6.QtCore import QPointF, Qt, QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QKeySequence, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QGridLayout
 
+from sgdviz.app.log import log_path
 from sgdviz.app.window import Window
 from sgdviz.ui.dialogs import notice
 from sgdviz.ui.theme import Theme
-from sgdviz.ui.widgets import column, label, row
+from sgdviz.ui.widgets import Button, column, label, row
 from sgdviz.version import __version__
 
 
@@ -62,6 +63,11 @@ def show_about(window: Window) -> None:
         line.setWordWrap(True)
         line.setFixedWidth(theme.px(36))
         text.addWidget(line)
+    if log_path().is_file():
+        address = QUrl.fromLocalFile(log_path())
+        about_log = f"The errors met with no console to show them: {log_path()}"
+        button = Button("Open the log", lambda: QDesktopServices.openUrl(address), about_log)
+        text.addLayout(row(button, None))
     notice(window, "About sgdviz", row(column(mark, None), text, gap=theme.px(1.2)), theme.px(1.2))
 
 

@@ -12,6 +12,7 @@ from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from sgdviz import catalog
+from sgdviz.app.compiler_notice import CompilerNotice
 from sgdviz.app.memory import Memory
 from sgdviz.app.shell import Shell
 from sgdviz.app.system import application, made_here
@@ -125,6 +126,7 @@ def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, presen
     first = _under_lesson(opening) if isinstance(opening, Lesson) else opening
     window = Shell(first, size)
     housekeeper = Housekeeper(window)
+    CompilerNotice(window)
     _open.add(window)
     window.closing.connect(lambda: _open.discard(window))
     app.aboutToQuit.connect(window.close)

@@ -11,9 +11,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_state_path
-
 from sgdviz import catalog
+from sgdviz.app.log import state_folder
 from sgdviz.app.stored_scenes import read_stored, remove_unused_texts, stored_text
 from sgdviz.data.files import read_bytes, write_bytes, write_text
 from sgdviz.engine.scene import MOST_MEGABYTES, Scene
@@ -55,9 +54,7 @@ class Memory:
     """A full or read-only disk must not stop a lecture, so a failure only sets `problem`."""
 
     def __init__(self) -> None:
-        self.folder = Path(
-            os.environ.get("SGDVIZ_HOME") or user_state_path("sgdviz", appauthor=False)
-        )
+        self.folder = state_folder()
         self.dark = False
         self.recent: list[Path] = []
         self.problem: str | None = None

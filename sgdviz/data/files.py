@@ -16,8 +16,22 @@ import numpy as np
 from sgdviz.errors import InputError
 from sgdviz.maths.arrays import Array
 
+BACKSLASHES = (
+    "Between double quotes a backslash starts a code, so put a Windows path in single quotes, "
+    "as in 'C:\\teaching\\bores.csv', or write it with forward slashes"
+)
+_AS_TYPED = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r"})
+
+
+def _check_backslashes(path: str) -> None:
+    """Refuse a path in which TOML has read `\\t` or `\\b` as a control character."""
+    as_typed = path.translate(_AS_TYPED)
+    if as_typed != path and not os.path.lexists(path):
+        raise InputError(f"Cannot read {as_typed:.200}. {BACKSLASHES}.")
+
 
 def read_bytes(path: Path, megabytes: int) -> bytes:
+    _check_backslashes(str(path))
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):

@@ -11,7 +11,7 @@ from typing import Any
 
 import tomli_w
 
-from sgdviz.data.files import read_bytes, write_text
+from sgdviz.data.files import BACKSLASHES, read_bytes, write_text
 from sgdviz.data.toml_text import check_value, read_toml
 from sgdviz.engine.arrangement import Arrangement, PlotOptions
 from sgdviz.engine.settings import Settings
@@ -22,6 +22,7 @@ MOST_PINS = 4
 MOST_STEPS = 10**9
 MOST_MEGABYTES = 100
 
+_BAD_ESCAPES = ("Invalid hex value", "Unescaped '\\'", "Escaped character")  # tomllib's words
 _PAGES = re.compile(rb"""(?im)^[ \t]*+(\[\[[ \t]*+["']?page\b|page[ \t]*+=)""")
 
 Log = Mapping[int, Mapping[str, Any]]
@@ -92,6 +93,8 @@ def read_document(path: Path) -> dict[str, Any]:
         raise InputError(f"{path.name} is not UTF-8 text, as a scene or lesson must be.") from None
     except ValueError as error:
         cause = str(error).removesuffix(".")
+        if cause.startswith(_BAD_ESCAPES):
+            cause += f". {BACKSLASHES}"
         raise InputError(
             f"{path.name} is not a scene or lesson that can be read: {cause:.300}."
         ) from None
