@@ -94,7 +94,7 @@ def lessons() -> list[Path]:
 
 def exercises() -> list[Path]:
     """Each tab's own exercises, in lecture order."""
-    return [entry.exercises for entry in ENTRIES.values() if entry.exercises.exists()]
+    return [entry.exercises for entry in ENTRIES.values()]
 
 
 def start(scene: Scene, checkpoints: bool = True) -> Run:

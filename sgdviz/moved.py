@@ -15,6 +15,7 @@ from typing import Any
 # A released path under `sgdviz.`, and where it is now. `module:name` is one name in a module.
 _MOVED = {
     "data.sources:Sheet": "data.sources:Worksheet",
+    "data.table:SAMPLE": "data.shape:SAMPLE",
     "lessons.check:named_values": "lessons.measuring:named_values",
     "lessons.lesson:LONGEST_TEXT": "lessons.entries:LONGEST_TEXT",
     "topics.approx.designs": "topics.approx.constructions",

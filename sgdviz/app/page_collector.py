@@ -18,8 +18,7 @@ class PageCollector(EditorDialog):
         stack = column(gap=self.theme.px(0.25))
         for entry in catalog.ENTRIES.values():
             stack.addWidget(label(self.theme, entry.title, bold=True))
-            paths = [path for path in (entry.lesson, entry.exercises) if path.exists()]
-            for page in (page for path in paths for page in read_lesson(path).pages):
+            for page in (*read_lesson(entry.lesson).pages, *read_lesson(entry.exercises).pages):
                 kind = "  (optional)" if page.optional else ""
                 check = Check(self.theme, page.title + ("  (exercise)" if page.exercise else kind))
                 stack.addWidget(check)

@@ -14,10 +14,7 @@ every_topic = pytest.mark.parametrize("topic", catalog.ENTRIES)
 
 
 def pages_of(topic):
-    pages = read_lesson(catalog.entry(topic).lesson).pages
-    if not any(page.stages for page in pages):
-        pytest.skip("This lesson has no stages.")
-    return pages
+    return read_lesson(catalog.entry(topic).lesson).pages
 
 
 @every_topic
@@ -53,7 +50,6 @@ def test_the_screen_does_not_speak_of_the_lecture(topic):
 
 @every_topic
 def test_a_tab_has_two_exercises_with_hints(topic):
-    pages_of(topic)
     pages = read_lesson(catalog.entry(topic).exercises).pages
     assert len(pages) >= 2
     assert all(page.exercise.hint and page.exercise.answer for page in pages)
