@@ -9,8 +9,6 @@ from tests.explanations import check_explanations, shows, work_out
 @pytest.mark.parametrize("topic", catalog.ENTRIES)
 def test_every_preset_explains_its_verdict_and_predictions(topic):
     entry = catalog.entry(topic)
-    if not catalog.start(entry.scene(), checkpoints=False).experiment.explanations():
-        pytest.skip("This topic has no explanations.")
     for scene in entry.scenes:
         run = catalog.start(scene, checkpoints=False)
         check_explanations(run)
