@@ -13,6 +13,7 @@ from sgdviz.maths.singularities import sign_changes
 ROLES = ("measured", "fifth", "second", "fourth", "sixth", "third")  # the colours of the depths
 
 Polyline = tuple[Array, Array]
+LayerWeights = tuple[list[Array], list[Array]]  # W and b, layer by layer
 
 
 def role(depth: int) -> str:
@@ -57,6 +58,10 @@ class DrawnNetwork:
     def depth(self) -> int:
         return len(self.W) - 1
 
+    def output(self) -> Array:
+        last_hidden = ACTIVATIONS[self.activation].value(self.z[-len(self.b[-2]) :])
+        return self.W[-1][0] @ last_hidden + self.b[-1][0]
+
     def unit(self, number: int) -> Unit | None:
         """They are counted from 1."""
         if not 1 <= number <= len(self.z):
@@ -83,6 +88,7 @@ class Entrant:
     fits: Array  # (runs, points)
     errors: Array  # (runs,)
     curve: Array  # the median error at each recorded step
+    median_weights: LayerWeights | None = None
 
 
 @dataclass(frozen=True)

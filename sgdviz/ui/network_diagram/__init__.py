@@ -22,6 +22,7 @@ from sgdviz.ui.theme import Theme
 class _Network(Series):
     pinnable = False
     weights: Weights | None = None
+    is_compared = False
 
     def layout(self) -> OneLayer | ManyLayers:
         """The whole diagram fills the unit square, which a zoom makes larger than the plot."""
@@ -29,7 +30,8 @@ class _Network(Series):
         ends = np.array([0.0, 1.0])
         (left, right), (bottom, top) = self.canvas.to_pixels(self.canvas.to_unit(ends, ends))
         box = QRectF(left, top, right - left, bottom - top)
-        kind = OneLayer if len(self.weights.W) == 2 else ManyLayers
+        plain = self.is_compared and self.canvas.teaching
+        kind = OneLayer if len(self.weights.W) == 2 and not plain else ManyLayers
         return kind(self.weights, box, self.canvas.theme)
 
     def render(self) -> Drawing:
@@ -42,12 +44,14 @@ class NetworkDiagram(Plot):
     pointed = Signal(int)
     chosen = Signal(int)
 
-    def __init__(self, theme: Theme, title: str = "The network") -> None:
+    def __init__(self, theme: Theme, title: str = "The network", is_compared: bool = False) -> None:
+        """In a lesson, one layer that `is_compared` with a deep network is drawn in its style."""
         super().__init__(theme, title, axes=False)
         self.gesture_hint = (
             "Point at a unit to light its knots and its own curve. A click keeps it lit."
         )
         self.network = _Network(self.canvas, "ink", "", False)
+        self.network.is_compared = is_compared
         self.frame((0, 1), (0, 1))
         self.hovered.connect(self._on_hover)
         self.clicked.connect(self._on_click)

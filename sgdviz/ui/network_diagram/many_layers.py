@@ -32,7 +32,7 @@ class ManyLayers:
             (box.height() - 1.6 * em) / max(sizes), 8 * em, max(1.3 * self.gap, 3.6 * em)
         )
         self.has_numbers = max(sizes) <= 2 and self.gap >= 5 * em and self.row >= 3.6 * em
-        self.radius = min(0.36 * self.row, 0.22 * self.gap, 1.1 * em)
+        self.radius = min(0.36 * self.row, 0.26 * self.gap, 1.1 * em)
         self.gap = (box.width() - 2.6 * em) / (len(sizes) - 1)
         middle = box.center().y() - 0.8 * em
         self.layers = [
@@ -58,7 +58,8 @@ class ManyLayers:
     def paint(self, painter: QPainter) -> None:
         pen = DiagramPainter(painter, self.theme, self.scale)
         lit = self.hidden[self.weights.lit - 1] if self.weights.lit else None
-        thin = sum(W.size for W in self.weights.W) > _MOST_THICK_EDGES or self.gap < 2.5 * self.em
+        crowded = self.gap < 2.5 * self.em or self.row < 0.9 * self.em
+        thin = crowded or sum(W.size for W in self.weights.W) > _MOST_THICK_EDGES
         labels = []
         for l, W in enumerate(self.weights.W, 1):
             largest = np.abs(W).max()

@@ -80,7 +80,7 @@ class OneLayer:
         pen.terminal(self.y, "y", "measured")
         if not self.has_numbers:
             top = self.units[0].y() - self.row / 2 - 0.8 * self.em
-            if not self.has_short_numbers:
+            if not (self.has_short_numbers or self.weights.lit):
                 pen.label(QPointF((self.left + self.units[0].x()) / 2, top), "Aᵢ and Bᵢ", "muted")
             pen.key(self.box.bottomLeft())
         for i in order:

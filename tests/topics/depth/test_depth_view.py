@@ -144,6 +144,20 @@ def test_a_zoom_reaches_the_teeth_beyond_the_close_up(open_tab):
     assert x.min() <= 0.5 and x.max() >= 0.52 and len(x) < 20
 
 
+def test_a_zoom_traces_the_median_run_between_the_test_points(open_tab):
+    tab = open_tab("depth", **QUICK, tune=False, activation="tanh")
+    fits = tab.view.fits
+    tab.view.set_plot_options(fits, PlotOptions(x=(0.5, 0.52)))
+    standings = tab.frame.picture
+    x, y = fits.middles["second"].data
+    assert ((x >= 0.5) & (x <= 0.52)).sum() > 200
+    deep = standings.entrants[1]
+    inside = (standings.x > 0.5) & (standings.x < 0.52)
+    tested = deep.fits[np.argsort(deep.errors)[5], inside]
+    traced = np.interp(standings.x[inside], x[:-1], y[:-1])
+    assert traced == pytest.approx(fits._height(tested), abs=1e-6)
+
+
 def test_the_legend_hides_the_runs_of_every_depth(open_tab):
     tab = open_tab("depth", **QUICK, tune=False)
     fits = tab.view.fits

@@ -87,10 +87,11 @@ def _errors(state: State) -> list[Readout]:
     if not why_unmeasurable(s, state.target, mse):  # what is left of an exact fit reads as 0
         mse = mse if mse > state.target.negligible else 0
         worst = worst if worst**2 > state.target.negligible else 0
+    worst_label = "Worst inside" if s.zoom_out else "Worst error"
     about_worst = f"The largest |w − y| on the domain, whatever the density. {answers.UNSEEN}"
     readouts = [
         Readout(label, number(mse), help=f"The mean of (w − y)², {over}.", name="measured"),
-        Readout("Worst error", number(worst), help=about_worst, name="worst"),
+        Readout(worst_label, number(worst), help=about_worst, name="worst"),
     ]
     if s.zoom_out and state.worst_outside is not None:
         about = "The largest |w − y| on the parts shown beyond the domain."

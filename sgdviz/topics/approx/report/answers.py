@@ -238,7 +238,7 @@ def about_indicators(state: State) -> Answer:
     help = "¼ ∫ w² f, where the indicators' MSE goes as the units grow. Points have no such limit."
     readouts = (
         Readout(
-            "With indicators",
+            "Indicators' MSE",
             mse_in_words(state, mse),
             "third",
             "The MSE of its best slopes bⱼ.",

@@ -15,7 +15,7 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.depth import collapse
 from sgdviz.problems.training import Trainer
 from sgdviz.topics.depth.comparison import compare
-from sgdviz.topics.depth.picture import DrawnNetwork, Entrant, Standings, median_run
+from sgdviz.topics.depth.picture import DrawnNetwork, Entrant, LayerWeights, Standings, median_run
 from sgdviz.topics.depth.report.contest import ContestState, report, verdict
 from sgdviz.topics.depth.report.explanations import explain_contest
 from sgdviz.topics.depth.settings import DepthSettings
@@ -144,6 +144,7 @@ class Contest(Experiment[DepthSettings, Standings]):
                 results.fits[i].copy(),
                 results.errors[depth].copy(),
                 medians[:, i],
+                self._median_weights(depth),
             )
             for i, (depth, trainer) in enumerate(self.trainers.items())
         )
@@ -162,7 +163,11 @@ class Contest(Experiment[DepthSettings, Standings]):
         return sorted({shallowest, s.drawn_depth if chosen else max(s.depths)})
 
     def _drawn(self, depth: int) -> DrawnNetwork:
-        """The median run, with its weights for the target's own x and y."""
+        W, b = self._median_weights(depth)
+        return DrawnNetwork.of(W, b, self.settings.activation, self.task.fine)
+
+    def _median_weights(self, depth: int) -> LayerWeights:
+        """The median run's weights, for the target's own x and y."""
         network = self.trainers[depth].network
         run = median_run(self._held_out().errors[depth])
         W = [weights[run].copy() for weights in network.W.values()]
@@ -171,7 +176,7 @@ class Contest(Experiment[DepthSettings, Standings]):
         W[0] *= 2
         b[-1] = self.task.mean + self.task.sd * b[-1]
         W[-1] *= self.task.sd
-        return DrawnNetwork.of(W, b, self.settings.activation, self.task.fine)
+        return W, b
 
     def _bend(self) -> float | None:
         """How far any linear stack's output is from the one layer that its weights multiply to."""

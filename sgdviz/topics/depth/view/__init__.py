@@ -47,7 +47,7 @@ class DepthView(View):
             theme, "Error for the parameters spent", "largest error", "exact theory"
         )
         self.network = NetworkDiagram(theme)
-        self.shallow_network = NetworkDiagram(theme)
+        self.shallow_network = NetworkDiagram(theme, is_compared=True)
         self.switch = Switch(theme, SHOWS, "What stands beside the output.", self._switch_to)
         self.stack.addLayout(row(None, self.switch, gap=0))
         self._pointed = 0

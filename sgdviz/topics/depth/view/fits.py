@@ -21,6 +21,7 @@ from sgdviz.ui.theme import Theme
 
 GAP, HEAD = 0.14, 0.3  # beside and above a cell, which is 1 wide and 1 high
 MOST_POINTS = 8000  # in all the runs' curves together
+TRACED_POINTS = 256  # of a median run, in a zoom
 TURN, STRIDE = 0.2, 8  # a point is drawn after this much change of slope, or this many points
 
 
@@ -112,13 +113,12 @@ class Fits(Plot):
         if self._cells_cache.changed(frame.settings):
             self._lay_out(standings)
         self._name_runs(frame)
-        zoomed = self.canvas.options.x is not None
-        if not self._fits_cache.changed(frame.settings, frame.step, zoomed):
+        zoom = self.canvas.options.x
+        if not self._fits_cache.changed(frame.settings, frame.step, zoom):
             return  # as in every frame of the tuning
         fits = np.array([entrant.fits for entrant in entrants])
         middles = [median_run(entrant.errors) for entrant in entrants]
         every = ceil(fits.size / MOST_POINTS)
-        roles = [role(entrant.depth) for entrant in entrants]
         for curves, x, y in (
             (self.seeds, standings.x[::every], fits[..., ::every]),
             (self.middles, standings.x, fits[np.arange(len(fits)), middles, None]),
@@ -126,15 +126,32 @@ class Fits(Plot):
             heights = self._height(y)
             placed = self._placed(x, heights)
             keep = np.ones(placed.shape[1:], bool)
-            if not (zoomed and curves is self.middles):
-                keep[..., :-1] = bends(x, heights)
+            keep[..., :-1] = bends(x, heights)
             cells = [
                 points.reshape(2, -1).compress(kept.ravel(), axis=1)
                 for points, kept in zip(placed.swapaxes(0, 1), keep, strict=True)
             ]
-            for name, curve in curves.items():
-                mine = [cell for cell, each in zip(cells, roles, strict=True) if each == name]
-                curve.set(*(np.concatenate(mine, axis=1) if mine else ()))
+            self._set_cells(curves, cells)
+        if zoom:
+            self._trace_medians(frame.settings.activation)
+
+    def _set_cells(self, curves: dict[str, Threads], cells: list[Array]) -> None:
+        """Give each cell's points to the curve of its depth's colour."""
+        roles = [role(entrant.depth) for entrant in self._entrants]
+        for name, curve in curves.items():
+            mine = [cell for cell, each in zip(cells, roles, strict=True) if each == name]
+            curve.set(*(np.concatenate(mine, axis=1) if mine else ()))
+
+    def _trace_medians(self, activation: str) -> None:
+        """Work the median runs out afresh, over the part of each cell that is in view."""
+        cells = []
+        for (left, bottom), entrant in zip(self._corners, self._entrants, strict=True):
+            assert entrant.median_weights
+            first, last = np.clip(np.array(self.visible_range()[0]) - left, 0, 1)
+            x = np.linspace(first, last, TRACED_POINTS if first < last else 0)
+            y = DrawnNetwork.of(*entrant.median_weights, activation, x).output()
+            cells.append(np.column_stack([[left + x, bottom + self._height(y)], [np.nan, np.nan]]))
+        self._set_cells(self.middles, cells)
 
     def _name_runs(self, frame: ContestFrame) -> None:
         """The first depth's curves stand for all in the legend, and the rest hide with them."""

@@ -10,11 +10,14 @@ class Growth(Plot):
 
     def __init__(self, theme: Theme, title: str, y_label: str, law: str) -> None:
         super().__init__(theme, title, "parameters", y_label, log_y=True)
+        self.deep_line = self.curve("measured", weight="thin")
         self.law = self.curve("theory", law, "medium")
         self.bound = self.curve("theory", "one layer, at most", "medium", "dot")
         self.shallow_line = self.curve("second", weight="thin")
         self.shallow = self.points("second", "one layer", "s", 0.65)
         self.deep = self.points("measured", "deep", size=0.75)
+        self.deep_line.follows = self.deep
+        self.shallow_line.follows = self.shallow
 
     def draw(self, frame: BuiltFrame) -> None:
         growth = frame.picture.growth
@@ -31,3 +34,4 @@ class Growth(Plot):
         self.shallow.set(growth["shallow_parameters"][built], shallow[built])
         self.shallow_line.set(*self.shallow.data)
         self.deep.set(parameters[built], growth[name][built])
+        self.deep_line.set(*self.deep.data)

@@ -13,8 +13,9 @@ X = np.linspace(0, 1, 101)
 class Parabola(Output):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
+        self.newest_teeth = self.band("third", "the last layer's tents", 0.25)
         self.teeth = self.curve("third", "tents taken away", "medium")
-        self.teeth.pinnable = False
+        self.teeth.pinnable = self.newest_teeth.pinnable = False
         self.earlier = self.curve("ghost", "fewer layers", "thin")
         self.deep = self.curve("measured", "network")
         self.target = self.curve("truth", "x²", "medium", "dot")
@@ -26,6 +27,12 @@ class Parabola(Output):
         title = f"x² from {layers_in_words(frame.step)} of three ReLUs"
         self.set_title(title if frame.step else "Before any tent is taken away: y = x")
         self.teeth.set(*joined([np.column_stack(tooth) for tooth in built.teeth[:5]]))
+        # Shading is for lessons. The first tent's left edge lies under the output, and is not seen.
+        if self.canvas.teaching and built.teeth:
+            places, heights = built.teeth[-1]
+            self.newest_teeth.set(places, 0, heights)
+        else:
+            self.newest_teeth.clear()
         # Each layer halves the pieces, so every earlier output passes through corners of this one.
         strides = [2 ** (frame.step - layers) for layers in range(min(frame.step, 4))]
         self.earlier.set(*joined([np.column_stack([x, y])[::stride] for stride in strides]))
