@@ -16,6 +16,7 @@ from sgdviz.ui.theme import PINS
 
 _TYPE_SIZE, _CELL = 1.1, 0.25  # in ems
 _NEAR = 1.2  # ems within which a name might be taken for another curve's
+_LARGE_MARKER = 1.2  # ems above which a name keeps off the whole marker, not only its centre
 _GAPS = (0.3, 0.6, 1.0)  # between a name and its curve, in ems
 # A name's centre, from a point of its curve, in half-widths and half-heights. Down is positive.
 _SIDES = np.array([(-1, -1), (0, -1), (1, -1), (-1, 1), (0, 1), (1, 1), (1, 0), (-1, 0)])
@@ -94,6 +95,9 @@ def name_curves(
         if not isinstance(series, Curve) and xy.shape[1] == 1:
             left, top = xy[:, 0] - theme.em / 2
             ink.add_box(QRectF(left, top, theme.em, theme.em))
+        if isinstance(series, Points) and series.diameter > _LARGE_MARKER * theme.em:
+            for left, top in xy.T - series.diameter / 2:
+                ink.add_box(QRectF(left, top, series.diameter, series.diameter))
     for box in [*covered, *(s.box for s in drawn if isinstance(s, Text) and s.box)]:
         ink.add_box(box)
     placed: list[tuple[CurveName, QRectF, QFont]] = []

@@ -102,7 +102,7 @@ def name_in_place(
     for entry in listed:
         namesakes = [s for s in drawn if s.label and s.label == entry.series.label]
         lines = [s for s in (entry.series, *namesakes) if isinstance(s, Curve) and _is_line(s)]
-        if lines and entry.label not in written:
+        if lines and entry.label not in written and not entry.series.stays_in_legend:
             names.append(CurveName(lines[0], entry.label, entry.bold))
     names.sort(key=lambda name: (not name.bold, name.curve.weight == "thin", name.curve.theory))
     written |= {name.text for name in name_curves(canvas, names, drawn, covered)}

@@ -222,7 +222,7 @@ class MineralsFields(SurveyFields):
     )
     l2: float = setting(
         0.0,
-        "L2 penalty",
+        "L2 penalty λ",
         "Adds this × ½ΣW² to the cost, which keeps all the weights small.",
         effect="live",
         low=0,

@@ -10,7 +10,7 @@ class BarrierPlot(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "The cost between two ends")
         self.cost = self.curve("measured", "cost")
-        self.chord = self.curve("ink", "a convex cost stays below", "medium", "dot")
+        self.chord = self.curve("ink", "a convex cost stays below this", "medium", "dot")
         self.ends = self.points("ink", symbol="s", size=0.7, hollow=True)
         self.note = self.text(anchor=(0.5, 0.5))
 

@@ -21,7 +21,7 @@ class HiddenPlot(Plot):
         self.field = ColourGrid(self.canvas, theme.ramp(*RAMP), True)
         self.grid = self.curve("muted", "the map's grid", "thin", opacity=0.7)
         self.markers = SampleMarkers(self, in_legend=False)
-        self.contour = Boundary(self.canvas, "ink", "boundary")
+        self.contour = Boundary(self.canvas, "ink")
         self.note = self.text(anchor=(0.5, 0.5))
 
     def draw(self, frame: MineralsFrame) -> None:
@@ -52,7 +52,7 @@ class HiddenPlot(Plot):
         width = frame.settings.plane_width()
         self.set_title(f"The map as 2 of layer {plane.layer}'s {width} units see it")
         self.field.clear()
-        self.contour.label = "the map's boundary"
+        self.contour.label = "the map's contour"
         if by_place:
             self.contour.set(*plane.moved(np.array(joined(land.contour))))
         else:
@@ -61,7 +61,7 @@ class HiddenPlot(Plot):
     def _draw_answers(self, frame: MineralsFrame, plane: HiddenPlane, box: Array) -> None:
         prediction, lines = plane.answers(box)
         show_grid(self.field, prediction, box, frame.picture.land.shade_ends)
-        self.contour.label = "boundary"
+        self.contour.label = f"{frame.picture.land.level:.6g} contour"
         self.contour.set(*joined(lines))
 
     def _draw_nothing(self, frame: MineralsFrame) -> None:

@@ -48,6 +48,7 @@ def tool_of(s: MineralsSettings) -> str:
 
 
 _MOST_BLOCKS = 2000
+_MOST_DOTS_BESIDE_NAMES = 400  # with more, a name on the map would cover some
 _HINTS = {
     "look": "Choose a tool under the map to add or remove points.",
     "rich": "Click or drag to add rich points, with the right button for poor ones.",
@@ -116,11 +117,13 @@ class MapPlot(Plot):
             show_grid(self.field, land.shade, land.box)
         self._draw_colour_bar(s, land, unit)
         if s.predictors:
-            title = f"{title.removeprefix('Where to drill: ')}, interpolated between samples"
+            title += ", interpolated between samples"
         dots = frame.picture.dots
         if dots.total > len(dots.rich) and s.show_held_out:
             title += f" ({len(dots.rich):,} of {dots.total:,} points)"
         self.set_title(title)
+        for curve in (self.contour, self.truth, self.blocks):
+            curve.stays_in_legend = len(dots.rich) > _MOST_DOTS_BESIDE_NAMES
         self.contour.label = f"{land.level:.6g} contour"
         self.contour.set(*joined(land.contour))
         self.truth.set(*joined(land.truth))

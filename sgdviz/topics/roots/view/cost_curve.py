@@ -14,6 +14,7 @@ class CostCurve(EquationPlot):
         super().__init__(theme, "The root of G is the minimum of g", "θ", "g(θ) − g(θ*)")
         self.cost = self.curve("truth", "cost g", "medium")
         self.parabola = self.curve("theory", "its parabola", "medium")
+        self.mean = self.curve(ONLINE, "mean of all the runs", "medium")
         self.batch = self.points(BATCH, "batch", "s", 0.6, opacity=0.6)
         self.online = self.points(ONLINE, "online", size=0.6, opacity=0.6)
         self.add_marks(lambda x, y: move((x,)))
@@ -35,5 +36,9 @@ class CostCurve(EquationPlot):
                 self.parabola.set(theta, -root.J[0, 0] * (theta - root.theta[0]) ** 2 / 2)
         for dots, cloud in ((self.batch, picture.batch), (self.online, picture.online)):
             dots.set(cloud.theta[0, : len(cloud.loss)], cloud.loss)
+        if self.canvas.teaching and frame.step:
+            self.mean.set(self.visible_range()[0], picture.losses["online"][-1])
+        else:
+            self.mean.clear()
         start = np.array([frame.settings.start[0], picture.losses["online"][0]])
         self.place_marks(start, np.array([root.theta[0], 0]))

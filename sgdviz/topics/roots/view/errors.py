@@ -105,7 +105,7 @@ class ErrorPlot(Plot):
             self.name.clear()
         if step and cloud.coverage is not None:
             region = "band" if len(cloud.sd) == 1 else "ellipse"
-            self.inside.show(right, top, f"{percent(cloud.coverage)} inside\n95 % {region}")
+            self.inside.show(right, top, f"{percent(cloud.coverage)} inside\nthe 95 % {region}")
         else:
             self.inside.clear()
 

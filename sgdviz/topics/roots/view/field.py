@@ -78,6 +78,7 @@ class FieldPlot(EquationPlot):
         self.cloud.follows = self.cloud  # it stays when the one online run is hidden
         self.online.pinnable = False
         self.add_marks(lambda x, y: move((x, y)))
+        self.batch_head.depth = self.root.depth + 0.5  # it comes to rest on the cross
 
     def set_manner(self, teaching: bool, clean: bool) -> None:
         """Pale arrows do not reach the back row."""

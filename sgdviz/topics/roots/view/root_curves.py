@@ -27,6 +27,8 @@ class RootCurves(EquationPlot):
         self.true.pinnable = True
         self.first_head.follows = self.first
         self.add_marks(lambda x, y: move((x,)))
+        self.heads.depth = self.root.depth + 0.25  # the cross would hide a root that is near θ*
+        self.first_head.depth = self.root.depth + 0.5
 
     def draw(self, frame: RootsFrame) -> None:
         picture = frame.picture
