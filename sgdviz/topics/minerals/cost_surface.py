@@ -12,7 +12,8 @@ import numpy as np
 from sgdviz.engine.history import Table
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.cost_slices import Slice, line_between
-from sgdviz.maths.network import Network
+from sgdviz.maths.network import Architecture, Network
+from sgdviz.maths.objective import Objective
 from sgdviz.topics.minerals.ground import TRAIN, grid_over
 from sgdviz.topics.minerals.replay import SettingsLog, replay
 from sgdviz.topics.minerals.samples import objective
@@ -23,6 +24,7 @@ _LINE_POINTS = 101
 _SIDES = (13, 57)  # nodes along each side of the slice, in a rough pass and a fine one
 _MARGIN = 0.3  # round the path, as a share of its extent
 _NUMBERS_AT_ONCE = 60_000  # outputs of units, in one piece of work
+_MOST_NUMBERS_FOR_A_VIEW = 3_000_000  # the window waits for these
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,23 @@ class Surface:
     shares: Array | None = None  # of the way from the first path's end to the second's
     line_costs: Array | None = None
     has_points: bool = True
+    architecture: Architecture | None = None
+    objective: Objective | None = None
+
+    def costs_in(self, view: Array) -> tuple[Array | None, Array | None]:
+        """A grid of costs and its box: over the view, if a sharper one is quick to work out."""
+        if self.costs is None or self.box is None or np.array_equal(view, self.box):
+            return self.costs, self.box
+        assert self.slice and self.architecture and self.objective
+        nodes = _MOST_NUMBERS_FOR_A_VIEW / _numbers_for_one_cost(self.objective, self.architecture)
+        side = min(int(np.sqrt(nodes)), _SIDES[-1])
+        side_in_view = len(self.costs) * (np.diff(view) / np.diff(self.box)).max()
+        if side < _SIDES[0] or side < min(side_in_view, _SIDES[-1] / 2):
+            return self.costs, self.box
+        pieces = _costs_in_pieces(
+            self.objective, self.architecture, self.slice, grid_over(view, side)
+        )
+        return np.concatenate(list(pieces)).reshape(side, side), view
 
     def tables(self) -> dict[str, Table]:
         tables = {}
@@ -72,14 +91,25 @@ def _train_ahead(
     return Path(restart, np.array(steps), np.array(rho)), training
 
 
-def _costs_at(training: Training, plane: Slice, places: Array) -> Generator[None, None, Array]:
-    of = objective(training.watched[TRAIN], training.s)
-    architecture = training.network.architecture
-    at_once = max(_NUMBERS_AT_ONCE // (of.x.shape[1] * sum(architecture.sizes)), 1)
-    costs = []
+def _numbers_for_one_cost(of: Objective, architecture: Architecture) -> int:
+    return of.x.shape[1] * sum(architecture.sizes)
+
+
+def _costs_in_pieces(
+    of: Objective, architecture: Architecture, plane: Slice, places: Array
+) -> Iterator[Array]:
+    at_once = max(_NUMBERS_AT_ONCE // _numbers_for_one_cost(of, architecture), 1)
     for first in range(0, places.shape[1], at_once):
         rho = plane.parameters_at(places[:, first : first + at_once])
-        costs.append(of.cost(Network(architecture, rho)))
+        yield of.cost(Network(architecture, rho))
+
+
+def _costs_at(
+    of: Objective, architecture: Architecture, plane: Slice, places: Array
+) -> Generator[None, None, Array]:
+    costs = []
+    for piece in _costs_in_pieces(of, architecture, plane, places):
+        costs.append(piece)
         yield None
     return np.concatenate(costs)
 
@@ -106,6 +136,8 @@ def cost_surface(log: SettingsLog, restarts: tuple[int, ...], end: int) -> Itera
     if not training.points:
         yield replace(surface, has_points=False)
         return
+    of = objective(training.watched[TRAIN], training.s)
+    architecture = training.network.architecture
     first = paths[0].rho
     if len(paths) == 1:
         plane = Slice.through(first[0], first[-1], first)
@@ -116,11 +148,11 @@ def cost_surface(log: SettingsLog, restarts: tuple[int, ...], end: int) -> Itera
         marked = np.vstack([first, other_end])
         shares = np.linspace(0, 1, _LINE_POINTS)
         line = plane.project(line_between(first[-1], other_end, shares))
-        line_costs = yield from _costs_at(training, plane, line)
+        line_costs = yield from _costs_at(of, architecture, plane, line)
         surface = replace(surface, shares=shares, line_costs=line_costs)
     box = _box_round(plane.project(marked))
-    surface = replace(surface, slice=plane, box=box)
+    surface = replace(surface, slice=plane, box=box, architecture=architecture, objective=of)
     yield surface
     for side in _SIDES:
-        costs = yield from _costs_at(training, plane, grid_over(box, side))
+        costs = yield from _costs_at(of, architecture, plane, grid_over(box, side))
         yield replace(surface, costs=costs.reshape(side, side))

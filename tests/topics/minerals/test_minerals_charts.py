@@ -43,6 +43,11 @@ def test_the_surface_is_the_cost_on_a_plane_through_the_start_and_the_end(runs):
     for u, v, cost in np.transpose(list(tables["surface"].values()))[::211]:
         rho = plane.origin + u * plane.axes[0] + v * plane.axes[1]
         assert cost == pytest.approx(cost_by_hand(rho, tables["points"]))
+    view = np.array([[0.1, 0.2], [-0.3, -0.25]])
+    costs, box = surface.costs_in(view)
+    np.testing.assert_array_equal(box, view)
+    bottom_right = plane.origin + 0.2 * plane.axes[0] - 0.3 * plane.axes[1]
+    assert costs[0, -1] == pytest.approx(cost_by_hand(bottom_right, tables["points"]))
 
 
 def test_the_barrier_is_the_cost_between_two_restarts_trained_alone():

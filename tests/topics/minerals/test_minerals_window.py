@@ -223,6 +223,8 @@ def test_the_switches_reach_the_hidden_plane_the_surface_and_the_race(open_map):
     assert view.barrier.isVisible()
     tab.run_to(100)
     np.testing.assert_allclose(np.ravel(view.surface.now.data), 0, atol=1e-9)
+    view.set_plot_options(view.surface, PlotOptions(x=(-0.01, 0.01), y=(-0.01, 0.01)))
+    assert 0 < np.nanmax(np.abs(view.surface.levels.data)) < 0.02
 
     tab.click(view.charts.buttons["cost"])
     tab.click(tab.control("show_descent").field)

@@ -40,13 +40,14 @@ class SurfacePlot(Plot):
         self.names = [self.text("ink", (0.5, up), boxed=True) for up in (1.35, -0.35, -0.35)]
         self.note = self.text(anchor=(0.5, 0.5))
         self._bar = self.colour_bar(colours, "cost")
-        self._surface: Surface | None = None
+        self._costs: Array | None = None
+        self._box: Array | None = None
         self._costs_cache = RedrawCache()
         for series in self.canvas.series:
             series.pinnable = False  # another run has another slice
 
     def draw(self, frame: MineralsFrame) -> None:
-        surface = self._surface = frame.picture.surface
+        surface = frame.picture.surface
         networks = frame.picture.networks
         assert surface is not None and networks is not None
         if surface.slice is None or surface.box is None:
@@ -54,8 +55,11 @@ class SurfacePlot(Plot):
             return
         self.note.clear()
         self.frame(surface.box[0], surface.box[1])
-        if self._costs_cache.changed(surface.costs, surface.box, self.canvas.options.hide):
-            self._draw_costs(surface.costs, surface.box)
+        options = self.canvas.options
+        view = np.array(self.visible_range()) if options.x or options.y else surface.box
+        if self._costs_cache.changed(surface.costs, view, options.hide):
+            self._costs, self._box = surface.costs_in(view)
+            self._draw_costs(self._costs, self._box)
         path = surface.paths[0]
         so_far = np.vstack([path.rho[path.steps < frame.step], networks.inspected.rho])
         places = surface.slice.project(so_far)
@@ -67,13 +71,14 @@ class SurfacePlot(Plot):
         for series in self.canvas.series:
             series.clear()
         self._costs_cache.forget()
+        self._costs = None
         self._bar.clear()
         self.set_labels("", "")
         self.frame((0, 1.25), (0, 1))
         self.note.show(0.625, 0.5, waiting_words(surface))
 
-    def _draw_costs(self, costs: Array | None, box: Array) -> None:
-        if costs is None:
+    def _draw_costs(self, costs: Array | None, box: Array | None) -> None:
+        if costs is None or box is None:
             self.field.clear()
             self.levels.clear()
             self._bar.clear()
@@ -109,11 +114,10 @@ class SurfacePlot(Plot):
             text.show(u, v, name)
 
     def reading(self, x: float, y: float) -> str:
-        surface = self._surface
-        if surface is None or surface.costs is None or surface.box is None:
+        if self._costs is None or self._box is None:
             return ""
-        at = (np.array([x, y]) - surface.box[:, 0]) / np.diff(surface.box)[:, 0]
+        at = (np.array([x, y]) - self._box[:, 0]) / np.diff(self._box)[:, 0]
         if not ((at >= 0) & (at <= 1)).all():
             return ""
-        column, row = (at * (len(surface.costs) - 1)).round().astype(int)
-        return f"cost about {number(surface.costs[row, column], 2)}"
+        column, row = (at * (len(self._costs) - 1)).round().astype(int)
+        return f"cost about {number(self._costs[row, column], 2)}"

@@ -26,6 +26,7 @@ class PathPlot(Plot):
         self.root = self.curve("truth", "θ*", "thin", "dot")
         self.other_roots = self.curve("truth", "other stable root", "thin", "dash")
         self.head = self.points(ONLINE, size=0.7)
+        self.root.stays_in_legend = True  # the runs hover all along it
         self.online.pinnable = True
         self.head.pinnable = False
 
