@@ -47,7 +47,7 @@ class Documents:
         if not isinstance(settings, ImportSettings) or settings.imported == self._announced[topic]:
             return
         self._announced[topic] = settings.imported
-        points = settings.imported_points()
+        points = settings.imported_points() if settings.imported else None
         page = self.window.pages.get(topic)
         if points and page and self.teacher.lesson is None and not page.banner.isVisible():
             sentences = [points.columns_text(), points.account(), *points.notes]

@@ -117,7 +117,7 @@ class MapPlot(Plot):
             show_grid(self.field, land.shade, land.box)
         self._draw_colour_bar(s, land, unit)
         if s.predictors:
-            title += ", interpolated between samples"
+            title += ", interpolated"
         dots = frame.picture.dots
         if dots.total > len(dots.rich) and s.show_held_out:
             title += f" ({len(dots.rich):,} of {dots.total:,} points)"
