@@ -36,3 +36,5 @@ class Picture:
     floor: float | None = None
     single_runs: Array | None = None  # the excess of a few, at the learning curve's steps
     room_changes: tuple[int, ...] = ()
+    input_middle: float = 0.0  # the peaks are measured from these
+    desired_middle: float = 0.0

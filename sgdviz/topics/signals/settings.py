@@ -13,6 +13,7 @@ from sgdviz.data.sources import PASTED
 from sgdviz.engine.settings import Settings, seed_setting, setting
 from sgdviz.errors import InputError
 from sgdviz.maths.arrays import Array
+from sgdviz.maths.lms import NLMS_GUARD
 from sgdviz.problems.imported import read_lines
 from sgdviz.problems.training import Compute, compute_setting
 
@@ -36,7 +37,7 @@ _READING: dict[str, Any] = {
 _STARTS: dict[str, tuple[int, str, dict[str, float]]] = {
     "identify": (16, "lms", {"lms": 0.005, "nlms": 0.2, "sign": 0.002}),
     "hum": (2, "lms", {"lms": 0.007, "nlms": 0.015, "sign": 0.005}),
-    "echo": (256, "nlms", {"lms": 0.02, "nlms": 0.25, "sign": 0.001}),
+    "echo": (256, "nlms", {"lms": 0.02, "nlms": 0.1, "sign": 0.001}),
     "sunspots": (9, "rls", {"lms": 4e-6, "nlms": 0.5, "sign": 0.0002}),
     "speech": (16, "nlms", {"lms": 0.1, "nlms": 0.5, "sign": 0.01}),
     "ecg": (8, "nlms", {"lms": 0.01, "nlms": 0.5, "sign": 0.005}),
@@ -272,7 +273,7 @@ class SignalsSettings(Settings):
             signals = read_channels(now["imported"]).values
             is_new = is_new or now["imported"] != self.imported
             taps = min(taps, max(signals.shape[1] // 40, 2))
-            step_sizes = _step_sizes_for(signals, step_sizes, taps if is_new else self.taps)
+            step_sizes = _step_sizes_for(signals, taps if is_new else self.taps)
         if is_new:
             following |= {"taps": taps, "rule": rule}
         now |= following | changes
@@ -337,9 +338,11 @@ class SignalsSettings(Settings):
             raise InputError(message, "target")
 
 
-def _step_sizes_for(signals: Array, usual: dict[str, float], taps: int) -> dict[str, float]:
-    """LMS and the sign rule need a step that suits the signals' units."""
+def _step_sizes_for(signals: Array, taps: int) -> dict[str, float]:
+    """Steps that suit the signals' units. Even NLMS minds them, if its constant outweighs zᵀz."""
     power = float(np.mean(signals[0] ** 2))
     level = float(np.sqrt(np.mean(signals[-1] ** 2)))
     scaled = {"lms": 0.02 / (taps * power), "sign": 0.02 * level / (taps * power)}
-    return usual | {rule: float(f"{np.clip(eta, 1e-44, 1e44):.0e}") for rule, eta in scaled.items()}
+    loudest = taps * float(np.max(signals[0] ** 2))
+    scaled["nlms"] = min(0.1 * (1 + NLMS_GUARD / (taps * power)), 1 + NLMS_GUARD / loudest)
+    return {rule: float(f"{np.clip(eta, 1e-44, 1e44):.0e}") for rule, eta in scaled.items()}

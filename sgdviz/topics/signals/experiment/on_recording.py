@@ -32,6 +32,15 @@ _CHEAP = 200_000  # samples × taps up to which the best fixed filter is found a
 _UPDATES = 40  # times that it is found along a longer recording
 
 
+def _middle_and_peak(signal: Array) -> tuple[float, float]:
+    """A signal is drawn about 0, unless it lies so far from 0 that it would look flat."""
+    low = float(signal.min())
+    high = float(signal.max())
+    if low > high / 2 or high < low / 2:
+        return (low + high) / 2, (high - low) or 1.0
+    return 0.0, max(-low, high) or 1.0
+
+
 class OnRecording(Filtering):
     def __init__(self, settings: SignalsSettings) -> None:
         super().__init__(settings, 1, None)
@@ -42,8 +51,9 @@ class OnRecording(Filtering):
                 f"Too many taps: {length:,} samples can teach at most {length // 2:,}.", "taps"
             )
         self.clock = recording.clock
-        self._input_peak = float(np.abs(recording.input).max())
-        self._desired_peak = float(np.abs(recording.desired).max())
+        self._input_middle, self._input_peak = _middle_and_peak(recording.input[1:])
+        self._desired_middle, self._desired_peak = _middle_and_peak(recording.desired)
+        self._largest_error = _DIVERGED * (abs(self._desired_middle) + self._desired_peak)
         bins = int(np.clip(length // _FEWEST_IN_A_BIN, 1, _BINS))
         self._edges = np.arange(bins + 1) * length // bins
         unwanted = recording.unwanted(recording.desired, 0)
@@ -58,7 +68,7 @@ class OnRecording(Filtering):
             backwards = recording.delay_line(self.step, stop, self.settings.taps)[None, ::-1].copy()
             desired = recording.desired[None, self.step : stop].copy()
             samples = Samples(backwards, stop - self.step - 1, -1, desired)
-            errors, _ = self.filters.adapt(self.update(_DIVERGED * self._desired_peak), samples)
+            errors, _ = self.filters.adapt(self.update(self._largest_error), samples)
             self.errors.add(errors[:, 0])
             self.step += len(errors)
             self._close_bins()
@@ -142,6 +152,8 @@ class OnRecording(Filtering):
             Line(middles[: len(self._after)], np.array(self._after)),
             before=Line(middles, self._before.copy()),
             room_changes=tuple(first for first, _ in recording.paths[1:]),
+            input_middle=self._input_middle,
+            desired_middle=self._desired_middle,
         )
 
     def report(self) -> Report:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+
 from sgdviz.topics.signals.settings import SignalsSettings
 from sgdviz.topics.signals.view.diagram import Diagram
 from sgdviz.topics.signals.view.frequencies import Response, Spectra
@@ -71,15 +73,6 @@ class SignalsView(View):
     def _show_remark(self) -> None:
         self.credit.setText(self.listening.remark or self._credit)
 
-    def set_clean(self, clean: bool) -> None:
-        super().set_clean(clean)
-        self.listening.set_clean(clean and not self.teaching)
-
-    def set_teaching(self, teaching: bool) -> None:
-        """A lesson keeps the buttons that let the class hear."""
-        super().set_teaching(teaching)
-        self.listening.set_clean(self.clean and not teaching)
-
     def draw(self, frame: SignalsFrame) -> None:
         s = frame.settings
         filter_plot: Taps | Response | Spectra = getattr(self, s.filter_plot)
@@ -97,7 +90,11 @@ class SignalsView(View):
             panel.draw(frame)
         if not self._is_drawing_pin:
             self._credit = frame.picture.credit
-            self.listening.follow(frame)
+            # A lesson on screen keeps the buttons that let the class hear a recording.
+            is_slide = self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            is_lesson = self.teaching and s.task != "identify" and not is_slide
+            self.listening.follow(frame, is_wanted=is_lesson or not self.clean)
+            self.switch.setHidden(self.clean)
             self._show_remark()
 
 

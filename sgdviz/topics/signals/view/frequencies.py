@@ -54,7 +54,7 @@ class Spectra(_FrequencyPlot):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Spectra")
-        self.before = self.curve("truth", "before: desired y", "medium")
+        self.before = self.curve("truth", "before: desired y")
         self.after = self.curve("measured", "after: error e", "medium")
         self.before.pinnable = False
 
@@ -83,4 +83,4 @@ class Spectra(_FrequencyPlot):
         elif picture.clock.rate >= 4000:  # sound is mostly far below its peak
             self.frame(y=tens(level - 70, level + 3))
         else:
-            self.frame(y=tens(level - 45, level + 8))
+            self.frame(y=tens(level - (65 if picture.clock.rate > 1 else 40), level + 8))

@@ -28,28 +28,19 @@ class Listening(QWidget):
         self.before = Button("Hear before", help=f"Plays the desired signal, for {stretch}")
         self.after = Button("Hear after", help=f"Plays the error, for {stretch}")
         for button in (self.before, self.after):
-            button.setFixedWidth(theme.px(7.4))
+            button.setFixedWidth(theme.px(8.2))
             button.clicked.connect(partial(self._clicked, button))
         self.setLayout(row(self.before, self.after, gap=theme.px(0.3)))
         self._frame: SignalsFrame | None = None
-        self._is_clean = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._stop)
 
-    def follow(self, frame: SignalsFrame) -> None:
+    def follow(self, frame: SignalsFrame, is_wanted: bool) -> None:
         before = self._frame
         self._frame = frame
         if before and before.picture.credit != frame.picture.credit:
             self._stop()
-        self._show_if_audible()
-
-    def set_clean(self, clean: bool) -> None:
-        self._is_clean = clean
-        self._show_if_audible()
-
-    def _show_if_audible(self) -> None:
-        is_audible = self._frame is not None and self._frame.picture.clock.heard_at > 0
-        self.setHidden(self._is_clean or not is_audible)
+        self.setHidden(not (is_wanted and frame.picture.clock.heard_at))
 
     def _clicked(self, button: Button, checked: bool = False) -> None:
         is_wanted = button.text() != _STOP

@@ -35,7 +35,7 @@ class Signals(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "The signals")
         self.change = self.spans("muted", weight="thin", dash="dash")
-        self.coming = {lane: self.curve("guide", weight="thin") for lane in ("input", "desired")}
+        self.coming = {lane: self.curve("ghost", weight="thin") for lane in ("input", "desired")}
         self.lanes = {lane: self.curve(role, weight="thin") for lane, role in _ROLES.items()}
         self.thick = {lane: self.curve(role, weight="medium") for lane, role in _ROLES.items()}
         for series in self.canvas.series:
@@ -90,6 +90,10 @@ class Signals(Plot):
         scale = (
             _INPUT_PEAK / picture.input_peak if lane == "input" else _PEAK / picture.desired_peak
         )
+        if lane != "error":
+            samples = samples - (
+                picture.input_middle if lane == "input" else picture.desired_middle
+            )
         steps, values = _outline(first, samples, shown // _COLUMNS)
         heights = np.clip(scale * values, -_PEAK, _PEAK)
         curve.set(picture.clock.time(steps), _LANES[lane] + heights)
