@@ -136,7 +136,7 @@ def _two_microphones(seed: int) -> Recording:
     noise = _through(path, fan)
     return Recording(
         fan,
-        0.15 * speech + 0.2 * noise / noise.std(),
+        0.25 * speech + 0.2 * noise / noise.std(),
         _in_seconds(recordings.SPEECH_RATE, 2.5, recordings.SPEECH_RATE),
         f"An example, with simulated noise. {recordings.SPEECH_CREDIT}",
         ("fan", "voice + fan"),

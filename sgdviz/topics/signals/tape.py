@@ -22,13 +22,14 @@ class Trace:
     def stop(self) -> int:
         return self.start + sum(map(len, self.pieces))
 
-    def between(self, start: int, stop: int) -> Array:
-        """Those of the samples that it has."""
+    def between(self, start: int, stop: int, every: int = 1) -> Array:
+        """Those of the samples that it has, and whose numbers are multiples of `every`."""
         parts = [np.empty(0)]
         at = self.start
         for piece in self.pieces:
             if at < stop and at + len(piece) > start:
-                parts.append(piece[max(start - at, 0) : stop - at])
+                first = max(start, at)
+                parts.append(piece[first + -first % every - at : stop - at : every])
             at += len(piece)
         return np.concatenate(parts)
 

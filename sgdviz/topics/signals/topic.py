@@ -50,7 +50,7 @@ TOPIC = Topic(
         Preset(
             "A correlated input",
             {"correlation": 0.9, "step_size": 0.004, "filter_plot": "response"},
-            speed=2000,
+            speed=1200,
             caption="Low frequencies are learnt at once, and the weak high ones slowly.",
             group=_THEORY,
         ),

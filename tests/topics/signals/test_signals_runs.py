@@ -250,6 +250,14 @@ def test_bad_sound_and_bad_settings_get_a_clear_message(tmp_path):
             sgdviz.run("signals", **settings)
 
 
+def test_the_first_step_size_suits_a_tables_units(tmp_path):
+    for scale in (1e-6, 1e6):
+        np.savetxt(tmp_path / "scaled.txt", np.tile(np.c_[X, Y], (5, 1)) * scale)
+        for rule in ("lms", "nlms", "sign"):
+            found = sgdviz.run("signals", data=tmp_path / "scaled.txt", rule=rule).summary
+            assert found["reduction_db"] > 10
+
+
 def test_lines_choose_the_table(table):
     result = sgdviz.run("signals", data=table, lines=[1, 101], input="b", desired="a")
     np.testing.assert_array_equal(result.tables["signals"]["desired"], X[:100])

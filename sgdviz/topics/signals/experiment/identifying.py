@@ -33,7 +33,7 @@ def _row(excess: Array) -> dict[str, Any]:
 
 
 class Identifying(Filtering):
-    clock = Clock(heard_at=8000)
+    clock = Clock(heard_at=2000)
 
     def __init__(self, settings: SignalsSettings) -> None:
         super().__init__(settings, settings.runs, _KEPT)
@@ -130,7 +130,7 @@ class Identifying(Filtering):
         if theory.settled is None:
             return theory.since + 2000
         settling = theory.settled - theory.since
-        return theory.since + min(max(2 * settling, settling + 500, 1000), _LONGEST)
+        return theory.since + int(np.clip(settling + np.clip(settling, 500, 2000), 1000, _LONGEST))
 
     def pace(self) -> float:
         return self._pace

@@ -54,6 +54,8 @@ class OnRecording(Filtering):
         self._input_middle, self._input_peak = _middle_and_peak(recording.input[1:])
         self._desired_middle, self._desired_peak = _middle_and_peak(recording.desired)
         self._largest_error = _DIVERGED * (abs(self._desired_middle) + self._desired_peak)
+        if self.clock.heard_at >= 4000:  # steady noise would fill its lane and spill over
+            self._desired_peak = max(self._desired_peak, 7 * float(recording.desired.std()))
         bins = int(np.clip(length // _FEWEST_IN_A_BIN, 1, _BINS))
         self._edges = np.arange(bins + 1) * length // bins
         unwanted = recording.unwanted(recording.desired, 0)

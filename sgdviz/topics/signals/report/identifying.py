@@ -113,7 +113,7 @@ def report(theory: Theory, measured: Measurement, is_ready: bool) -> Report:
             name="measured",
         ),
         Readout(
-            "Theory (approximate)",
+            "Theory (approximate)" if theory.falls_for_ever else "Floor (approx. theory)",
             number(theory.level(measured.step)),
             "theory",
             "The independence theory: the excess if every input vector were drawn afresh.",
@@ -161,7 +161,8 @@ def _explain_theory(theory: Theory, step: int) -> Explanation:
     numbers = latex_number(value) if value else ""
     if s.rule == "lms":
         formula = (
-            r"\frac{\sigma^2 S}{1 - S}, \quad S = \sum_i \frac{\eta\lambda_i}{1 - 2\eta\lambda_i}"
+            r"\text{floor} = \frac{\sigma^2 S}{1 - S}, \quad "
+            r"S = \sum_i \frac{\eta\lambda_i}{1 - 2\eta\lambda_i}"
         )
         share = latex_number(feedback_and_lag(theory.model, s.step_size)[0], 6) if value else ""
         numbers = rf"\frac{{{variance} \times {share}}}{{1 - {share}}}"

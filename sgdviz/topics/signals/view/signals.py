@@ -6,7 +6,6 @@ from sgdviz.maths.arrays import Array
 from sgdviz.topics.signals.picture import Picture
 from sgdviz.topics.signals.view.shared import SignalsFrame, time_axis
 from sgdviz.ui.plot import Plot
-from sgdviz.ui.series import Curve
 from sgdviz.ui.theme import Theme
 
 _LANES = {"input": 3, "desired": 2, "output": 1, "error": 0}
@@ -14,8 +13,9 @@ _ROLES = {"input": "muted", "desired": "truth", "output": "second", "error": "me
 _NAMES = {"input": "input x", "desired": "desired y", "output": "output", "error": "error e"}
 _PEAK = 0.75  # the height of the desired signal's peak, in lanes
 _INPUT_PEAK = 0.3
-_COLUMNS = 700  # past twice this many samples, each column shows its highest and lowest
-_FEW = 1200  # samples that are drawn with a thicker pen
+_COLUMNS = 450  # of many samples, each column shows only its highest and lowest
+_MOST_READ = 170_000  # samples; of more, only every so many are looked at
+_FEW = 1200  # samples that are drawn one by one, with a thicker pen
 
 
 def _outline(first: int, samples: Array, width: int) -> tuple[Array, Array]:
@@ -25,6 +25,20 @@ def _outline(first: int, samples: Array, width: int) -> tuple[Array, Array]:
     starts = np.arange(-first % width, len(samples), width)
     ends = [np.minimum.reduceat(samples, starts), np.maximum.reduceat(samples, starts)]
     return first + np.repeat(starts, 2), np.column_stack(ends).ravel()
+
+
+def _points(
+    picture: Picture, lane: str, start: int, samples: Array, every: int, shown: int
+) -> tuple[Array, Array]:
+    """Times and heights. `shown` is the number of steps across the whole plot."""
+    width = shown // every // _COLUMNS if shown > _FEW else 1
+    places, values = _outline(-(-start // every), samples, width)
+    if lane == "input":
+        heights = _INPUT_PEAK * (values - picture.input_middle) / picture.input_peak
+    else:
+        middle = 0 if lane == "error" else picture.desired_middle
+        heights = _PEAK * (values - middle) / picture.desired_peak
+    return picture.clock.time(places * every), _LANES[lane] + np.clip(heights, -_PEAK, _PEAK)
 
 
 class Signals(Plot):
@@ -60,40 +74,23 @@ class Signals(Plot):
         self._draw_lanes(picture, start, stop, frame.step)
 
     def _draw_lanes(self, picture: Picture, start: int, stop: int, step: int) -> None:
-        is_few = stop - start <= _FEW
+        shown = stop - start
+        every = shown // _MOST_READ + 1
         start = max(start, picture.error.start)
         now = int(np.clip(step, start, max(stop, start)))
-        error = picture.error.between(start, now)
-        desired = picture.desired.between(start, now)
+        error = picture.error.between(start, now, every)
+        desired = picture.desired.between(start, now, every)
         past = {
-            "input": picture.input.between(start, now),
+            "input": picture.input.between(start, now, every),
             "desired": desired,
             "output": desired - error,
             "error": error,
         }
+        used, unused = (self.thick, self.lanes) if shown <= _FEW else (self.lanes, self.thick)
         for lane, samples in past.items():
-            used, unused = (self.thick, self.lanes) if is_few else (self.lanes, self.thick)
-            self._set(used[lane], lane, picture, start, samples, stop - start)
+            used[lane].set(*_points(picture, lane, start, samples, every, shown))
             unused[lane].clear()
+        first = max(now - 1, start)
         for lane, trace in (("input", picture.input), ("desired", picture.desired)):
-            first = max(now - 1, start)
-            self._set(
-                self.coming[lane], lane, picture, first, trace.between(first, stop), stop - start
-            )
-
-    def _set(
-        self, curve: Curve, lane: str, picture: Picture, first: int, samples: Array, shown: int
-    ) -> None:
-        if not len(samples):
-            curve.clear()
-            return
-        scale = (
-            _INPUT_PEAK / picture.input_peak if lane == "input" else _PEAK / picture.desired_peak
-        )
-        if lane != "error":
-            samples = samples - (
-                picture.input_middle if lane == "input" else picture.desired_middle
-            )
-        steps, values = _outline(first, samples, shown // _COLUMNS)
-        heights = np.clip(scale * values, -_PEAK, _PEAK)
-        curve.set(picture.clock.time(steps), _LANES[lane] + heights)
+            samples = trace.between(first, stop, every)
+            self.coming[lane].set(*_points(picture, lane, first, samples, every, shown))
