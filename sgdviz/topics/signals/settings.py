@@ -273,7 +273,8 @@ class SignalsSettings(Settings):
             signals = read_channels(now["imported"]).values
             is_new = is_new or now["imported"] != self.imported
             taps = min(taps, max(signals.shape[1] // 40, 2))
-            step_sizes = _step_sizes_for(signals, taps if is_new else self.taps)
+            used = changes.get("taps", taps if is_new else self.taps)
+            step_sizes = _step_sizes_for(signals, used if type(used) is int and used > 0 else taps)
         if is_new:
             following |= {"taps": taps, "rule": rule}
         now |= following | changes

@@ -34,9 +34,7 @@ def _wiring(frame: SignalsFrame) -> _Wiring:
         source = "fresh z" if s.independent else "input"
         return _Wiring("Identify: copy an unknown filter", source, "unknown θ*", "noise w")
     if s.task == "hum":
-        return _Wiring(
-            "Hum: subtract what the mains explains", "mains", "leads", "ECG", "clean ECG"
-        )
+        return _Wiring("Hum: the mains leaks into an ECG", "mains", "wires", "ECG", "left over")
     if s.task == "echo":
         title = "Echo: subtract what the loudspeaker explains"
         return _Wiring(title, "speech", "room", "faint noise", "sent back")

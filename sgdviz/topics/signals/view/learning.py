@@ -88,11 +88,11 @@ class Learning(Plot):
             series.clear()
         self._mark_changes(frame)
         top = np.fmax.reduce(before)
-        depth = 25 if picture.predicts and clock.label != "seconds" else 50
+        depth = 24 if picture.predicts and clock.label != "seconds" else 49
         lowest = max(np.fmin.reduce(after, initial=top - depth), top - 150)
         highest = min(np.fmax.reduce(after, initial=top + 4), top + 40)
         time_axis(self, clock, 0, picture.length)
-        self.frame(y=tens(lowest, highest))
+        self.frame(y=tens(lowest - 1, highest))
         times = clock.time(np.array(picture.room_changes))
         self.change.set(times, -1e4, 1e4)
         if len(times):

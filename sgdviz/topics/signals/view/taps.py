@@ -19,7 +19,7 @@ class Taps(Plot):
         self.stems = self.spans("measured", weight="bold")
         self.best = self.points("truth", size=1.05, hollow=True)
         self.weights = self.points("measured", "learnt θ", size=0.62)
-        self.best_curve = self.curve("truth", weight="bold", opacity=0.35)
+        self.best_curve = self.curve("truth")
         self.weights_curve = self.curve("measured", "learnt θ", "medium")
         self.stems.follows = self.weights
         self.stems.pinnable = False
