@@ -127,7 +127,7 @@ def inspection_report(
             name="full_parameters",
         ),
         Readout(
-            "Sum above zero",
+            "Pixels with z > 0",
             percent((maps.z > 0).mean() if finished else None),
             help="The share of the sum's pixels that a ReLU lets through, once all are done.",
             name="positive_share",

@@ -5,7 +5,8 @@ from math import hypot, inf
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-_ALONG = (0.5, 0.3, 0.7, 0.38, 0.62, 0.2, 0.8, 0.12, 0.88)  # the places to try, the best first
+# The places to try, the best first.
+_ALONG = (0.5, 0.3, 0.7, 0.34, 0.66, 0.38, 0.62, 0.2, 0.8, 0.12, 0.88)
 
 
 def distance_to_edge(point: QPointF, line: QLineF) -> float:
@@ -20,6 +21,12 @@ def _distance_to_box(point: QPointF, box: QRectF) -> float:
     return hypot(across, down)
 
 
+def _clearance(box: QRectF, line: QLineF) -> float:
+    """From an edge to the box's nearest corner. It is negative if the edge crosses the box."""
+    reach = abs(line.dy()) * box.width() + abs(line.dx()) * box.height()
+    return distance_to_edge(box.center(), line) - reach / (2 * max(line.length(), 1))
+
+
 def _crowding(
     own: QLineF, lines: list[QLineF], taken: list[QRectF], radius: float, box: QRectF
 ) -> float:
@@ -31,8 +38,8 @@ def _crowding(
         total += 10 * overlap.width() * overlap.height() / height**2
     for end in (own.p1(), own.p2()):
         total += 10 * max(radius + 2 - _distance_to_box(end, box), 0) / height
-    distances = [distance_to_edge(box.center(), line) for line in lines if line is not own]
-    return total + max(1 - min(distances, default=inf) / height, 0)
+    clearances = [_clearance(box, line) for line in lines if line is not own]
+    return total + max(0.3 - min(clearances, default=inf) / height, 0)
 
 
 @lru_cache(maxsize=64)

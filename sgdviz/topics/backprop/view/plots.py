@@ -83,7 +83,7 @@ class CheckPlot(Plot):
         self.expected = self.curve("theory", "predicted gap", "medium")
         self.gaps = self.points("measured", "measured", size=0.42)
         self.nudge = self.spans("muted", weight="thin", dash="dot")
-        self.now = self.points("ink", size=0.8, symbol="d")
+        self.now = self.points("ink", "this h", "d", size=0.8)
         self.note = self.text(anchor=(0.5, 0.5), boxed=True)
         self.frame((NUDGES[0] / 3, 3 * NUDGES[-1]), (1e-15, 1))
 
@@ -142,10 +142,11 @@ class SlopePlot(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "", "point k", "slope")
         self.zero = self.curve("guide", weight="thin")
-        self.stems = self.spans("measured")
+        self.stems = self.spans("ghost")
         self.mean = self.curve("theory", "full slope ÷ N")
-        self.dots = self.points("measured", size=0.65)
-        self.chosen = self.points("ink", "chosen", "d", size=1.1)
+        self.chosen = self.points("ink", "chosen", size=1.6, hollow=True)
+        self.a = self.points("rich", "class A", "t1", 1.0)
+        self.b = self.points("poor", "class B", "o", 0.85)
         self.ticks(0, None, whole=True)
 
     def draw(self, picture: Picture, settings: BackpropSettings) -> None:
@@ -157,7 +158,8 @@ class SlopePlot(Plot):
         self.zero.set(ends, 0)
         self.stems.set(points, 0, slopes)
         self.mean.set(ends, picture.checks.total_slope / len(slopes))
-        self.dots.set(points, slopes)
+        self.a.set(points[picture.class_a], slopes[picture.class_a])
+        self.b.set(points[~picture.class_a], slopes[~picture.class_a])
         self.chosen.set(picture.k + 1, slopes[picture.k])
         reach = 2.0 ** np.ceil(np.log2(1.1 * np.abs(slopes).max() or 1))
         self.frame(ends, (-reach, reach))

@@ -37,6 +37,7 @@ class Accuracy(Plot):
         all_held_out = only is not None and "batches" not in only
         self.set_title("Accuracy on held-out images" if all_held_out else "Accuracy")
         self.held_out.label = "convolutional" if all_held_out else "held out"
+        self.guessing.label = "best constant guess" if all_held_out else "guessing"
         self.guessing.set([0, frame.span], 100 * frame.picture.guessing)
         for curve, accuracy in curves.items():
             curve.set(history["step"], accuracy)

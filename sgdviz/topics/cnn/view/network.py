@@ -182,7 +182,7 @@ class Flow(Painting):
                 self.below(blocks[-1].box, f"pooled\n{after}", 1.6 * GAP)
             else:
                 self.below(whole, f"{maps}\n{before} → {after}", ARROW)
-        self._heading(self.output, "Output φ", notes[-1])
+        self._heading(self.output, "Output ϕ", notes[-1])
 
     def _heading(self, box: QRectF, title: str, note: str) -> None:
         line = QRectF(box.left(), 0, box.width(), 1.15 * self.em)
@@ -207,7 +207,7 @@ class Flow(Painting):
             line = QRectF(box.left(), box.center().y() - 0.6 * em, box.width(), 1.2 * em)
             self._bar(line, float(passed.outputs[0]), True)
             self.words(line.translated(0, -1.5 * em), "A red ring?", "ink", 1)
-            text = f"φ = {passed.outputs[0]:.2f}"
+            text = f"ϕ = {passed.outputs[0]:.2f}"
             self.words(line.translated(0, 1.6 * em), text, "measured", 1.1, bold=True)
             return
         pitch = min(box.height() / 10, 2.2 * em)

@@ -154,9 +154,12 @@ class Pipeline(Painting):
         return self._pixel_at(self.pointer) or self.frame.picture.focus
 
     def _pictures(self, maps: PhotoMaps) -> dict[str, QImage]:
-        if self._images_cache.changed(maps, bool(self._enlarged)):
+        if self._images_cache.changed(maps, self._enlarged):
             tones = ramp(True, *TONES)
-            filtered = coloured(maps.filtered, tones, _reach(maps.filtered))
+            term_reach, sum_reach = _reach(maps.filtered), _reach(maps.z)
+            if {"filtered0", "filtered1", "filtered2", "sum"} <= set(self._enlarged):
+                term_reach = sum_reach = (term_reach + sum_reach) / 2  # so that they add up
+            filtered = coloured(maps.filtered, tones, term_reach)
             tinted = natural(self.theme, maps.rgb[..., None] ** 0.7 * TINTS[:, None, None])
             if self._enlarged:  # there it has a title, and grey shows more
                 tinted = natural(self.theme, maps.rgb[..., None].repeat(3, axis=-1))
@@ -164,7 +167,7 @@ class Pipeline(Painting):
                 "photo": natural(self.theme, np.moveaxis(maps.rgb, 0, -1)),
                 **{f"channel{c}": tinted[c] for c in range(3)},
                 **{f"filtered{c}": filtered[c] for c in range(3)},
-                "sum": coloured(maps.z, tones, _reach(maps.z)),
+                "sum": coloured(maps.z, tones, sum_reach),
                 "activation": coloured(maps.a, tones, _reach(maps.a)),
                 "pooled": coloured(maps.pooled, tones, _reach(maps.a)),
             }
