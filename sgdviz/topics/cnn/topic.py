@@ -62,7 +62,7 @@ TOPIC = Topic(
             group="MNIST digits",
         ),
         Preset(
-            "Which pixels drove the answer",
+            "Which pixels matter",
             _MNIST | {"show": "evidence"},
             speed=SPEEDS["mnist"],
             caption="Once it has trained, erasing the orange pixels hurts the answer most.",

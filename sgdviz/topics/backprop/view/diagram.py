@@ -145,7 +145,8 @@ class Diagram(QWidget):
         return min(across, 16 * em), down, radius
 
     def _margin(self, radius: float) -> float:
-        return max(radius + self.theme.stroke(7), min(2 * self._em, self.width() / 16))
+        half_column = self.width() / (2 * len(self.sizes))
+        return max(radius + self.theme.stroke(7), min(2.2 * self._em, half_column))
 
     def centre(self, l: int, unit: int) -> QPointF:
         across, down, _ = self._spacing()
@@ -253,17 +254,23 @@ class Diagram(QWidget):
     def _paint_value(
         self, painter: QPainter, at: QPointF, radius: float, symbol: str, value: float
     ) -> None:
-        """The symbol over the number. A small unit has a shorter number, or the symbol alone."""
+        """The symbol over the number. A small unit has only the number, or else the symbol."""
         theme = self.theme
         if radius < 0.8 * theme.em:
             return
         metrics = QFontMetricsF(theme.font(1))
+        tallest = 0.62 * radius / theme.em  # with the symbol above it
         for text in _shorter_and_shorter(value):
-            size = min(1.72 * radius / metrics.horizontalAdvance(text), 0.62 * radius / theme.em)
+            size = min(1.72 * radius / metrics.horizontalAdvance(text), max(tallest, _SMALLEST))
             if size >= _SMALLEST:
                 break
         else:
             text = ""
+        if text and tallest < _SMALLEST:
+            painter.setFont(theme.font(size))
+            painter.setPen(theme.colour("ink"))
+            painter.drawText(QRectF(at.x(), at.y(), 0, 0), CENTRE, text)
+            return
         painter.setFont(theme.font(max(0.5 * radius / theme.em, _SMALLEST), bold=True))
         painter.setPen(theme.colour("third" if symbol == "δ" else "muted"))
         raised = 0.5 * radius if text else 0
@@ -320,18 +327,23 @@ class Diagram(QWidget):
         painter.drawText(box, CENTRE, text)
 
     def _paint_tags(self, painter: QPainter, l: int, name: str, values: Array, role: str) -> None:
-        """A number on the lower rim of each unit of a layer, if they are large enough."""
+        """A number on the lower rim of each unit of a layer, if there is room for all."""
         radius = self._spacing()[2]
         size = min(0.38 * radius / self.theme.em, 0.9 * self._growth)
         if size < _SMALLEST:
             return
         painter.setFont(self.theme.font(size))
         metrics = QFontMetricsF(painter.font())
+        tags = []
         for unit, value in enumerate(values.tolist(), start=1):
             text = f"{name} = {_short(value)}"
             box = QRectF(0, 0, metrics.horizontalAdvance(text) + 0.4 * self._em, metrics.height())
             box.moveCenter(self.centre(l, unit) + QPointF(0, 0.95 * radius))
             box.moveRight(min(box.right(), self.width() - 1))
+            if any(box.intersects(taken) for _, taken in self.written):
+                return
+            tags.append((text, box))
+        for text, box in tags:
             self._paint_label(painter, box, text, role)
 
     def _paint_y(self, painter: QPainter, picture: Picture) -> None:
