@@ -1,5 +1,7 @@
 """The backprop tab, in the real window."""
 
+from itertools import combinations
+
 from PySide6.QtCore import Qt
 
 from sgdviz.topics.backprop.topic import ON_PAPER
@@ -86,3 +88,11 @@ def test_the_plot_of_delta_fills_in_from_the_output(open_tab):
     tab.run_to(12)
     assert tab.view.deltas.dots.data[0].tolist() == [2, 3, 4]
     assert tab.frame.report.verdict.mood != "waiting"
+
+
+def test_the_numbers_on_crowded_edges_do_not_overlap(open_tab):
+    tab = open_tab("backprop", size=(1366, 768), steps=8, layers=[2, 5, 2])
+    tab.view.diagram.grab()
+    boxes = [box for _, box in tab.view.diagram.written]
+    assert len(boxes) == 10
+    assert not any(one.intersects(other) for one, other in combinations(boxes, 2))

@@ -1,7 +1,7 @@
 """The network, with the part that the current line works on lit."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 from math import tanh
 
 import numpy as np
@@ -288,6 +288,18 @@ class Diagram(QWidget):
             return following if following.kind in ("z", "delta") else line
         return line
 
+    def _edge_boxes(self, l: int, texts: list[str], size: float) -> list[QRectF]:
+        """A box for the number on each edge into layer l, or none if they do not fit apart."""
+        across, _, radius = self._spacing()
+        metrics = QFontMetricsF(self.theme.font(size))
+        if max(map(metrics.horizontalAdvance, texts)) > across - 2 * radius:
+            return []
+        ends = tuple((line.x1(), line.y1(), line.x2(), line.y2()) for line in self._lines()[l])
+        padding = 0.44 * size * self.theme.em
+        widths = tuple(metrics.horizontalAdvance(text) + padding for text in texts)
+        boxes = label_boxes(ends, widths, metrics.height(), radius)
+        return [] if any(one.intersects(other) for one, other in combinations(boxes, 2)) else boxes
+
     def _paint_edge_values(self, painter: QPainter, picture: Picture) -> None:
         self.written = []
         current = self._line_in_numbers(picture)
@@ -295,18 +307,15 @@ class Diagram(QWidget):
         if shown is None or shown[2].size > _MOST_LABELS:
             return
         name, l, values = shown
-        across, _, radius = self._spacing()
-        font = self.theme.font(0.9 * self._growth)
-        metrics = QFontMetricsF(font)
         texts = [_short(value) for value in values.ravel().tolist()]
-        if max(map(metrics.horizontalAdvance, texts)) > across - 2 * radius:
+        for size in (0.9 * self._growth, _SMALLEST):
+            if boxes := self._edge_boxes(l, texts, size):
+                break
+        else:
             return
-        ends = tuple((line.x1(), line.y1(), line.x2(), line.y2()) for line in self._lines()[l])
-        widths = tuple(metrics.horizontalAdvance(text) + 0.4 * self._em for text in texts)
-        boxes = label_boxes(ends, widths, metrics.height(), radius)
         self.written = list(zip(texts, boxes, strict=True))
         role = PHASES[current.kind]
-        painter.setFont(font)
+        painter.setFont(self.theme.font(size))
         for text, box in self.written:
             self._paint_label(painter, box, text, role)
         if current.kind == "z":

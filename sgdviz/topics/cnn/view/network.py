@@ -269,7 +269,7 @@ class Flow(Painting):
         return (
             cells(self._tile_of(pixel.s, pixel.map, pixel.pooled), len(values), (i, i), (j, j)),
             cells(self.input, design.side, rows, columns),
-            f"the pixel is {number(float(values[i, j]), 2)}\nand sees {size}",
+            f"pixel = {number(float(values[i, j]), 2)}\nit sees {size}",
         )
 
     def _marks(self) -> None:
