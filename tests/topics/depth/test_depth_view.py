@@ -151,11 +151,24 @@ def test_a_zoom_traces_the_median_run_between_the_test_points(open_tab):
     standings = tab.frame.picture
     x, y = fits.middles["second"].data
     assert ((x >= 0.5) & (x <= 0.52)).sum() > 200
+    assert fits.names[3].data[0].item() == pytest.approx(0.5)
     deep = standings.entrants[1]
     inside = (standings.x > 0.5) & (standings.x < 0.52)
     tested = deep.fits[np.argsort(deep.errors)[5], inside]
     traced = np.interp(standings.x[inside], x[:-1], y[:-1])
     assert traced == pytest.approx(fits._height(tested), abs=1e-6)
+
+
+def test_a_pin_stays_when_a_zoom_changes_the_ticks(open_tab):
+    tab = open_tab("depth", **QUICK, tune=False)
+    fits = tab.view.fits
+    tab.window.pin()
+    tab.wait()
+    tab.run_to(20)
+    tab.wheel(fits.canvas.viewport(), fits.canvas.viewport().rect().center(), 8)
+    tab.wait()
+    assert np.ptp(fits.visible_range()[0]) < 0.5
+    assert fits.pinned.shown
 
 
 def test_the_legend_hides_the_runs_of_every_depth(open_tab):

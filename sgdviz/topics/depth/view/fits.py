@@ -67,10 +67,13 @@ class Name(Text):
     """A cell's heading, which drops its second part where the cell is too narrow."""
 
     words = ""
+    cell_end = 1.0
 
     def render(self) -> strokes.Drawing:
         canvas = self.canvas
-        room = (1 + GAP / 2) * canvas.pixels()[0, 0] / np.ptp(canvas.shown[0])
+        room = (
+            (self.cell_end - self.data[0].item()) * canvas.pixels()[0, 0] / np.ptp(canvas.shown[0])
+        )
         # In a zoom, a heading that slid in from the right would name the wrong cell.
         room = min(room, (1 - canvas.to_unit(*self.data)[0, 0]) * canvas.pixels()[0, 0])
         self._font = canvas.theme.font(1.1 if canvas.teaching else 0.92)
@@ -100,6 +103,7 @@ class Fits(Plot):
         self.lit = LitUnit(self)
         self._drawn: tuple[DrawnNetwork, ...] = ()
         self._cells_cache = RedrawCache()
+        self._marks_cache = RedrawCache()
         self._fits_cache = RedrawCache()
         # A pin keeps each depth's median run. All of its runs would hide the present ones.
         for curve in self.seeds.values():
@@ -114,6 +118,8 @@ class Fits(Plot):
             self._lay_out(standings)
         self._name_runs(frame)
         zoom = self.canvas.options.x
+        if self._marks_cache.changed(frame.settings, zoom):
+            self._mark_cells()
         if not self._fits_cache.changed(frame.settings, frame.step, zoom):
             return  # as in every frame of the tuning
         fits = np.array([entrant.fits for entrant in entrants])
@@ -153,6 +159,26 @@ class Fits(Plot):
             cells.append(np.column_stack([[left + x, bottom + self._height(y)], [np.nan, np.nan]]))
         self._set_cells(self.middles, cells)
 
+    def _mark_cells(self) -> None:
+        """Give the part of each cell that is in view its heading and its ticks."""
+        start, end = self.visible_range()[0]
+        decade = 10 ** np.floor(np.log10((end - start) / 5))
+        spacing = min(decade * next((n for n in (2, 5) if end - start <= 5 * n * decade), 10), 0.5)
+        ticks = []
+        for left in np.unique(self._corners[:, 0]):
+            first, last = np.clip([start - left, end - left], 0, 1) / spacing
+            places = spacing * np.arange(ceil(first), last + 1e-6) if first < last else ()
+            ticks += [(left + x, f"{x:.12g}") for x in places]
+        self.ticks(0, ticks)
+        for text in self.names.values():
+            text.clear()
+        for (left, bottom), entrant in zip(self._corners, self._entrants, strict=True):
+            if start < left + 1:
+                name = self.names[entrant.depth]
+                name.words = f"Depth {entrant.depth} · {entrant.parameters:,} parameters"
+                name.cell_end = left + 1 + GAP / 2
+                name.set(max(left, start), bottom + 0.98)
+
     def _name_runs(self, frame: ContestFrame) -> None:
         """The first depth's curves stand for all in the legend, and the rest hide with them."""
         medians_only = self.canvas.teaching and "seeds" in self.canvas.options.hide
@@ -188,7 +214,6 @@ class Fits(Plot):
         self._corners = np.column_stack([column * across, (rows - 1 - row) * up])
         self._range = low, high = padded(target, share=0.1)
         self.frame((0, columns * across - GAP + 0.02), (0, rows * up - 0.04))
-        self.ticks(0, [(c * across + x, f"{x:g}") for c in range(columns) for x in (0, 0.5, 1)])
         ends = [
             float(f"{y:.2g}") if abs(y) > 1e-3 * (high - low) else 0.0
             for y in (target.min(), target.max())
@@ -208,12 +233,6 @@ class Fits(Plot):
             self.lines.clear()
         else:
             in_every_cell(self.lines, standings.x, self._height(standings.line))
-        for text in self.names.values():
-            text.clear()
-        for (left, bottom), entrant in zip(self._corners, entrants, strict=True):
-            name = self.names[entrant.depth]
-            name.words = f"Depth {entrant.depth} · {entrant.parameters:,} parameters"
-            name.set(left, bottom + 0.98)
         for colour in ROLES:
             # Even untrained, linear networks' fits would answer a lesson's question.
             self.seeds[colour].theory = self.middles[colour].theory = standings.line is not None
