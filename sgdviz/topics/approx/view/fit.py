@@ -72,6 +72,7 @@ class Fit(Plot):
         self.sawtooth = self.curve("third", "with indicators", "medium")
         self.network = self.curve("measured", "network y")
         self.misses = self.curve("no", "outside the tube")
+        self.misses.stays_in_legend = True
         self.rival = self.curve("theory", weight="medium")
         self.knots = self.points("measured", "knots", "t1", 0.7)
         self.knot_grips = self.points("measured", "knots (drag)", "t1", 1.15, hollow=True)

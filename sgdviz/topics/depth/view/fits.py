@@ -94,6 +94,7 @@ class Fits(Plot):
         self.floors = self.curve("line", weight="thin")
         self.seeds = {name: Threads(self.canvas, name, "", "thin", opacity=0.5) for name in ROLES}
         self.targets = self.curve("truth", "target", "thin")
+        self.targets.stays_in_legend = True
         self.middles = {name: Threads(self.canvas, name, "", "medium") for name in ROLES}
         self.lines = self.curve("theory", "best line", "medium")
         self.names = {depth: Name(self.canvas, role(depth), (0, 1), False) for depth in DEPTHS}

@@ -9,6 +9,7 @@ class Rival(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "One wide layer, as many parameters", "x", "y")
         self.wanted = self.curve("ghost", "the folding network", "thin", opacity=0.7)
+        self.wanted.stays_in_legend = True
         self.shallow = self.curve("second", weight="medium")
         self.note = self.text("second", (0, 0.5), boxed=True)
 
