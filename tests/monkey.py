@@ -27,10 +27,11 @@ from sgdviz import catalog
 from sgdviz.app.launch import Housekeeper
 from sgdviz.app.shell import Shell
 from sgdviz.ui.panel import Header
+from tests.app.two_screens import two_screen_application
 
 Key, Mod, Button = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton
 NAMES = """Space Space Space Space Right Left Up Down Tab Return Delete R N P E B L Plus Plus Minus
-Escape Escape PageDown PageDown PageUp F5 Question P Z Z X Y 0"""
+Escape Escape PageDown PageDown PageUp F5 Question P Z Z X Y 0 T S W"""
 KEYS = [(getattr(Key, f"Key_{name}"), Mod.NoModifier) for name in NAMES.split()]
 KEYS += [(key, Mod.ControlModifier) for key in (Key.Key_Z, Key.Key_Z, Key.Key_Y, Key.Key_D)]
 KEYS += [(key, Mod.ShiftModifier) for key in (Key.Key_Z, Key.Key_P, Key.Key_Left, Key.Key_Up)]
@@ -48,7 +49,7 @@ class Monkey:
         self.window.show()
         self.moves = [self.key] * 6 + [self.type] * 4 + [self.gesture] * 5 + [self.button] * 3
         self.moves += [self.slide] * 4 + [self.choose] * 4 + [self.linger] * 2
-        self.moves += [self.wheel] * 3 + [self.legend, self.plot_menu, self.manner]
+        self.moves += [self.wheel] * 3 + [self.legend, self.plot_menu, self.lesson, self.console]
 
     def some(self, kind, within=None):
         widgets = (within or self.window).findChildren(kind)
@@ -121,10 +122,21 @@ class Monkey:
             action = self.random.choice(menu.actions())
             QTest.mouseClick(menu, Button.LeftButton, pos=menu.actionGeometry(action).center())
 
-    def manner(self):
-        """As a lesson's stage would, on whatever the monkey has made of the tab."""
-        self.window.page.view.set_teaching(self.random.random() < 0.5)
-        self.window.page.view.set_clean(self.random.random() < 0.2)
+    def lesson(self):
+        """Jump to a stage, or use one of the commands for lessons and exercises."""
+        teacher = self.window.teacher
+        if teacher.lesson and self.random.random() < 0.6:
+            index = self.random.randrange(len(teacher.lesson.pages))
+            teacher.turn_to(index, self.random.choice([None, -1, self.random.randrange(9)]))
+            return
+        commands = [one for one in self.window.commands if one.section in ("Lesson", "Author")]
+        self.window.menus.actions[self.random.choice(commands).text].trigger()
+
+    def console(self):
+        if console := self.window.presenter.console:
+            sliders = [one for one in console.findChildren(QSlider) if one.isVisible()]
+            widget = self.random.choice([console.mirror, console.pages.viewport(), *sliders[:2]])
+            self.drag(widget, Button.LeftButton)
 
     def linger(self):
         QTest.qWait(60)
@@ -199,9 +211,8 @@ def main(count, seed=0):
         if "does not support" not in message:
             logging.error("Qt: %s", message)
 
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ["SGDVIZ_HOME"] = tempfile.mkdtemp()
-    app = QApplication([])
+    app = two_screen_application(os.environ["SGDVIZ_HOME"])
     app.setStyle("Fusion")
     logging.basicConfig(handlers=[Faults()])
     logging.captureWarnings(True)

@@ -1,8 +1,8 @@
 """The window beside a bare one.
 
-    python -m tests.benchmarks.window [launch|frames|stalls] [TOPIC…]
+    python -m tests.benchmarks.window [launch|frames|stalls|stages|screens] [TOPIC…]
 
-Run it on a 1920×1080 screen, real or virtual.
+Run it on a 1920×1080 screen, real or virtual. `screens` needs a second one.
 """
 
 import os
@@ -21,6 +21,7 @@ from sgdviz.app.system import application
 from sgdviz.engine.scene import MOST_PINS
 from sgdviz.errors import InputError
 from sgdviz.ui.plot import Plot
+from tests.walk import present, wait_until, walk
 
 BARE = [sys.executable, "-m", "tests.benchmarks.bare"]
 FIRST_PICTURE = """
@@ -182,6 +183,46 @@ def stalls(topics):
     close(window)
 
 
+def stages(topics):
+    """From each click to the first new picture, and to rest."""
+    for topic in topics:
+        window = open_window(topic)
+        present(window, catalog.entry(topic).lesson)
+        seen = list(walk(window, range(len(window.teacher.lesson.pages)), quick=False))
+        within = [one.starts for one in seen if one.stage > 1]
+        turns = [one.starts for one in seen if one.stage == 1]
+        print(
+            f"{topic}: {len(seen)} stages, {sum(one.panels <= 2 for one in seen)} with one or two "
+            f"panels, median share {median(one.share for one in seen):.0%}; start median "
+            f"{median(within):.2f} s, most {max(within):.2f} s; page turn median "
+            f"{median(turns):.2f} s, most {max(turns):.2f} s; "
+            f"rest most {max(one.rests for one in seen):.1f} s",
+            flush=True,
+        )
+        close(window)
+
+
+def screens(topics):
+    """The projector's frame rate on a lesson's first page, with the console on the laptop."""
+    if len(application().screens()) < 2:
+        print("screens: there is only one")
+        return
+    bare = float(subprocess.run(BARE, check=True, capture_output=True).stdout)
+    for topic in topics:
+        window = open_window(topic)
+        window.teacher.open_built_in(topic)
+        window.set_presenting(True)
+        wait(1)
+        window.teacher.turn_to(0, -1)
+        wait_until(lambda window=window: window.teacher.performer.at_rest)
+        player = window.player
+        player.reset()
+        player.changed.connect(lambda p=player: p.active and not p.playing and p.play())
+        rate = frame_rate(window, Paints(window))
+        print(f"{topic}: {rate:.0f} frames/s on two screens, {rate / bare:.2f}x", flush=True)
+        close(window)
+
+
 def prepare():
     """An application that `sgdviz.show` will not wait on, and no remembered state."""
     from PySide6.QtWidgets import QApplication
@@ -193,6 +234,6 @@ def prepare():
 
 if __name__ == "__main__":
     prepare().setQuitOnLastWindowClosed(False)
-    for part in (launch, frames, stalls):
+    for part in (launch, frames, stalls, stages, screens):
         if sys.argv[1:2] in ([], [part.__name__]):
             part(sys.argv[2:] or list(catalog.ENTRIES))
