@@ -28,7 +28,7 @@ class Author:
     def __init__(self, window: Window, teacher: Teacher) -> None:
         self.window, self.teacher = window, teacher
         self._last_path: Path | None = None
-        window.offer("Author", "Begin a page of stages here…", self.begin_page)
+        window.offer("Author", "Begin a page of stages here…", self.begin_page, "Ctrl+N")
         window.offer("Author", "Add this screen as the next stage…", self.add_stage, "Ctrl+M")
         window.offer("Author", "Edit this stage…", self.edit_stage)
         window.offer("Author", "Perform this stage again", teacher.perform_again)

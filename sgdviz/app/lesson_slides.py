@@ -92,6 +92,7 @@ class _Deck:
             answer = ExerciseCard(slide.theme, page.exercise)
             card.stack.addWidget(answer)
             answer.for_print(page.work, outcome)
+            answer.show()
             slide.page.conceal(not (page.exercise.theory or (outcome and outcome[0])))
             slide.page.view.set_arrangement(scene.arrangement)
             slide.page.set_pins(scene.pins, pinned)

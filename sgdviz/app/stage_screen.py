@@ -16,6 +16,7 @@ from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.plans import StagePlan
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.plot import Plot
+from sgdviz.ui.strips import Switch
 
 _READING_SIZE = 1.15  # of the card's type on a laptop, where the plots keep their own
 
@@ -48,6 +49,14 @@ class StageScreen(QObject):
             self._float_transport()
         self.set_clean(page.theme.presenting)
         page.player.framed.connect(self.refresh)
+        for switch in page.view.findChildren(Switch):
+            for button in switch.buttons.values():
+                button.clicked.connect(self._show_every_panel)
+
+    def _show_every_panel(self) -> None:
+        """Or a switch would choose a plot that the stage keeps out of sight."""
+        view = self.page.view
+        view.set_arrangement(Arrangement(plots=view.arrangement.plots))
 
     def _float_transport(self) -> None:
         """Over the plots, so that they keep their size as it comes and goes."""

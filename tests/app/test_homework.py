@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 
+from sgdviz.app.exercise_card import ExerciseCard
+from sgdviz.app.lesson_slides import draw_lesson
 from sgdviz.lessons.check import check
 from sgdviz.lessons.lesson import read_lesson
 
@@ -104,3 +106,18 @@ def test_opening_handed_in_work_leaves_ones_own_alone(open_sheet):
     assert card(tab).number.text() == "0.0125"
     tab.window.teacher.open(read_lesson(SHEET), None, 1)
     assert card(tab).number.text() == "7"
+
+
+def test_each_handed_in_page_shows_the_answer_and_its_mark(qapp):
+    shown = []
+
+    def add(slide):
+        answer = slide.page.findChild(ExerciseCard)
+        assert answer.mark.isVisible()
+        assert answer.height() >= answer.minimumSizeHint().height()
+        shown.append((answer.number.text(), answer.chosen(), answer.mark.text()[0]))
+
+    answers = read_lesson(SHEET.with_name("answers.toml"))
+    for _, work in draw_lesson(answers, (1280, 720), False, add):
+        work()
+    assert shown == [("", None, "✓"), ("0.0125", None, "✓"), ("", 1, "✗")]

@@ -117,11 +117,16 @@ def test_a_long_import_is_written_once_however_the_step_moves(monkeypatch):
     memory, scene = Memory(), api.compose("minerals", {"data": SURVEY})
     scene = replace(scene, pins=(scene,))
     memory.keep(scene)
-    (text,) = memory.folder.glob("stored-*")
-    written = text.stat()
+
+    def stored():
+        files = memory.folder.glob("stored-*")
+        return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in files}
+
+    written = stored()
+    assert written
     memory.keep(replace(scene, step=5))
     memory.set_aside(scene)
-    assert (text.stat().st_ino, text.stat().st_mtime_ns) == (written.st_ino, written.st_mtime_ns)
+    assert stored() == written
     assert scene.settings.imported not in (memory.folder / "minerals.toml").read_text()
     assert remembered() == replace(scene, step=5)
     assert set_aside() == [scene]

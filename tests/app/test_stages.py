@@ -187,3 +187,9 @@ def test_an_arrow_starts_the_talk_unless_the_tab_is_in_use(open_tab):
     tab.key(Key.Key_L)
     tab.key(Key.Key_Right)
     assert (tab.window.teacher.lesson, tab.frame.step) == (None, 1)
+
+
+def test_a_plot_switch_works_during_a_stage(hall):
+    hall.teacher.screen.set_clean(False)
+    hall.click(hall.view.switch.buttons["sweep"])
+    assert hall.view.law in hall.view.shown_panels
