@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sgdviz.data.cells import Cell, number
-from sgdviz.data.columns import read_column
+from sgdviz.data.cells import Cell, fold, number
+from sgdviz.data.columns import NO_CODE, read_column
 from sgdviz.data.names import find_column, is_counter, is_time, listed
 from sgdviz.data.sound import MOST_SAMPLES, Sound, decode_sound, flac_bytes, is_sound, read_sound
 from sgdviz.data.table import Table, read_table
@@ -134,18 +134,33 @@ class SignalFile:
         return found
 
 
+def _is_clock(table: Table, index: int) -> bool:
+    """Whether a column is named as a time or a row count, or starts by rising in equal steps."""
+    name = table.names[index]
+    if is_time(name) or is_counter(name):
+        return True
+    steps = np.diff([_plain_number(row.cells[index]) for row in table.rows[:50]])
+    return bool(len(steps) and steps[0] > 0 and np.allclose(steps, steps[0], 1e-3, 0))
+
+
 def _likely_signals(table: Table) -> tuple[str, ...]:
-    """The columns of numbers, without a clock or a row count if there are others."""
-
-    def is_clock(index: int) -> bool:
-        name = table.names[index]
-        if is_time(name) or is_counter(name):
-            return True
-        steps = np.diff([_plain_number(row.cells[index]) for row in table.rows[:50]])
-        return bool(len(steps) and steps[0] > 0 and np.allclose(steps, steps[0], 1e-3, 0))
-
-    signals = [index for index in table.numeric if not is_clock(index)]
+    """The columns of numbers, without a clock if there are others."""
+    signals = [index for index in table.numeric if not _is_clock(table, index)]
     return tuple(table.names[index] for index in signals or table.numeric)
+
+
+def _check_clock(table: Table, index: int, length: int) -> None:
+    """Rows that were never written show as a rare jump. Common ones are rounding, or weekends."""
+    steps = np.diff([_plain_number(row.cells[index]) for row in table.rows[:length]])
+    if not (len(steps) and (steps > 0).all()):
+        return
+    jumps = steps > 1.75 * np.median(steps)
+    if 0 < jumps.mean() < 0.1:
+        line = table.rows[int(jumps.argmax()) + 1].line
+        raise InputError(
+            f"{table.sheet.source} has a gap before line {line}, where '{table.names[index]}' "
+            "jumps. To treat the rows as evenly spaced anyway, set missing to none."
+        )
 
 
 def _plain_number(cell: Cell) -> float:
@@ -177,4 +192,7 @@ def _columns(table: Table, places: list[int], missing: str, decimal: str) -> Arr
     if len(spacing) and spacing.max() > spacing.min():
         line = lines[np.argmax(spacing > spacing.min())] + spacing.min()
         raise InputError(f"{source} has a gap on line {line}, which holds no sample. {_SHIFT}")
+    for index in table.numeric:
+        if index not in places and fold(missing) != NO_CODE and _is_clock(table, index):
+            _check_clock(table, index, lengths[0])
     return np.array([column.values[: lengths[0]] for column in columns])

@@ -178,4 +178,10 @@ def check_not_a_lesson(path: Path) -> None:
 
 def save_scene(scene: Scene, path: Path) -> None:
     check_not_a_lesson(path)
-    write_text(path, scene_text(scene))
+    text = scene_text(scene)
+    if len(text) > 0.98 * MOST_MEGABYTES * 10**6:  # line ends may take two bytes
+        raise InputError(
+            f"This scene would be too large to open again: the limit is {MOST_MEGABYTES} MB. "
+            "Each pin holds its own copy of imported data, so remove some pins."
+        )
+    write_text(path, text)

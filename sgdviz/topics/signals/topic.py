@@ -62,7 +62,7 @@ TOPIC = Topic(
             group=_THEORY,
         ),
         Preset(
-            "Independent vectors do not",
+            "Independent vectors stay calm",
             _TOO_FAST | {"independent": True},
             speed=1000,
             caption="The same step and covariance, but the runs sit on the predicted floor.",

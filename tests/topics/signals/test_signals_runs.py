@@ -1,6 +1,7 @@
 """The filters against the independence theory, a peer library and least squares."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import padasip
@@ -221,6 +222,7 @@ def rows(changed=None, count=30):
         (rows({9: "lost"}), {}, "gap on line 9"),
         (rows({9: "0.5,-9999"}), {}, "gap on line 9.*set missing to none"),
         (rows({9: "1,2,3"}), {}, "gap|names"),
+        ("time,a\n" + "".join(f"{t},{X[t]}\n" for t in range(40) if t != 9), {}, "before line 11"),
         (rows(count=5), {}, "fewer than 8 samples"),
         (rows(), {"taps": 16}, "Too many taps: 30 samples"),
         (rows(), {"input": "c", "desired": "b"}, "'c'"),
@@ -256,6 +258,15 @@ def test_the_first_step_size_suits_a_tables_units(tmp_path):
         for rule in ("lms", "nlms", "sign"):
             found = sgdviz.run("signals", data=tmp_path / "scaled.txt", rule=rule).summary
             assert found["reduction_db"] > 10
+
+
+def test_a_scene_too_large_to_open_again_is_not_saved(table, tmp_path, monkeypatch):
+    monkeypatch.setattr("sgdviz.engine.scene.MOST_MEGABYTES", 0.02)
+    scene = api.compose("signals", {"data": table})
+    save_scene(scene, tmp_path / "scene.toml")
+    with pytest.raises(ValueError, match="remove some pins"):
+        save_scene(replace(scene, pins=(scene,) * 4), tmp_path / "scene.toml")
+    assert not catalog.find_scene(tmp_path / "scene.toml").pins
 
 
 def test_lines_choose_the_table(table):

@@ -76,6 +76,17 @@ def test_a_sound_file_goes_to_this_tab_and_its_channels_are_chosen(open_tab, tmp
     assert tab.frame.picture.length == 2000
 
 
+def test_one_pasted_column_is_predicted(open_tab):
+    tab = open_tab("signals", task="hum")
+    tab.view.open_data("year\tlevel\n" + "".join(f"{1900 + n}\t{n % 7}\n" for n in range(90)))
+    dialog = tab.window.findChild(SignalsDialog)
+    tab.until(lambda: not dialog.busy)
+    assert "90 samples. The filter will predict" in dialog.message.text()
+    tab.click(dialog.button)
+    assert (tab.settings.input, tab.settings.desired) == ("", "level")
+    assert tab.frame.picture.predicts
+
+
 def test_every_tab_fits_a_narrow_window(open_tab):
     bar = open_tab("signals", size=(1024, 768), runs=20).window.bar
     assert bar.width() == 1024
