@@ -41,7 +41,7 @@ class Identifying(Filtering):
         self.inputs = Tape(_KEPT)
         self.desired = Tape(_KEPT)
         self._predicted_past = Line(np.empty(0), np.empty(0))
-        self.history = History()
+        self.history = History(512)
         self._predict()
         self.history.record(0, _row(self.excess))
         self._pace = float(f"{self.end() / 8:.0e}")
