@@ -84,7 +84,7 @@ class TheoryReport(Theory):
             return Readout("Radius holding 95 %", number(found.radius, 2), help=help, name="radius")
         if settings.plot == "samples":
             help = "The runs' mean excess cost, at this step."
-            return Readout("Excess now", number(found.excess, 2), help=help, name="now")
+            return Readout("Mean excess now", number(found.excess, 2), help=help, name="now")
         shape = "ellipse" if len(self.model.eigenvalues) > 1 else "band"
         return Readout(
             f"Inside 95 % {shape}",

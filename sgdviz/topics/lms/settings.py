@@ -41,7 +41,7 @@ class LmsSettings(LinearSettings):
     runs: int = setting(
         500, "Runs", "Independent runs, all from the same start.", low=1, high=10_000, log=True
     )
-    rule: RuleName = setting("lms", "Rule ψ", RULES_HELP, effect="live", choices=RULE_NAMES)
+    rule: RuleName = setting("lms", "Rule", RULES_HELP, effect="live", choices=RULE_NAMES)
     psi: str = psi_setting("live", lambda s: s.rule == "custom")
     batch_size: int = setting(
         1,

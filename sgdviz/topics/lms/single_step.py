@@ -83,9 +83,10 @@ def work_out(
     if settings.rule == "custom":
         cost += ", and ψ"
     subtracted = f"({number(prediction)})" if prediction < 0 else number(prediction)
+    product = "θz" if weights == 1 else "θᵀz"
     lines = (
         sample,
-        f"e = y − θᵀz = {number(y)} − {subtracted} = {number(y - prediction)}",
+        f"e = y − {product} = {number(y)} − {subtracted} = {number(y - prediction)}",
         f"update = {formula} = {_vector(update)}",
         cost,
     )

@@ -52,7 +52,7 @@ def test_a_lesson_hides_the_best_fit_until_the_reveal(open_tab, eigenvalues):
         words = {getattr(series, "text", series.label) for series in main.series()}
         return words & {"best fit", "sample cost ĝ"}
 
-    assert (len(said()), readout.name.text()) == (2, "Best fit")
+    assert (len(said()), readout.name.text()) == (2, "Best fit's excess")
     tab.page.conceal(True)
     tab.wait()
     assert (said(), readout.value.text()) == (set(), "?")

@@ -20,7 +20,7 @@ JUDGED = {
 }
 _MEASURES = {
     "recycled": ("Reused SGD", "measured", "SGD that picks from the same n samples for ever."),
-    "batch": ("Best fit", "second", "The minimiser of the sample cost, where descent ends."),
+    "batch": ("Best fit's excess", "second", "Descent ends at this minimiser of the sample cost."),
     "descent": ("Descent", "second", "Gradient descent on the whole training set."),
     "stream": ("Fresh SGD", "third", "SGD with a new sample at every step."),
 }

@@ -16,7 +16,7 @@ class TrainingSet(SamplePlot):
         super().__init__(theme, "The training set", roles=("second",))
         self.samples.diameter = 0.65 * theme.em  # a stream has many, but here each one counts
         self.samples.brush.setColor(theme.colour("muted", 0.9))
-        self.others = self.curve("second", "best fits of other sets", "thin", "solid", 0.5, True)
+        self.others = self.curve("second", "best fits to other sets", "thin", "solid", 0.5, True)
         self.others.depth = self.samples.depth - 0.5
         self.others.pinnable = True
 

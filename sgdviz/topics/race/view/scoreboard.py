@@ -57,6 +57,12 @@ class Scoreboard(Panel):
         self._table = [heads, *self.rows]
         self._lanes: tuple[Sequence[Lane], bool] = ((), False)
         self.concealed = False  # a solved η is a prediction, and waits for a lesson's reveal
+        self._teaching = False
+
+    def set_manner(self, teaching: bool, clean: bool) -> None:
+        super().set_manner(teaching, clean)
+        self._teaching = teaching
+        self.draw(*self._lanes)
 
     def draw(self, lanes: Sequence[Lane], solving: bool) -> None:
         """With as much detail as fits."""
@@ -75,7 +81,9 @@ class Scoreboard(Panel):
         """Less detail drops the source of η, and then the floor's standard error."""
         pending = solving and lane.solved_by == "formula"
         source = "solving…" if pending else _SOURCES.get(lane.solved_by, "")
-        step_size = f"{number(lane.step_size)} {source if detail == FULL else ''}".strip()
+        if detail < FULL or (self._teaching and not pending):
+            source = ""
+        step_size = f"{number(lane.step_size)} {source}".strip()
         error = "" if lane.steps_stderr is None else f" ± {lane.steps_stderr:,.0f}"
         return (
             f"{MARKS[index]} {lane.label}",
