@@ -3,12 +3,14 @@
     python start.py [ARGUMENTS]   the same as `sgdviz [ARGUMENTS]`
     python start.py test [...]    the tests, which need no display
     python start.py lint          ruff, mypy and import-linter
+    python start.py bundle ...    `windows` or `linux`: a bundle that needs no Python, in dist/
 
 It needs only Python and pip, and installs again only when pyproject.toml has changed.
 """
 
 import hashlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -19,7 +21,10 @@ ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 BIN = HOME / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
-COMPILE = "from sgdviz.problems.compiled import LOADER; LOADER.study.finish()"
+COMPILE = (
+    "from sgdviz.problems import compiled, filters; "
+    "compiled.LOADER.study.finish(); filters.LOADER.study.finish()"
+)
 
 
 def fingerprint() -> str:
@@ -58,10 +63,20 @@ def set_up(extras: list[str]) -> None:
     print(f"Going on without the fast engine. To try again, delete {HOME}", file=sys.stderr)
 
 
+def bundle(arguments: list[str]) -> int:
+    if not shutil.which("uv"):
+        sys.exit("This needs uv. To install it, run:\n  pipx install uv")
+    script = ROOT / "assets" / "bundle" / "build.py"
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(["uv", "run", "--quiet", "--script", str(script), *arguments])
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("sgdviz needs Python 3.11 or newer.")
     task, folder = arguments[:1], ROOT
+    if task == ["bundle"]:
+        return bundle(arguments[1:])
     if task == ["test"]:
         extras = ["test"]
         commands = [

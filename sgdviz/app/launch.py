@@ -118,6 +118,12 @@ def _under_lesson(lesson: Lesson) -> Scene:
     return Memory().peek(topic) or catalog.ENTRIES[topic].scene()
 
 
+def _prepare_filters() -> None:
+    from sgdviz.problems import filters
+
+    filters.LOADER.prepare()
+
+
 def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, present: bool) -> Shell:
     app = application()
     screen = app.primaryScreen().availableGeometry()
@@ -138,6 +144,7 @@ def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, presen
         window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
     QTimer.singleShot(1000, window, LOADER.prepare)
+    QTimer.singleShot(15_000, window, _prepare_filters)  # one compiler at a time
     if present:
         window.set_presenting(True)
     if play:

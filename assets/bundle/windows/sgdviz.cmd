@@ -1,0 +1,4 @@
+@echo off
+setlocal
+set PYTHONHOME=
+"%~dp0..\runtime\python.exe" -I -m sgdviz %*
