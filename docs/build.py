@@ -6,6 +6,7 @@ from pathlib import Path
 from sgdviz import catalog
 from sgdviz.cli import main as sgdviz
 from sgdviz.engine.reference import default_text, describe, limits_text
+from sgdviz.lessons.lesson import read_lesson
 
 DOCS = Path(__file__).parent
 ASSETS = DOCS.parent / "assets"
@@ -33,6 +34,20 @@ def reference() -> str:
     return "\n".join(lines)
 
 
+def stage_picture() -> None:
+    """The second stage of the LMS lesson's third page."""
+    from sgdviz.app.lesson_slides import draw_lesson
+
+    lesson = read_lesson(catalog.entry("lms").lesson)
+    images = []
+    for _, work in draw_lesson(lesson, (1366, 768), False, lambda s: images.append(s.image())):
+        if work:
+            work()
+    images[len(lesson.pages[0].stages) + len(lesson.pages[1].stages) + 1].save(
+        str(ASSETS / "stage.png")
+    )
+
+
 def pictures() -> None:
     from sgdviz.app.about import icon
 
@@ -41,6 +56,7 @@ def pictures() -> None:
     for name in catalog.ENTRIES:
         sgdviz(["export", name, "--size", "1280x720", "-o", str(folder / f"{name}.png")])
     sgdviz(["export", "lms", "--size", "1200x675", "-o", str(ASSETS / "lms.gif")])
+    stage_picture()
     icon().save(str(ASSETS / "icon.png"))
 
 

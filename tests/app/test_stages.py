@@ -193,3 +193,13 @@ def test_a_plot_switch_works_during_a_stage(hall):
     hall.teacher.screen.set_clean(False)
     hall.click(hall.view.switch.buttons["sweep"])
     assert hall.view.law in hall.view.shown_panels
+
+
+def test_a_saved_scene_opens_with_its_pins_and_zoom(open_tab):
+    tab = open_tab(LESSON.with_name("pinned.toml"))
+    tab.until(lambda: tab.page.pins_ready)
+    (pin,) = tab.page.pin_frames
+    assert (pin.step, pin.settings.step_size, pin.settings.noise_std) == (120, 0.1, 1.0)
+    assert tab.view.shown_panels == [tab.view.excess, tab.view.weights]
+    assert tab.view.excess.visible_range()[0] == pytest.approx((1, 150))
+    assert tab.view.excess.one not in tab.view.excess.series()

@@ -71,7 +71,7 @@ TOPIC = Topic(
             "MATLAB's feedforwardnet",
             FEEDFORWARDNET,
             speed=3,
-            caption="The same network with MATLAB's defaults: a few costly steps, then a stop.",
+            caption="The same layers, trained as MATLAB does: a few costly steps, then a stop.",
             group=_BASICS,
         ),
         Preset(
