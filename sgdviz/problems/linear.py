@@ -1,6 +1,7 @@
 """The linear model as the LMS, finite-data and race tabs set it up and simulate it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -304,3 +305,12 @@ def blown_up(excess: Array, scale: float) -> bool:
         return False
     is_overflowing = not worst < 1e100  # true of NaN too
     return bool(is_overflowing or np.median(excess) > FAR * scale)
+
+
+@dataclass(frozen=True)
+class EveryWeight:
+    """The present step, in all the weights."""
+
+    runs: Array  # (weights, the first few runs): each run's error, placed about θ*
+    mean_theory: Array
+    sd_theory: Array

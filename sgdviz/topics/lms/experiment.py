@@ -19,10 +19,10 @@ from sgdviz.maths.linear import floor
 from sgdviz.maths.stability import limit_for_the_mean
 from sgdviz.maths.statistics import Estimate, coverage
 from sgdviz.maths.tuning import best_step
-from sgdviz.problems.linear import FAR, Samples, blown_up, outlier_due
+from sgdviz.problems.linear import FAR, EveryWeight, Samples, blown_up, outlier_due
 from sgdviz.problems.samples import SampleLog
 from sgdviz.topics.lms.explanations import explanations
-from sgdviz.topics.lms.picture import EveryWeight, Picture
+from sgdviz.topics.lms.picture import Picture
 from sgdviz.topics.lms.report import Measurements, TheoryReport, equation
 from sgdviz.topics.lms.settings import LmsSettings
 from sgdviz.topics.lms.single_step import WorkedStep, update_of, work_out

@@ -6,6 +6,7 @@ from functools import cached_property
 from sgdviz.engine.history import Table
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
+from sgdviz.problems.linear import EveryWeight
 from sgdviz.problems.samples import SeenSamples
 from sgdviz.topics.lms.settings import LmsSettings
 from sgdviz.topics.lms.single_step import WorkedStep
@@ -35,15 +36,6 @@ class Predicted:
     placed: Array  # θ* as the settings have it
     target: Array  # θ*, as far as it has drifted
     error_theory: Array  # the mean of θ − θ*
-    sd_theory: Array
-
-
-@dataclass(frozen=True)
-class EveryWeight:
-    """The present step, in all the weights."""
-
-    runs: Array  # (weights, the first few runs): each run's error, placed about θ*
-    mean_theory: Array
     sd_theory: Array
 
 

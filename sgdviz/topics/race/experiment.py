@@ -16,7 +16,7 @@ from sgdviz.engine.study import Study
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.linear import eigenvectors
 from sgdviz.maths.statistics import FEWEST_RUNS
-from sgdviz.problems.linear import Samples, blown_up, outlier_due
+from sgdviz.problems.linear import EveryWeight, Samples, blown_up, outlier_due
 from sgdviz.problems.samples import SampleLog
 from sgdviz.topics.race.explanations import explanations
 from sgdviz.topics.race.picture import Lane, Picture
@@ -31,9 +31,17 @@ from sgdviz.topics.race.report import (
     why_diverged,
 )
 from sgdviz.topics.race.settings import RaceSettings
-from sgdviz.topics.race.theory import Entrant, by_formula, hit_by_outlier, refined, refinement
+from sgdviz.topics.race.theory import (
+    Entrant,
+    by_formula,
+    hit_by_outlier,
+    predicted_error,
+    refined,
+    refinement,
+)
 
 HALVES, LONGEST_END = 48, 100_000
+_RUNS_IN_EVERY_WEIGHT = 20
 
 
 class Groups(Shared):
@@ -227,7 +235,17 @@ class Race(Experiment[RaceSettings, Picture]):
             self._log.seen() if self.settings.plot == "samples" else None,
             self._axes @ self._target,
             tuple(self._axes @ (self._target + u[:, 0]) for u in self.u),
+            self._every_weight() if self.settings.plot == "weights" else (),
         )
+
+    def _every_weight(self) -> tuple[EveryWeight, ...]:
+        target = self._axes @ self._target
+        rules = []
+        for entrant, u in zip(self.entrants(), self.u, strict=True):
+            runs = target[:, None] + self._axes @ u[:, :_RUNS_IN_EVERY_WEIGHT]
+            mean, sd = predicted_error(entrant, self._axes, self.step)
+            rules.append(EveryWeight(runs, target + mean, sd))
+        return tuple(rules)
 
     def explanations(self) -> dict[str, Explanation]:
         return explanations(self.settings, self._standings(), self.step)

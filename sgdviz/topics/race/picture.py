@@ -6,6 +6,7 @@ from sgdviz.engine.history import Table
 from sgdviz.engine.run import Frame
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.statistics import Estimate
+from sgdviz.problems.linear import EveryWeight
 from sgdviz.problems.samples import SeenSamples
 from sgdviz.topics.race.settings import RaceSettings
 
@@ -44,6 +45,7 @@ class Picture:
     samples: SeenSamples | None = None
     target: Array | None = None  # the first run's θ*, with any intercept last
     fits: tuple[Array, ...] = ()  # the first run's θ under each rule
+    weights: tuple[EveryWeight, ...] = ()  # for each rule, while they are on show
 
     @property
     def recorded(self) -> Excess:

@@ -145,13 +145,20 @@ class RaceSettings(LinearSettings):
     beta: float = beta_setting("restart", lambda s: "momentum" in s.rules, RUNS)
     outlier_step: int = outlier_step_setting(MORE)
     outlier_size: float = outlier_size_setting(MORE)
-    plot: Literal["race", "samples"] = setting(
+    plot: Literal["race", "samples", "weights"] = setting(
         "race",
         "Main plot",
-        "The race, or the first run's samples with each rule's fitted line.",
+        "The race, the first run's samples with each rule's fitted line, or every weight.",
         effect="display",
-        choices={"The race": "race", "The samples": "samples"},
+        choices={"The race": "race", "The samples": "samples", "All weights": "weights"},
         control="none",
+    )
+    show_mean_cost: bool = setting(
+        False,
+        "Plot the cost g itself",
+        "g = σ² + the excess, so more noise lifts every rule's cost alike.",
+        effect="display",
+        group=SHOW,
     )
 
     @model_validator(mode="after")

@@ -11,6 +11,7 @@ from sgdviz.engine.shared import Shared
 from sgdviz.engine.streams import generator
 from sgdviz.engine.study import Study, study
 from sgdviz.errors import InputError
+from sgdviz.maths.arrays import Array
 from sgdviz.maths.forecast import Forecast, JoinedForecast, Moments, after_outlier, forecast
 from sgdviz.maths.gains import gains, has_finite_power, resting_point
 from sgdviz.maths.linear import Model, floor, pull_and_kick
@@ -168,3 +169,14 @@ def _refine(
         yield eta
         if abs(ratio - 1) < NEAR_ENOUGH:
             return
+
+
+def predicted_error(entrant: Entrant, axes: Array, step: int) -> tuple[Array, Array]:
+    """The mean and standard deviation of θ − θ* in each of the user's weights, or else NaN."""
+    if entrant.forecast is None:
+        return np.full(len(axes), np.nan), np.full(len(axes), np.nan)
+    now = entrant.forecast.after(step)
+    covariance = np.diag(now.variance())
+    if len(axes) > 1:  # the axes turn only the first two weights
+        covariance[0, 1] = covariance[1, 0] = now.covariance()
+    return axes @ now.mean, np.sqrt(np.maximum(np.diag(axes @ covariance @ axes.T), 0))

@@ -104,3 +104,34 @@ def test_psi_and_its_cost_are_worked_out_again_for_a_zoomed_range(open_tab):
     e, cost = tab.view.shapes.curves[1].data
     assert (e[0], e[-1]) == pytest.approx((4, 5))
     np.testing.assert_allclose(cost, e, atol=0.01)  # the sign rule descends |e|
+
+
+def test_the_cost_is_offered_beside_the_excess(open_tab):
+    tab = open_tab("race", steps=50, match="step", runs=30, noise_std=0.7)
+    view = tab.view
+    assert not view.cost.isVisible()
+    assert not view.switch.buttons["weights"].isVisible()
+    tick(tab, tab.control("show_mean_cost").check)
+    assert view.cost.isVisible()
+    assert view.curves.isVisible()
+    assert tab.frame.step == 50
+    for cost, excess in zip(view.cost.curves[:2], view.curves.curves, strict=False):
+        np.testing.assert_allclose(cost.data[1], 0.49 + excess.data[1])
+
+
+def test_every_weight_of_every_rule_is_drawn_in_its_predicted_range(open_tab):
+    inputs = {"eigenvalues": [2, 0.2, 1], "rotation": 30, "intercept": True}
+    tab = open_tab("race", steps=60, rules=["lms", "nlms"], match="step", runs=2000, **inputs)
+    tab.click(tab.view.switch.buttons["weights"])
+    race = tab.player.session._run.experiment
+    picture = tab.frame.picture
+    assert tab.view.every_weight.isVisible()
+    for points, fit in zip(tab.view.every_weight.runs, picture.fits, strict=False):
+        np.testing.assert_allclose(points.data[1][::20], fit)
+    theta = picture.target[:, None] + race._axes @ race.u[0]
+    lms = picture.weights[0]
+    assert (abs(theta.mean(axis=1) - lms.mean_theory) < 4 * lms.sd_theory / 2000**0.5).all()
+    squares = (theta - lms.mean_theory[:, None]) ** 2
+    assert (
+        abs(squares.mean(axis=1) - lms.sd_theory**2) < 4 * squares.std(axis=1) / 2000**0.5
+    ).all()

@@ -8,7 +8,7 @@ from sgdviz.topics.lms.picture import LmsFrame
 from sgdviz.topics.lms.settings import BATCH
 from sgdviz.topics.lms.view.cost import Cost
 from sgdviz.topics.lms.view.cost_curve import CostCurve
-from sgdviz.topics.lms.view.every_weight import EveryWeightPlot
+from sgdviz.topics.lms.view.every_weight import AllWeights
 from sgdviz.topics.lms.view.excess import Excess
 from sgdviz.topics.lms.view.plane import ParameterPlane
 from sgdviz.topics.lms.view.sweep import SweepPlot
@@ -28,7 +28,7 @@ MAIN_PLOTS = {
     "Floor against η": "sweep",
 }
 
-_MainPlot = ParameterPlane | CostCurve | SweepPlot | EveryWeightPlot
+_MainPlot = ParameterPlane | CostCurve | SweepPlot | AllWeights
 
 
 class LmsView(View):
@@ -38,7 +38,7 @@ class LmsView(View):
         self.line = CostCurve(theme, self._move)
         self.law = SweepPlot(theme, lambda eta: self.edit(step_size=eta))
         self.samples = SamplePlot(theme, "One run's latest samples")
-        self.every_weight = EveryWeightPlot(theme)
+        self.every_weight = AllWeights(theme)
         self.weights = Weights(theme)
         self.errors = ErrorPlot(theme)
         self.excess = Excess(theme)
