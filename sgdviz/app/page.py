@@ -81,6 +81,7 @@ class Page(QFrame):
         self.presets.activated.connect(self.choose_preset)
         self.view.edited.connect(self._gesture)
         self.hint_line = HintLine(theme, self.sidebar)
+        self.view.why_wanted.connect(self.strip.ask_why)
         self.view.hinted.connect(self.hint_line.say)
         self._links = [
             player.framed.connect(self.refresh),

@@ -38,6 +38,7 @@ class Plot(Panel):
     range_changed = Signal()  # what `visible_range` last gave is no longer true
     options_wanted = Signal(object)  # the user has zoomed, switched a scale or hidden a series
     pin_menu_wanted = Signal(object)  # a pin's name was clicked, at this point of the screen
+    why_wanted = Signal(str)  # a prediction was clicked: its `explanation`
 
     takes_drags = True  # if not, a left drag pans even though `dragged` has a listener
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
-from PySide6.QtCore import QMetaMethod, QObject, QPointF, Qt
+from PySide6.QtCore import QMetaMethod, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication
 
-from sgdviz.ui import zoom
+from sgdviz.ui import reading, zoom
 from sgdviz.ui.overlays import Handle
+from sgdviz.ui.series import Curve
 from sgdviz.ui.widgets import Button, label, restyle
 
 if TYPE_CHECKING:
@@ -36,6 +38,10 @@ class PlotMouse(QObject):
         self.unzoom = Button("Undo zoom", self._unzoom, "Back to the tab's own ranges (0)")
         self.unzoom.setParent(plot)
         self.unzoom.hide()
+        # The why card waits, since it would cover the plot before a double click's second half.
+        self._why_timer = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._why_timer.timeout.connect(self._ask_why)
+        self._explanation = ""
         self.canvas.pressed.connect(self._press)
         self.canvas.wheeled.connect(self._wheel)
         self.canvas.pinched.connect(self._pinch)
@@ -106,6 +112,7 @@ class PlotMouse(QObject):
 
     def _press(self, event: QMouseEvent) -> None:
         """Whose drag this would be is settled now, before the pointer leaves what it was on."""
+        self._why_timer.stop()
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         left = event.button() == Qt.MouseButton.LeftButton
         middle = event.button() == Qt.MouseButton.MiddleButton
@@ -121,10 +128,30 @@ class PlotMouse(QObject):
     def _click(self, event: MouseClickEvent) -> None:
         if not self._is_the_tabs(event.button()):
             return
+        self._why_timer.stop()
+        at = self.canvas.data_at(event.scenePos())
+        is_left = event.button() == Qt.MouseButton.LeftButton
         if event.double() and not self.plot.takes_clicks:
             self.plot.enlarged.emit()
+        elif is_left and (prediction := self._prediction_to_explain(*at)):
+            self._explanation = prediction.explanation
+            self._why_timer.start()
         else:
-            self.plot.clicked.emit(*self.canvas.data_at(event.scenePos()), event)
+            self.plot.clicked.emit(*at, event)
+
+    def _is_on_a_handle(self) -> bool:
+        return any(isinstance(s, Handle) and s.pointed_at for s in self.canvas.series)
+
+    def _prediction_to_explain(self, x: float, y: float) -> Curve | None:
+        """None wherever a click has another job."""
+        listened_to = self.plot.isSignalConnected(QMetaMethod.fromSignal(self.plot.clicked))
+        if listened_to or self.plot.takes_clicks or self._is_on_a_handle():
+            return None
+        return reading.prediction_at(self.canvas, x, y)
+
+    def _ask_why(self) -> None:
+        if self.plot.isVisible() and not self.canvas.concealed:
+            self.plot.why_wanted.emit(self._explanation)
 
     def _drag(self, event: MouseDragEvent) -> None:
         if self._panning:
@@ -150,8 +177,12 @@ class PlotMouse(QObject):
         self._pointing, self.last_place = True, self._place(where)
         at = self.canvas.data_at(where)
         plot.hovered.emit(at)
-        on_handle = any(isinstance(s, Handle) and s.pointed_at for s in self.canvas.series)
-        plot.hinted.emit("Drag this marker to move it." if on_handle else plot.hint())
+        if self._is_on_a_handle():
+            plot.hinted.emit("Drag this marker to move it.")
+        elif self._prediction_to_explain(*at):
+            plot.hinted.emit("Click this prediction to see why.")
+        else:
+            plot.hinted.emit(plot.hint())
         words = "\n".join(filter(None, (plot.reading(*at), plot.coordinates(*at))))
         self.tip.setVisible(bool(words))
         if words:

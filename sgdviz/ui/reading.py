@@ -30,9 +30,10 @@ def curve_values(
     for curve in drawn:
         if not isinstance(curve, Curve) or isinstance(curve, Spans) or not curve.label:
             continue
-        nearest = _nearest_point(curve, x, y)
-        if nearest is None:
+        found = _nearest(curve, x, y)
+        if found is None:
             continue
+        nearest = found[0]
         across = f"{nearest[0]:,.0f}" if canvas.whole[0] else number(nearest[0])
         up = number(nearest[1])
         if canvas.aspect == "free":
@@ -42,8 +43,22 @@ def curve_values(
     return "\n".join(lines[:_MOST_LINES])
 
 
-def _nearest_point(curve: Curve, x: float, y: float) -> tuple[float, float] | None:
-    """The nearer end of the curve's nearest segment, if that is within reach."""
+def prediction_at(canvas: Canvas, x: float, y: float) -> Curve | None:
+    """The nearest predicted curve on show, if one passes near the point."""
+    near = {}
+    for curve in canvas.series:
+        if not (isinstance(curve, Curve) and curve.role == "theory" and curve.present()):
+            continue
+        if found := _nearest(curve, x, y):
+            near[curve] = found[1]
+    return min(near, key=near.__getitem__, default=None)
+
+
+def _nearest(curve: Curve, x: float, y: float) -> tuple[tuple[float, float], float] | None:
+    """The nearer end of the curve's nearest segment, and that segment's distance in pixels.
+
+    None if it is out of reach.
+    """
     canvas, (xs, ys) = curve.canvas, curve.polyline()
     if len(xs) < 2:
         return None
@@ -58,4 +73,4 @@ def _nearest_point(curve: Curve, x: float, y: float) -> tuple[float, float] | No
     if distances[segment] > canvas.theme.px(_REACH):
         return None
     index = segment + round(shares[segment])
-    return float(xs[index]), float(ys[index])
+    return (float(xs[index]), float(ys[index])), float(distances[segment])

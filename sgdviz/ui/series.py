@@ -34,6 +34,7 @@ class Series:
     follows: "Series | None" = None  # is hidden whenever that one is
     pinnable: bool | None = None  # whether a pin keeps it; None leaves that to its kind
     stays_in_legend = False  # when teaching, which otherwise names a curve where it lies
+    explanation = ""  # the why card that a click on this prediction opens, if not the first
     switched_off = False  # by the plot's options
 
     def __init__(self, canvas: Canvas, role: str, label: str, theory: bool | None) -> None:

@@ -65,6 +65,7 @@ class View(QWidget):
     hinted = Signal(str)  # what the mouse can do where it points
     menu_wanted = Signal(object, object)  # for a panel, at a point of the screen
     pin_menu_wanted = Signal(object)
+    why_wanted = Signal(str)  # the name of an explanation, or nothing for the first
     opens_data = False  # whether `open_data` is offered
 
     def __init__(self, theme: Theme) -> None:
@@ -344,6 +345,7 @@ class View(QWidget):
             if plot not in self._watched:
                 self._watched.add(plot)
                 plot.range_changed.connect(self._follow_range)
+                plot.why_wanted.connect(self.why_wanted)
             if plot.isVisibleTo(self):
                 plot.apply_hiding()
                 if self.pin_frames:

@@ -91,3 +91,29 @@ def test_a_screen_reader_gets_the_readouts_with_their_pins_the_verdict_and_the_m
     assert spoken(strip.detail) == report.verdict.detail
     tab.page.banner.say("note", "Saved it.")
     assert "Saved it." in spoken(tab.page.banner.message)
+
+
+def test_a_click_on_a_predicted_curve_opens_its_card(open_tab, qtbot):
+    tab = open_tab(runs=20, step_size=0.1)
+    plot = tab.view.excess
+    plot.mouse._why_timer.setInterval(0)
+    for curve, name in ((plot.small, "small_step"), (plot.theory, "theory")):
+        tab.drag_plot(plot, (curve.data[0][-20], curve.data[1][-20]))
+        answer(tab)
+        assert tab.window.why.name == name
+        tab.key(Qt.Key.Key_Escape)
+    x, y = plot.theory.data[0][-20], plot.theory.data[1][-20]
+    with qtbot.assertNotEmitted(tab.view.why_wanted, wait=20):
+        tab.drag_plot(plot, (x, 30 * y))
+        plot.conceal(True)
+        tab.drag_plot(plot, (x, y))
+
+
+def test_a_click_on_a_prediction_keeps_its_other_job(open_tab, qtbot):
+    tab = open_tab(runs=20, sweep=True)
+    plot = tab.view.law
+    plot.mouse._why_timer.setInterval(0)
+    eta, floor = (values[len(values) // 2] for values in plot.theory.data)
+    with qtbot.assertNotEmitted(tab.view.why_wanted, wait=20):
+        tab.drag_plot(plot, (eta, floor))
+    assert tab.settings.step_size == pytest.approx(eta, rel=0.1)

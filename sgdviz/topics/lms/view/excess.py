@@ -15,6 +15,7 @@ class Excess(SceneryPlot):
         self.one = self.curve("measured", "one run", "thin", opacity=self._faint)
         self.mean = self.curve("measured", "mean")
         self.small = self.curve("theory", "small-step theory", "medium", "dot")
+        self.small.explanation = "small_step"
         self.theory = self.curve("theory", theory_name(True))
 
     def draw_scenery(self, frame: LmsFrame) -> None:
