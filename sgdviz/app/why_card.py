@@ -28,7 +28,9 @@ class Answer:
 
     def result(self) -> str:
         value = self.explanation.value
-        return "" if value is None else self.shown or number(value)
+        if value is None:
+            return ""
+        return number(value) if self.explanation.is_part or not self.shown else self.shown
 
     def formula_lines(self) -> list[str]:
         return self.explanation.formula.splitlines()

@@ -26,6 +26,7 @@ class Explanation:
     value: float | None = None
     derivation: tuple[str, ...] = ()  # up to five sentences, with mathematics between dollar signs
     assumptions: tuple[Assumption, ...] = ()
+    is_part: bool = False  # the readout has several numbers, and `value` is only one of them
 
 
 def latex_number(value: float, digits: int = 4) -> str:

@@ -12,6 +12,7 @@ In every array the first axis lists h₁ and h₂, or the weights, and later axe
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -135,14 +136,26 @@ class ScalarProblem(Problem):
         filtered = np.fft.irfft(np.fft.rfft(h) * np.fft.rfft(weights / weights.sum()))
         return filtered[:, filtered[-1].argsort()].reshape(len(h), 64, -1).mean(axis=2)
 
-    def mean_direction(self, theta: Array, gamma: float, lagged: bool) -> Array:
-        nodes, probabilities = self._quadrature
-        at = theta[:, None, None]
-        x = nodes[None, None]
+    def _samples_and_trackers(
+        self, theta: Array, gamma: float, lagged: bool
+    ) -> tuple[Array, Array]:
+        """The quadrature's values of x, and the values of (A, B) that a step takes with each."""
+        x = self._quadrature[0][None, None]
         tracked = self._settled_trackers(theta, gamma)[..., None]
         if not lagged:
-            tracked = (1 - gamma) * tracked + gamma * self.h(at, x)
-        return self.direction(at, x, tracked).mean(axis=1) @ probabilities
+            tracked = (1 - gamma) * tracked + gamma * self.h(theta[:, None, None], x)
+        return x, tracked
+
+    def mean_direction(self, theta: Array, gamma: float, lagged: bool) -> Array:
+        x, tracked = self._samples_and_trackers(theta, gamma, lagged)
+        return self.direction(theta[:, None, None], x, tracked).mean(axis=1) @ self._quadrature[1]
+
+    def mean_of(
+        self, function: Callable[[Array, Array], Array], theta: Array, gamma: float, lagged: bool
+    ) -> float:
+        """E function(x, (A, B)), while θ stands still."""
+        x, tracked = self._samples_and_trackers(theta, gamma, lagged)
+        return float((function(x[0], tracked) * self._quadrature[1]).sum(axis=1).mean())
 
     def naive_cost(self, theta: Array) -> Array:
         """E R(h₁, h₂), at θ (1, points)."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sgdviz import catalog
+from sgdviz import api, catalog
 from tests.explanations import check_explanations, shows, work_out
 
 
@@ -40,3 +40,26 @@ def test_a_readout_shows_a_value_only_to_its_last_digit():
     assert not shows("1.23×10⁻⁷", 1.234e-6)
     assert shows("1,024 pieces", 1024)
     assert shows("12.5 %", 0.125)
+
+
+@pytest.mark.parametrize(
+    ("topic", "settings"),
+    [
+        *(
+            ("composite", {"problem": problem, "averaging": gamma, "lagged": lagged})
+            for problem in ("portfolio", "rms", "ratio")
+            for gamma in (0.001, 0.3, 0.99, 1)
+            for lagged in (False, True)
+        ),
+        *(
+            ("finite", {"judge": "stream", "decay": 50, "eigenvalues": eigenvalues})
+            for eigenvalues in ([1], [1, 0.3], [1, 0.3, 2, 0.5, 1])
+        ),
+    ],
+)
+def test_a_prediction_with_no_short_formula_still_shows_its_arithmetic(topic, settings):
+    run = catalog.start(api.compose(topic, {**settings, "runs": 2}, None), checkpoints=False)
+    run.run_to(5)
+    check_explanations(run)
+    card = run.experiment.explanations()["theory"]
+    assert bool(card.numbers) == (card.value is not None)

@@ -310,7 +310,8 @@ class Finite(Experiment[FiniteSettings, Picture]):
 
     def explanations(self) -> dict[str, Explanation]:
         measured = self._measured()
-        return explanations(self.theory, self.step, measured, self._predicted(), self._verdict())
+        predicted, verdict = self._predicted(), self._verdict()
+        return explanations(self.theory, self.step, measured, predicted, verdict, self.square)
 
     def summary(self) -> dict[str, Any]:
         s = self.settings

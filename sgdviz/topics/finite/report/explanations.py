@@ -2,11 +2,16 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from sgdviz.engine.explanation import VERDICT, Assumption, Explanation, latex_number
 from sgdviz.engine.report import Verdict, explain_verdict, number
+from sgdviz.maths.arrays import Array
 from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.finite.report import JUDGED
 from sgdviz.topics.finite.theory import SHORTEST_AVERAGE, SPARE_SAMPLES, Theory
+
+_TERMS = 2  # of a sum over the weights, that are written out
 
 
 def explanations(
@@ -15,7 +20,9 @@ def explanations(
     measured: Mapping[str, Estimate | None],
     predicted: Mapping[str, float | None],
     verdict: Verdict,
+    square: Array,
 ) -> dict[str, Explanation]:
+    """`square` is the predicted E[u²] of fresh SGD at this step."""
     subject = theory.settings.judge
     method, law, _ = JUDGED[subject]
     if law == "batch":
@@ -23,7 +30,7 @@ def explanations(
     elif law == "recycled":
         prediction = _both_floors(theory, predicted)
     elif theory.settings.decay:
-        prediction = _decaying_stream(theory, step, predicted["stream"])
+        prediction = _decaying_stream(theory, step, predicted["stream"], square)
     else:
         prediction = _step_floor(theory)
     found = measured[method]
@@ -99,20 +106,37 @@ def _step_floor(theory: Theory) -> Explanation:
     )
 
 
-def _decaying_stream(theory: Theory, step: int, predicted: float | None) -> Explanation:
+def _sum_over_weights(lam: Array, square: Array) -> str:
+    """Σ λᵢsᵢ in numbers. Of a long sum, the terms after the first few are given as one."""
+    if not np.isfinite(lam @ square):
+        return ""
+    terms = [
+        rf"{latex_number(eigenvalue)} \times {latex_number(mean_square)}"
+        for eigenvalue, mean_square in zip(lam[:_TERMS], square[:_TERMS], strict=True)
+    ]
+    if len(lam) > _TERMS:
+        terms.append(latex_number(float(lam[_TERMS:] @ square[_TERMS:])))
+    return " + ".join(terms)
+
+
+def _decaying_stream(
+    theory: Theory, step: int, predicted: float | None, square: Array
+) -> Explanation:
+    lam = theory.settings.model().lam
+    rest = " The last number adds up all the other weights." if len(lam) > _TERMS else ""
     return Explanation(
         "Fresh SGD's excess at this step",
         r"s_i \leftarrow (1 - 4\eta_t\lambda_i + 8\eta_t^2\lambda_i^2)\,s_i"
         r" + 4\eta_t^2\lambda_i\,E[g(\theta)]"
         "\n"
         r"E[g(\theta) - g(\theta_*)] = \sum_i \lambda_i s_i",
-        "",
+        _sum_over_weights(lam, square),
         predicted,
         (
             r"Here $s_i$ is the mean square of $\theta - \theta_*$ along the eigenvector of "
             r"$\Sigma_z$ whose eigenvalue is $\lambda_i$.",
             "A step that decays has no floor, so the rule above is followed step by step.",
-            rf"The step is now $\eta_t$ = {number(theory.step_size(step))}.",
+            rf"The step is now $\eta_t$ = {number(theory.step_size(step))}.{rest}",
         ),
         (_takes_fresh_samples(theory),),
     )
