@@ -17,13 +17,13 @@ class Cost(CostPlot, Lanes):
         lanes = frame.picture.lanes
         recorded, predicted = frame.picture.recorded, frame.picture.predicted
         variance = frame.settings.noise_std**2
-        excess = max(recorded.values[0, 0], *(2 * (lane.floor_theory or 0) for lane in lanes))
+        floor = max(lane.floor_theory or 0 for lane in lanes)
+        excess = max(recorded.values[0, 0] / 5, 2 * floor)  # the whole fall would dwarf σ²
         self.show_least(frame, predicted.steps, variance, excess)
         self.theory.set(*fan(predicted.steps, variance + predicted.values.T))
         self.clear_lanes(list(range(len(lanes))))
         for index, costs in enumerate(variance + recorded.values.T):
             name = self.name_of(lanes[index], frame.settings)
             self.curves[index].label = name if self.canvas.teaching else ""
-            self.markers[index].label = "" if self.canvas.teaching else name
             self.curves[index].set(recorded.steps, costs)
             self.markers[index].set(frame.step, costs[-1])
