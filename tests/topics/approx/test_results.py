@@ -6,6 +6,7 @@ import pytest
 import sgdviz
 from sgdviz import api, catalog
 from sgdviz.engine.scene import save_scene
+from tests.explanations import check_explanations
 
 SINE = {"function": "sin(2*pi*x)", "domain": [0, 1]}
 JUMP = "sin(3*x) - (x > 0.55)"
@@ -309,3 +310,18 @@ def test_the_tube_states_what_its_grid_can_miss():
     verdict = experiment.frame().report.verdict
     assert verdict.text == "Inside the tube"
     assert "narrower than 1/8,192 of the domain" in verdict.detail
+
+
+@pytest.mark.parametrize(
+    ("knot", "mood", "words"),
+    [(0.3, "waiting", "6.00 / 20.0 = 0.300"), (0.69, "yes", "13.8 / 20.0 = 0.690")],
+)
+def test_one_neuron_is_judged_by_where_its_knot_is(knot, mood, words):
+    entry = catalog.entry("approx")
+    preset = next(one for one in entry.topic.presets if one.name == "One neuron")
+    neuron = catalog.start(entry.scene(preset).with_settings({"knots": [knot]}))
+    neuron.run_to(None)
+    check_explanations(neuron)
+    verdict = neuron.experiment.report().verdict
+    assert verdict.mood == mood
+    assert words in verdict.detail

@@ -9,7 +9,15 @@ from sgdviz.topics.approx.state import State
 from sgdviz.topics.approx.theory import SMALLEST, why_unmeasurable
 
 Question = Literal[
-    "indicators", "tube", "training", "slopes", "reduction", "score", "sharpness", "theory"
+    "indicators",
+    "tube",
+    "training",
+    "slopes",
+    "reduction",
+    "neuron",
+    "score",
+    "sharpness",
+    "theory",
 ]
 
 _SUM = r"y = C_0 + {\textstyle\sum_i}\, C_i\, g(A_i x - B_i)"
@@ -25,6 +33,7 @@ _ANSWERS = {
     "training": answers.about_training,
     "slopes": answers.about_slopes,
     "reduction": answers.about_reduction,
+    "neuron": answers.about_neuron,
     "score": answers.about_score,
     "sharpness": answers.about_sharpness,
     "theory": answers.about_theory,
@@ -44,7 +53,7 @@ def question(state: State) -> Question:
     if s.show == "weights":
         return "reduction"
     if s.method == "manual":
-        return "score"
+        return "neuron" if s.show == "network" and len(state.whole.A) == 1 else "score"
     return "sharpness" if state.staircase else "theory"
 
 

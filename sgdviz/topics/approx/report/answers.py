@@ -12,6 +12,7 @@ from sgdviz.topics.approx.widths import Need, slopes
 
 TRAINING_END = 5000
 MANY = 50  # with fewer units, a gap is no evidence against a many-unit theory
+NEARLY_ALL = 0.99  # of the target's variance: a neuron that explains this much fits it
 UNSEEN = f"Detail narrower than 1/{GRID:,} of the domain can be missed."
 
 Answer = tuple[tuple[Readout, ...], Verdict]
@@ -153,6 +154,20 @@ def about_score(state: State) -> Answer:
     where = "bends most" if activation == "relu" else "is steepest"
     detail = f"Knots do most good where w {where} and the density f is large."
     return readouts, Verdict("no", f"{_gap(1 / max(share, 1e-99))} {rival}", detail)
+
+
+def about_neuron(state: State) -> Answer:
+    """One hand-built unit, drawn as a network, is there to show how A and B place its knot."""
+    A, B = float(state.whole.A[0]), float(state.whole.B[0])
+    knot = number(B / A)
+    help = "The x at which Ax − B = 0."
+    readouts = (Readout("Knot B/A", knot, help=help, name="knot"),)
+    fact = f"Ax − B is 0 at x = B/A = {number(B)} / {number(A)} = {knot}."
+    most = (1 - NEARLY_ALL) * state.target.variance + state.target.negligible
+    if state.errors.mse <= most:
+        return readouts, Verdict("yes", "One neuron fits the target", fact)
+    detail = f"{fact} Moving the knot changes B."
+    return readouts, Verdict("waiting", f"The knot is at x = {knot}", detail)
 
 
 def about_reduction(state: State) -> Answer:

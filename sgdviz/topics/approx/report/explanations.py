@@ -3,10 +3,11 @@
 import numpy as np
 
 from sgdviz.engine.explanation import VERDICT, Assumption, Explanation, latex_number
+from sgdviz.engine.report import percent
 from sgdviz.maths.fitting import errors, pieces, roughness_integral
 from sgdviz.maths.targets import Curve
 from sgdviz.topics.approx.report import question, report, withheld
-from sgdviz.topics.approx.report.answers import MANY, TRAINING_END, UNSEEN
+from sgdviz.topics.approx.report.answers import MANY, NEARLY_ALL, TRAINING_END, UNSEEN
 from sgdviz.topics.approx.state import State
 from sgdviz.topics.approx.theory import widest_gap
 
@@ -238,6 +239,17 @@ def _sharpness_verdict(state: State, title: str) -> Explanation:
     )
 
 
+def _neuron_verdict(state: State, title: str) -> Explanation:
+    A, B = float(state.whole.A[0]), float(state.whole.B[0])
+    steps = (
+        "The neuron passes $Ax - B$ through $g$, which switches where its input is 0.",
+        "That place is the knot. With $A$ held still, $B$ moves in proportion to it.",
+        f"It counts as a fit once it explains {percent(NEARLY_ALL, 0)} of the target's variance.",
+    )
+    numbers = rf"\frac{{{latex_number(B)}}}{{{latex_number(A)}}}"
+    return Explanation(title, r"\text{knot} = \frac{B}{A}", numbers, B / A, steps)
+
+
 def _score_verdict(state: State, title: str) -> Explanation:
     return _quotient(
         title,
@@ -337,6 +349,7 @@ _VERDICTS = {
     "training": _training_verdict,
     "slopes": _slopes_verdict,
     "reduction": _reduction_verdict,
+    "neuron": _neuron_verdict,
     "score": _score_verdict,
     "sharpness": _sharpness_verdict,
     "theory": _theory_verdict,
