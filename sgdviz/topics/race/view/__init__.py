@@ -13,6 +13,7 @@ from sgdviz.topics.race.view.floors import Floors
 from sgdviz.topics.race.view.intercepts import Intercepts
 from sgdviz.topics.race.view.psi import PsiPlot
 from sgdviz.topics.race.view.scoreboard import Scoreboard
+from sgdviz.ui.panel import Panel
 from sgdviz.ui.plot import Plot
 from sgdviz.ui.samples import OUTLIER_HELP, OUTLIER_LABEL, ErrorPlot, SamplePlot
 from sgdviz.ui.strips import Switch
@@ -71,7 +72,7 @@ class RaceView(View):
         else:
             main, upper = self.curves, self.shapes
             self.shapes.draw(frame)
-        heights = {main: 21 - len(lanes), self.board: 3 + len(lanes)}
+        heights: dict[Panel, int] = {main: 21 - len(lanes), self.board: 3 + len(lanes)}
         self.arrange((main, self.board), (upper, lower), widths=(8, 5), heights=heights)
         self.board.concealed = self.curves.canvas.concealed
         self.board.draw(lanes, frame.picture.solving)
