@@ -1,6 +1,8 @@
 """Sound for the loudspeaker: which stretch, how loud, and the device that plays it."""
 
 from collections.abc import Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ PEAK = 0.5
 _LONGEST, _SHORTEST = 10.0, 0.1  # seconds
 _FADE = 0.01  # seconds
 _LOWEST_RATE, _HIGHEST_RATE = 8000, 192_000
+_ALSA_NULL = "Discard all samples"  # Linux lists this device even with no sound card
 
 
 def clip_to_hear(picture: Picture, step: int, after: bool) -> tuple[Array, int]:
@@ -85,3 +88,25 @@ class Loudspeaker:
         if self._device is not None:
             self._device.close()
             self._device = None
+
+
+def _has_device() -> bool:
+    import miniaudio
+
+    try:
+        devices = miniaudio.Devices(_backends())
+    except miniaudio.MiniaudioError:
+        return False
+    try:
+        return any(not each["name"].startswith(_ALSA_NULL) for each in devices.get_playbacks())
+    except miniaudio.MiniaudioError:  # one is listed, but is busy
+        return True
+
+
+@cache
+def look_for_device() -> Future[bool]:
+    """Whether there is a sound device. It is asked once, on a thread, since it can take a while."""
+    thread = ThreadPoolExecutor(1, "sgdviz-sound")
+    found = thread.submit(_has_device)
+    thread.shutdown(wait=False)
+    return found

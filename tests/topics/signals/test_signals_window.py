@@ -55,6 +55,27 @@ def test_hearing_plays_through_the_library_and_says_when_there_is_no_device(open
     assert tab.frame.step == 2100
 
 
+def test_a_missing_device_is_reported_without_a_click_until_one_plays(open_tab, monkeypatch):
+    monkeypatch.setattr(playback, "_backends", lambda: [miniaudio.Backend.WEBAUDIO])
+    playback.look_for_device.cache_clear()
+    tab = open_tab("signals", steps=2000, task="hum")
+    tab.until(lambda: "No sound device" in tab.view.credit.text())
+    assert "hum was added" in tab.view.credit.text()
+    monkeypatch.setattr(playback, "_backends", lambda: [miniaudio.Backend.NULL])
+    for _ in ("play", "stop"):
+        tab.click(tab.view.listening.after)
+    assert "sound device" not in tab.view.credit.text()
+    assert playback.look_for_device().result()
+
+
+def test_the_response_shows_the_power_of_a_correlated_input(open_tab):
+    tab = open_tab("signals", runs=20, correlation=0.9, filter_plot="response")
+    cycles, level = tab.view.response.input_power.data
+    lags = np.arange(-300, 301)
+    power = np.cos(2 * np.pi * np.outer(cycles, lags)) @ 0.9 ** np.abs(lags)
+    np.testing.assert_allclose(level, 10 * np.log10(power), atol=1e-6)
+
+
 def test_a_sound_file_goes_to_this_tab_and_its_channels_are_chosen(open_tab, tmp_path):
     path = tmp_path / "three.wav"
     samples = np.random.default_rng(0).uniform(-0.5, 0.5, (2000, 3)) * [1, 0, 1]

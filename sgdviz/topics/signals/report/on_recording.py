@@ -69,7 +69,7 @@ def report(
     stretch = f"over steps {measured.adaptive.start:,} to {measured.adaptive.stop:,}"
     readouts = [
         Readout(
-            "Reduction",
+            {"hum": "Hum reduction", "echo": "Echo reduction"}.get(s.task, "Reduction"),
             in_decibels(measured.adaptive),
             help=f"The {_what(s)}'s power before over what is left, {stretch}.",
             name="reduction",

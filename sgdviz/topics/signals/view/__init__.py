@@ -71,7 +71,8 @@ class SignalsView(View):
         self.edit(target=moved)
 
     def _show_remark(self) -> None:
-        self.credit.setText(self.listening.remark or self._credit)
+        notice = "No sound device. " if self.listening.lacks_device else ""
+        self.credit.setText(self.listening.remark or notice + self._credit)
 
     def draw(self, frame: SignalsFrame) -> None:
         s = frame.settings

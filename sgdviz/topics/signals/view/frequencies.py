@@ -31,6 +31,7 @@ class Response(_FrequencyPlot):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "The frequency response")
+        self.input_power = self.curve("second", "the input's power", "medium")
         self.best = self.curve("truth", weight="medium")
         self.learnt = self.curve("measured", "learnt θ")
 
@@ -42,6 +43,13 @@ class Response(_FrequencyPlot):
             for curve, theta in ((self.best, picture.best), (self.learnt, picture.weights)):
                 cycles, gain = frequency_response(theta, points)
                 curve.set(cycles * picture.clock.rate, gain)
+        rho = frame.settings.correlation
+        if frame.settings.task == "identify" and rho:
+            # Such an input is white noise through the inverse of this filter.
+            cycles, gain = frequency_response(np.array([1, -rho]) / np.sqrt(1 - rho**2), points)
+            self.input_power.set(cycles * picture.clock.rate, -gain)
+        else:
+            self.input_power.clear()
         gain = frequency_response(picture.best, _POINTS)[1]
         top = np.fmax.reduce(gain)
         self.frame(y=tens(np.clip(np.fmin.reduce(gain) - 3, top - 40, top - 25), top + 2))
@@ -57,6 +65,7 @@ class Spectra(_FrequencyPlot):
         self.before = self.curve("truth", "before: desired y")
         self.after = self.curve("measured", "after: error e", "medium")
         self.before.pinnable = False
+        self.before.stays_in_legend = self.after.stays_in_legend = True  # they mostly coincide
 
     def draw(self, frame: SignalsFrame) -> None:
         picture = frame.picture

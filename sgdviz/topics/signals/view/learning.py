@@ -25,6 +25,7 @@ class Learning(Plot):
         self.off_the_top = self.text("measured", (1, 0), boxed=True)
         self.off_the_top.follows = self.measured
         self.before.pinnable = False
+        self.theory.stays_in_legend = True  # it lies hidden under the runs when it is right
 
     def draw(self, frame: SignalsFrame) -> None:
         if frame.picture.length is None:

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QHideEvent
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.errors import InputError
-from sgdviz.topics.signals.playback import Loudspeaker, clip_to_hear
+from sgdviz.topics.signals.playback import Loudspeaker, clip_to_hear, look_for_device
 from sgdviz.topics.signals.view.shared import SignalsFrame
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Button, row
@@ -18,11 +18,12 @@ _STOP = "Stop"
 
 
 class Listening(QWidget):
-    said = Signal()  # `remark` has changed
+    said = Signal()  # `remark` or `lacks_device` has changed
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.remark = ""
+        self.lacks_device = False
         self.loudspeaker = Loudspeaker()
         stretch = "up to ten seconds that end at this step."
         self.before = Button("Hear before", help=f"Plays the desired signal, for {stretch}")
@@ -34,6 +35,8 @@ class Listening(QWidget):
         self._frame: SignalsFrame | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._stop)
+        self._poll = QTimer(self, singleShot=True, interval=50)
+        self._poll.timeout.connect(self._check_device)
 
     def follow(self, frame: SignalsFrame, is_wanted: bool) -> None:
         before = self._frame
@@ -55,6 +58,10 @@ class Listening(QWidget):
             self._say(str(error))
             self._timer.start(_REMARK_TIME)
             return
+        if self.lacks_device:  # one has been plugged in since
+            look_for_device.cache_clear()
+            self.lacks_device = False
+            self.said.emit()
         button.setText(_STOP)
         self._timer.start(1000 * len(samples) // rate + _LINGER)
         speed = picture.clock.heard_at / picture.clock.rate
@@ -72,5 +79,19 @@ class Listening(QWidget):
             button.setText(button.accessibleName())
         self._say("")
 
+    def _check_device(self) -> None:
+        found = look_for_device()
+        if found.done():
+            self.lacks_device = not found.result()
+            self.said.emit()
+        else:
+            self._poll.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
+            self._check_device()
+
     def hideEvent(self, event: QHideEvent) -> None:
+        self._poll.stop()
+        self.lacks_device = False
         self._stop()

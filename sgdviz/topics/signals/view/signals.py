@@ -11,8 +11,11 @@ from sgdviz.ui.theme import Theme
 _LANES = {"input": 3, "desired": 2, "output": 1, "error": 0}
 _ROLES = {"input": "muted", "desired": "truth", "output": "second", "error": "measured"}
 _NAMES = {"input": "input x", "desired": "desired y", "output": "output", "error": "error e"}
-_PEAK = 0.75  # the height of the desired signal's peak, in lanes
-_INPUT_PEAK = 0.3
+_TASK_NAMES = {
+    "hum": {"input": "mains x", "desired": "ECG + hum y"},
+    "echo": {"input": "speech x", "desired": "echo y"},
+}
+_PEAK = 0.75  # the furthest that a signal goes from the middle of its lane, in lanes
 _COLUMNS = 450  # of many samples, each column shows only its highest and lowest
 _MOST_READ = 170_000  # samples; of more, only every so many are looked at
 _FEW = 1200  # samples that are drawn one by one, with a thicker pen
@@ -27,17 +30,25 @@ def _outline(first: int, samples: Array, width: int) -> tuple[Array, Array]:
     return first + np.repeat(starts, 2), np.column_stack(ends).ravel()
 
 
+def _peak_heights(picture: Picture) -> tuple[float, float]:
+    """Those of the input and of the desired signal, in lanes."""
+    if picture.clock.rate >= 4000:  # sound swings as far down as up
+        return 0.5, 0.5
+    return _PEAK if picture.predicts else 0.3, _PEAK
+
+
 def _points(
     picture: Picture, lane: str, start: int, samples: Array, every: int, shown: int
 ) -> tuple[Array, Array]:
     """Times and heights. `shown` is the number of steps across the whole plot."""
     width = shown // every // _COLUMNS if shown > _FEW else 1
     places, values = _outline(-(-start // every), samples, width)
+    input_height, height = _peak_heights(picture)
     if lane == "input":
-        heights = _INPUT_PEAK * (values - picture.input_middle) / picture.input_peak
+        heights = input_height * (values - picture.input_middle) / picture.input_peak
     else:
         middle = 0 if lane == "error" else picture.desired_middle
-        heights = _PEAK * (values - middle) / picture.desired_peak
+        heights = height * (values - middle) / picture.desired_peak
     return picture.clock.time(places * every), _LANES[lane] + np.clip(heights, -_PEAK, _PEAK)
 
 
@@ -64,9 +75,10 @@ class Signals(Plot):
         right = max(frame.step, window)
         self.set_title("The signals" if picture.length else "The signals of one run")
         self.set_labels(clock.label, "")
-        self.ticks(1, [(height, _NAMES[lane]) for lane, height in _LANES.items()])
+        names = _NAMES | _TASK_NAMES.get(frame.settings.task, {})
+        self.ticks(1, [(height, names[lane]) for lane, height in _LANES.items()])
         time_axis(self, clock, right - window, right)
-        self.frame(y=(-0.55, 3.35))
+        self.frame(y=(-0.55, 3.05 + _peak_heights(picture)[0]))
         self.change.set(clock.time(np.array(picture.room_changes)), -1, 4)
         (left, right_time), _ = self.visible_range()
         start = max(int((left - clock.origin) * clock.rate) - 1, 0)
