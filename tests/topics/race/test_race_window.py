@@ -135,3 +135,12 @@ def test_every_weight_of_every_rule_is_drawn_in_its_predicted_range(open_tab):
     assert (
         abs(squares.mean(axis=1) - lms.sd_theory**2) < 4 * squares.std(axis=1) / 2000**0.5
     ).all()
+
+
+@pytest.mark.parametrize("rules", [["lms", "sign"], ["lms", "sign", "nlms", "momentum"]])
+def test_the_scoreboard_is_whole_on_a_1080p_screen_at_twice_the_scale(open_tab, rules):
+    tab = open_tab("race", size=(960, 510), rules=rules, match="step", runs=20)
+    assert tab.window.height() == 510
+    for row in tab.view.board.rows[: len(rules)]:
+        assert all(cell.height() >= cell.fontMetrics().height() for cell in row)
+    assert tab.view.curves.geometry().bottom() < tab.view.board.y()

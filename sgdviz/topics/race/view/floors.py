@@ -5,6 +5,7 @@ import numpy as np
 from sgdviz.maths.statistics import BAND
 from sgdviz.topics.race.picture import RaceFrame
 from sgdviz.topics.race.report import MATCH
+from sgdviz.topics.race.settings import MOST_RULES
 from sgdviz.topics.race.view.lanes import Lanes
 from sgdviz.ui.theme import SERIES, Theme
 
@@ -24,7 +25,10 @@ class Floors(Lanes):
         predicted = np.array([lane.floor_theory for lane in lanes], float)
         known = [target, *predicted[predicted > 0]]
         self.frame(tuple(ends), (min(known) / 1.45, max(known) * 1.45))
-        self.ticks(0, [(index, lane.label) for index, lane in enumerate(lanes)])
+        names = [lane.label for lane in lanes]
+        if len(lanes) == MOST_RULES:  # the long name would run into its neighbour
+            names = [name.replace("Momentum", "Mom.") for name in names]
+        self.ticks(0, list(enumerate(names)))
         self.near.set(ends, (1 - MATCH) * target, (1 + MATCH) * target)
         self.target.set(ends, target)
         self.theory.set((places[:, None] + [-0.3, 0.3, np.nan]).ravel(), np.repeat(predicted, 3))

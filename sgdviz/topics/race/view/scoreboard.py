@@ -76,6 +76,9 @@ class Scoreboard(Panel):
             for cell, text in zip(cells, texts, strict=True):
                 cell.setText(text)
                 cell.setVisible(bool(text))
+        # On a low screen the plots give way, since a squeezed line loses the tails of its letters.
+        title = self.header.height() + self.theme.px(0.15)
+        self.setMinimumHeight(title + self.body.minimumSizeHint().height())
 
     def _line(self, index: int, lane: Lane, solving: bool, detail: int) -> tuple[str, ...]:
         """Less detail drops the source of η, and then the floor's standard error."""
