@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.engine.run import Frame
@@ -288,6 +289,12 @@ class Plot(Panel):
         else:
             named, options = self.named_series(), self.canvas.options
             self.options_wanted.emit(toggled(key.series, self.all_series(), named, options))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mouse.cancel_why()
+        is_on_the_picture = self.canvas.geometry().contains(event.position().toPoint())
+        if not (self.takes_clicks and is_on_the_picture):
+            super().mouseDoubleClickEvent(event)
 
     def hint(self) -> str:
         where = " the title" if self.takes_clicks else ""

@@ -62,6 +62,10 @@ class PlotMouse(QObject):
             return ""
         return f"Scroll to zoom, {'Shift+drag' if self._tab_takes_drags() else 'drag'} to pan."
 
+    def cancel_why(self) -> None:
+        """The click on a prediction was only the start of another gesture."""
+        self._why_timer.stop()
+
     def _can_zoom(self) -> bool:
         return self.navigates and self.canvas.has_axes
 
@@ -112,7 +116,7 @@ class PlotMouse(QObject):
 
     def _press(self, event: QMouseEvent) -> None:
         """Whose drag this would be is settled now, before the pointer leaves what it was on."""
-        self._why_timer.stop()
+        self.cancel_why()
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         left = event.button() == Qt.MouseButton.LeftButton
         middle = event.button() == Qt.MouseButton.MiddleButton
@@ -128,12 +132,12 @@ class PlotMouse(QObject):
     def _click(self, event: MouseClickEvent) -> None:
         if not self._is_the_tabs(event.button()):
             return
-        self._why_timer.stop()
+        self.cancel_why()
         at = self.canvas.data_at(event.scenePos())
         is_left = event.button() == Qt.MouseButton.LeftButton
         if event.double() and not self.plot.takes_clicks:
-            self.plot.enlarged.emit()
-        elif is_left and (prediction := self._prediction_to_explain(*at)):
+            return  # the plot has been enlarged already, at the second press
+        if is_left and (prediction := self._prediction_to_explain(*at)):
             self._explanation = prediction.explanation
             self._why_timer.start()
         else:

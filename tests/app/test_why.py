@@ -117,3 +117,13 @@ def test_a_click_on_a_prediction_keeps_its_other_job(open_tab, qtbot):
     with qtbot.assertNotEmitted(tab.view.why_wanted, wait=20):
         tab.drag_plot(plot, (eta, floor))
     assert tab.settings.step_size == pytest.approx(eta, rel=0.1)
+
+
+def test_a_double_click_on_a_prediction_enlarges_its_plot_once(open_tab, qtbot):
+    tab = open_tab(runs=20)
+    plot = tab.view.excess
+    on_the_curve = plot.canvas.pixel_of(plot.theory.data[0][-20], plot.theory.data[1][-20])
+    where = plot.canvas.viewport().mapTo(tab.window, on_the_curve)
+    qtbot.mouseDClick(tab.window.windowHandle(), Qt.MouseButton.LeftButton, pos=where)
+    assert tab.view.enlarged is plot
+    assert not plot.mouse._why_timer.isActive()
