@@ -64,6 +64,7 @@ ENTRIES = {
     entry.name: entry
     for entry in (
         Entry("roots", "Roots", "learning", "Solve E[H(x, θ)] = 0 from a batch, and online"),
+        Entry("landscape", "Landscape", "learning", "Minimise any cost, with several minima"),
         Entry("lms", "LMS / SGD", "learning", "The noise floor of a constant step"),
         Entry("finite", "Finite data", "learning", "SGD on a training set that is reused"),
         Entry("race", "Fair race", "learning", "Equal floors first, then the faster rule wins"),

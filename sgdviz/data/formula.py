@@ -121,8 +121,20 @@ def parse(text: str, variables: tuple[str, ...] = ("x",)) -> Formula:
     return Formula(text, variables, tuple(name for name in variables if name in tokens), term)
 
 
+def syntax_tree(formula: Formula) -> ast.expr:
+    return ast.parse(" ".join(_tokens(formula.text, formula.variables)), mode="eval").body
+
+
+def formula_from(tree: ast.expr, text: str, variables: tuple[str, ...]) -> Formula:
+    """The formula that a tree like those of `syntax_tree` stands for. `text` only names it."""
+    names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    used = tuple(name for name in variables if name in names)
+    return Formula(text, variables, used, _term(tree, variables))
+
+
 def _plain(text: str, variables: tuple[str, ...]) -> str:
     """The formula in ASCII and lower case, without a leading `y =` or any `np.`"""
+    text = re.sub(r"θ[12₁₂]?(?![\d_])", r" \g<0> ", text)  # so that xθ is a product
     text = text.translate(_SPELLINGS).lower()
     text = re.sub(f"[{_RAISED}]+", lambda power: f"^({power[0].translate(_LOWERED)})", text)
     definition = _DEFINITION.match(text)

@@ -12,11 +12,14 @@
     convolution    Filtering and pooling; `convnet` stacks them
     backprop       The forward and the backward pass for one point
     network        The same for a batch, with `activations` and `losses`
-    optimisers     SGD, momentum and Adam; `marquardt` is Levenberg–Marquardt
+    optimisers     SGD, momentum, Nesterov, RMSprop and Adam; `marquardt` is Levenberg–Marquardt
+    schedules      Step sizes that fall with time
 
 2. The theory that predicts what they do
 
     roots          The batch law Σ, and the online law C from a Lyapunov equation
+    near_minimum   The scatter of SGD, of momentum and of the average round a minimum
+    density        The whole density of one weight under SGD, step by step
     linear         The floor of LMS and of any ψ rule
     forecast       The mean and the spread of LMS at every step
     stability      The step sizes at which LMS fails
@@ -30,7 +33,7 @@
     Signals        signals
     Many runs      rules, response
     Integrals      law_grids, gains, tails, singularities
-    Searches       root_search, other_roots, knots
+    Searches       root_search, other_roots, knots, minima, basins
     Training       objective, sparsity, starts, features, scores, validation, cost_slices
     Error bars     statistics, scatter, variance_scatter, comparison
     Types          arrays

@@ -31,18 +31,34 @@ def sgd(gradient: Array, eta: float | Array, memory: Memory) -> Array:
     return eta * gradient
 
 
-def momentum(gradient: Array, eta: float | Array, memory: Memory) -> Array:
-    """v ← 0.9v + g, then ρ ← ρ − ηv"""
-    memory.velocity = HEAVY_BALL * memory.velocity + gradient
+def momentum(
+    gradient: Array, eta: float | Array, memory: Memory, beta: float = HEAVY_BALL
+) -> Array:
+    """v ← βv + g, then ρ ← ρ − ηv"""
+    memory.velocity = beta * memory.velocity + gradient
     return eta * memory.velocity
 
 
-def adam(gradient: Array, eta: float | Array, memory: Memory) -> Array:
+def nesterov(
+    gradient: Array, eta: float | Array, memory: Memory, beta: float = HEAVY_BALL
+) -> Array:
+    """v ← βv + g, then ρ ← ρ − η(g + βv). Here ρ is already the point that v looks ahead to."""
+    memory.velocity = beta * memory.velocity + gradient
+    return eta * (gradient + beta * memory.velocity)
+
+
+def rmsprop(gradient: Array, eta: float | Array, memory: Memory, beta: float = 0.9) -> Array:
+    """s ← βs + (1 − β)g², then ρ ← ρ − ηg / (√s + ε)"""
+    memory.square = beta * memory.square + (1 - beta) * gradient**2
+    return eta * gradient / (np.sqrt(memory.square) + ADAM_GUARD)
+
+
+def adam(gradient: Array, eta: float | Array, memory: Memory, beta: float = ADAM_MEAN) -> Array:
     """ρ ← ρ − η m̂ / (√v̂ + ε), where m̂ and v̂ are unbiased running means of g and g²."""
     memory.steps += 1
-    memory.velocity = ADAM_MEAN * memory.velocity + (1 - ADAM_MEAN) * gradient
+    memory.velocity = beta * memory.velocity + (1 - beta) * gradient
     memory.square = ADAM_SQUARE * memory.square + (1 - ADAM_SQUARE) * gradient**2
-    mean = memory.velocity / (1 - ADAM_MEAN**memory.steps)
+    mean = memory.velocity / (1 - beta**memory.steps)
     square = memory.square / (1 - ADAM_SQUARE**memory.steps)
     return eta * mean / (np.sqrt(square) + ADAM_GUARD)
 

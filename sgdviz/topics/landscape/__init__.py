@@ -1,0 +1,1 @@
+"""Minimising a typed cost that may have several minima."""
