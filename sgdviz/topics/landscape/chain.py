@@ -38,7 +38,7 @@ def _gradients(cost: Cost, theta: Array, batch: int, quick: bool) -> tuple[Array
 class _Grid(Shared):
     def __init__(self, terrain: Terrain, nodes: int, batch: int) -> None:
         cost = terrain.cost
-        self.theta = np.linspace(*terrain.box[0], nodes)
+        self.theta = np.linspace(terrain.box[0, 0], terrain.box[0, 1], nodes)
         self.heights = cost.g(self.theta[None])
         self.basins = terrain.basin_of(self.theta[None])
         self.gradients = _gradients(cost, self.theta, batch, quick=False)

@@ -22,7 +22,7 @@ TOPIC = Topic(
         Preset(
             "Descent is stuck, SGD escapes",
             speed=200,
-            caption="Gradient descent stays in the shallow well. Noise carries SGD to the deep one.",
+            caption="Descent stays in the shallow well. Noise carries SGD to the deep one.",
             group=_WELLS,
         ),
         Preset(
@@ -36,7 +36,7 @@ TOPIC = Topic(
             "Cooling finds the deeper well",
             {"cost": _TILTED, "step_size": 0.1, "schedule": "cosine", "duration": 3000},
             speed=300,
-            caption="Large steps cross the barrier, and shrinking ones leave the runs in the deep well.",
+            caption="Large steps cross the barrier. As they shrink, the deep well keeps the runs.",
             group=_WELLS,
         ),
         Preset(
@@ -50,7 +50,7 @@ TOPIC = Topic(
             "Four basins",
             _on("Himmelblau", show_basins=True),
             speed=25,
-            caption="From the hilltop of Himmelblau's cost, noise decides which minimum a run finds.",
+            caption="From Himmelblau's hilltop, noise decides which minimum a run finds.",
             group=_WELLS,
         ),
         Preset(
@@ -92,7 +92,7 @@ TOPIC = Topic(
             "Steps c/t reach the batch law",
             _on("Parabola", step_size=0.5, schedule="inverse", decay=2, show_descent=False),
             speed=100,
-            caption="With c = ητ = 1/curvature, SGD is as good as a fit to all its samples at once.",
+            caption="With c = ητ = 1/curvature, SGD is as good as a fit to all its samples.",
             group=_FLOOR,
         ),
     ),

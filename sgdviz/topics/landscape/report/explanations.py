@@ -72,7 +72,7 @@ def _law(s: LandscapeSettings, minimum: Minimum, t: int) -> tuple[str, list[str]
         why = r"There $\theta$ and $v$ obey a linear recursion, and this is its steady variance."
         if s.optimizer == "nesterov":
             return (
-                r"C_{\theta\theta}, \;\text{where}\; C = A C A^{\top} + B S B^{\top} / b",
+                r"C_{\theta\theta}, \;\; C = A C A^{\top} + B S B^{\top} / b",
                 [],
                 why,
             )

@@ -38,7 +38,11 @@ class CostCurve(Plot):
                 curve.clear()
             else:
                 curve.set(steps, column - (lowest or 0))
-        ends = [history["cost"], history.get("average_cost", []), history["cost_theory"][-1:]]
+        ends = [
+            history["cost"],
+            history.get("average_cost", np.empty(0)),
+            history["cost_theory"][-1:],
+        ]
         values = np.concatenate(ends) - (lowest or 0)
         if picture.batch_excess:
             t = np.geomspace(1, max(frame.span, 2), 120)

@@ -114,7 +114,8 @@ class Profile(WeightPlot):
     def _draw_curve(
         self, terrain: Terrain, across: tuple[float, float], bottom: float, top: float
     ) -> None:
-        theta = np.linspace(*np.clip(across, *terrain.box[0]), 601)
+        left, right = np.clip(across, *terrain.box[0])
+        theta = np.linspace(left, right, 601)
         g = terrain.cost.g(theta[None])
         self.g.set(theta, np.where(np.isfinite(g), g, np.nan))
         self.ground.set(theta, bottom, np.nan_to_num(g, nan=bottom).clip(bottom, top))
