@@ -20,7 +20,7 @@ TOPIC = Topic(
     Landscape,
     (
         Preset(
-            "Descent is stuck, SGD escapes",
+            "Only SGD escapes",
             speed=200,
             caption="Descent stays in the shallow well. Noise carries SGD to the deep one.",
             group=_WELLS,
@@ -33,7 +33,7 @@ TOPIC = Topic(
             group=_WELLS,
         ),
         Preset(
-            "Cooling finds the deeper well",
+            "Cooling finds the deep well",
             {"cost": _TILTED, "step_size": 0.1, "schedule": "cosine", "duration": 3000},
             speed=300,
             caption="Large steps cross the barrier. As they shrink, the deep well keeps the runs.",
@@ -89,7 +89,7 @@ TOPIC = Topic(
             group=_FLOOR,
         ),
         Preset(
-            "Steps c/t reach the batch law",
+            "Steps c/t: the batch law",
             _on("Parabola", step_size=0.5, schedule="inverse", decay=2, show_descent=False),
             speed=100,
             caption="With c = ητ = 1/curvature, SGD is as good as a fit to all its samples.",

@@ -64,7 +64,7 @@ def _law(s: LandscapeSettings, minimum: Minimum, t: int) -> tuple[str, list[str]
     if s.average:
         terms = [rf"\frac{{{S}}}{{{b} \times {lam}^2 \times {t}}}" for lam, S in pairs]
         why = (
-            r"Averaged over $t$ steps, $H$ times the error equals the mean gradient noise, whatever "
+            r"Over $t$ steps, $H$ times the mean error equals the mean gradient noise, whatever "
             r"$\eta$ is. So the average is as good as the best fit to all $bt$ samples."
         )
         return r"\frac{S}{b\,\lambda^2\,t}", terms, why

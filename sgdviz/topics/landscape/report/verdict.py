@@ -76,15 +76,14 @@ def judge_density(density: Density, terrain: Terrain, theta: Array, inside: Arra
 
 
 def scatter_ratio(basin: Basin) -> Estimate | None:
-    """Each run's squared distance from the centre, in units that theory says average to 1."""
+    """Each run's squared distance from the centre, over the mean that theory gives it."""
     runs = basin.points.shape[1]
     if basin.scatter.covariance is None or runs < 2:
         return None
-    variances, axes = np.linalg.eigh(basin.scatter.covariance)
-    noisy = variances > 1e-9 * variances[-1]
-    along = axes[:, noisy].T @ (basin.points - basin.points.mean(axis=1, keepdims=True))
-    ratios = (along**2 / variances[noisy, None]).mean(axis=0) * runs / (runs - 1)
-    return Estimate.of(ratios).supposing(1.0, sqrt(2 / noisy.sum()))
+    shape = basin.scatter.covariance / np.trace(basin.scatter.covariance)
+    squares = ((basin.points - basin.points.mean(axis=1, keepdims=True)) ** 2).sum(axis=0)
+    ratios = squares / np.trace(basin.scatter.covariance) * runs / (runs - 1)
+    return Estimate.of(ratios).supposing(1.0, sqrt(2 * (shape**2).sum()))
 
 
 def has_gathered(basin: Basin, centre: Array) -> bool:

@@ -54,10 +54,9 @@ class Arrows:
 
 def in_numbers(step: Step, adds_up: bool) -> str:
     parts = [
-        f"θ = {vector(step.before)}",
         f"gradient = {vector(step.gradient)}",
         f"η = {number(step.eta)}",
     ]
     if adds_up and step.velocity is not None:
         parts.append(f"the velocity adds {vector(step.velocity.round(14))}")
-    return f"First run: {', '.join(parts)}. The step is {vector(step.move)}."
+    return f"First run: {', '.join(parts)}. Step = {vector(step.move)}."

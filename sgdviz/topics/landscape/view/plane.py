@@ -37,6 +37,18 @@ def _shades(g: Array, low: float, high: float) -> Array:
     return np.arcsinh(np.sqrt((g - low).clip(0) / unit)) / np.arcsinh(np.sqrt((high - low) / unit))
 
 
+def _without_the_tangle(path: Array, now: Moment) -> Array:
+    """The way to the cloud, and the last few steps. The steps between would bury the cloud."""
+    covariance = now.basins[now.fullest()].covariance() if now.basins else None
+    if covariance is None:
+        return path
+    spread = max(np.trace(covariance), 2 * np.var(path[:, -20:], axis=1).sum())
+    arrival = int(np.argmax(((path - path[:, -1:]) ** 2).sum(axis=0) <= 4 * spread))
+    if arrival + 50 >= path.shape[1]:
+        return path
+    return np.hstack([path[:, : arrival + 30], np.full((2, 1), np.nan), path[:, -10:]])
+
+
 class WeightPlane(WeightPlot):
     def __init__(self, theme: Theme, move: Move) -> None:
         super().__init__(theme, "The runs on the cost g", "θ₁", "θ₂", aspect="expand")
@@ -53,9 +65,9 @@ class WeightPlane(WeightPlot):
         self.stopped = self.points("no", "stopped here", "x", 0.7)
         self.descent = self.curve("second", DESCENT)
         self.ellipses = self.curve("theory", "small-step theory", "medium")
-        self.minima = self.points("truth", symbol="+", size=0.9)
+        self.minima = self.points("truth", symbol="+", size=0.7)
         self.head = self.points("measured", size=0.7)
-        self.descent_head = self.points("second", symbol="d", size=1.15)
+        self.descent_head = self.points("second", symbol="d", size=1.4)
         self.names = [self.text("ink", (0.5, -0.3), boxed=True) for _ in range(MOST_MINIMA)]
         self.start_name = self.text(anchor=(0.5, 1.35), boxed=True)
         self.arrows = Arrows(self)
@@ -85,11 +97,9 @@ class WeightPlane(WeightPlot):
         else:
             self.averages.set(*picture.averages[:, :MOST_DOTS][:, inside])
         path = picture.history["theta"].T
-        # A long path would bury the cloud, so then only its first steps are kept.
-        first = path[:, picture.history["step"] <= 300] if now.is_random else path
         self.path.label = "one run" if now.is_random else method_name(s)
         is_own = s.optimizer != "gd"
-        self.path.set(*first[:, : None if is_own else 0])
+        self.path.set(*_without_the_tangle(path, now)[:, : None if is_own else 0])
         self.head.set(*path[:, -1:][:, : int(is_own)])
         descent = picture.history["descent_theta"].T[:, : None if draws_descent(s) else 0]
         self.descent.set(*descent)

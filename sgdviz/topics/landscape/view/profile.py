@@ -55,7 +55,7 @@ class Profile(WeightPlot):
         self.head = self.points("ink", size=0.55)
         self.names = [self.text("ink", (0.5, -0.35)) for _ in range(MOST_MINIMA)]
         self.start_name = self.text(anchor=(0.5, 1.45), boxed=True)
-        self.descent = self.points("second", DESCENT, "d", 1.25)
+        self.descent = self.points("second", DESCENT, "d", 1.7)
         self.arrows = Arrows(self)
         self.start = self.handle("ink", lambda x, _: move((x,)), size=0.8)
         self._handles = (self.start,)
@@ -91,8 +91,10 @@ class Profile(WeightPlot):
         self.averages.set(means, on_curve(means) + lift[inside][: len(means)])
         hops = picture.history["theta"][-_HOPS:, 0]
         hops = hops[picture.history["step"][-_HOPS:] > now.step - _HOPS]
-        self.path.set(hops, on_curve(hops))
-        self.head.set(hops[-1], on_curve(hops[-1:]))
+        hops = hops[: 0 if s.optimizer == "gd" else None]
+        ages = np.arange(len(hops))[::-1]  # older places are drawn higher, like a trail of smoke
+        self.path.set(hops, on_curve(hops) + 0.3 * ages / _HOPS * (top - bottom))
+        self.head.set(hops[-1:], on_curve(hops[-1:]))
         if draws_descent(s):
             descent = picture.history["descent_theta"][-1]
             self.descent.set(descent, on_curve(descent))
@@ -105,8 +107,9 @@ class Profile(WeightPlot):
             else:
                 name.clear()
         self.start.set(s.start[0], at_start)
-        above = at_start + 0.13 * (top - bottom) * (s.optimizer != "gd")
-        self.start_name.show(s.start[0], above, "start (drag)")
+        is_clear = now.step == 0 or not now.is_random
+        above = at_start + 0.13 * (top - bottom) * now.is_random
+        self.start_name.show(s.start[0], above, "start (drag)" if is_clear else "")
         step = picture.last_step if frame.stepping else None
         base = float(on_curve(step.before)[0]) + 0.1 * (top - bottom) if step else 0.0
         self.arrows.draw(step, s.optimizer in WITH_VELOCITY, base)

@@ -27,7 +27,7 @@ def draws_descent(s: LandscapeSettings) -> bool:
 
 def minimum_name(now: Moment, index: int) -> str:
     if len(now.basins) == 1:
-        return "minimum"
+        return "minimum A"
     if not now.is_random or now.step == 0 or len(now.basins) > len(BASIN_ROLES):
         return letter(index)
     return f"{letter(index)}: {percent(now.basins[index].share, 0)} of runs"
