@@ -14,7 +14,8 @@ class CostCurve(Plot):
         self.mean = self.curve("measured", "SGD")
         self.averages = self.curve("third", "averages")
         self.theory = self.curve("theory", "exact theory", "medium")
-        self.batch_law = self.curve("theory", "batch law", "medium", "dot")
+        self.batch_law = self.curve("theory", "batch law", "bold", "dot")
+        self.batch_law.stays_in_legend = True
 
     def draw(self, frame: LandscapeFrame) -> None:
         s, picture = frame.settings, frame.picture

@@ -37,6 +37,7 @@ class Histogram(Plot):
         self.averages = self.band("third", "averages", 0.55)
         self.gaussians = self.curve("theory", "small-step theory", "medium", "dot")
         self.theory = self.curve("theory", "exact theory")
+        self.theory.stays_in_legend = self.gaussians.stays_in_legend = True
 
     def draw(self, frame: LandscapeFrame) -> None:
         now, averages = frame.picture.now, frame.picture.averages

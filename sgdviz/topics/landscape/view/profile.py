@@ -53,14 +53,16 @@ class Profile(WeightPlot):
         self.stopped = self.points("no", "stopped here", "x", 0.7)
         self.path = self.curve("ink", "one run", "thin")
         self.head = self.points("ink", size=0.55)
-        self.names = [self.text("ink", (0.5, -0.35)) for _ in range(MOST_MINIMA)]
+        self.names = [self.text("truth", (0.5, -0.55)) for _ in range(MOST_MINIMA)]
         self.start_name = self.text(anchor=(0.5, 1.45), boxed=True)
         self.descent = self.points("second", DESCENT, "d", 1.7)
         self.arrows = Arrows(self)
         self.start = self.handle("ink", lambda x, _: move((x,)), size=0.8)
         self._handles = (self.start,)
         self.head.follows = self.path
-        self.ground.follows = self.g
+        self.start.follows = self.g
+        for part in (self.ground, *self.names):
+            part.follows = self.g
         self.descent.pinnable = self.cloud.pinnable = self.averages.pinnable = False
         self._frame_cache, self._curve_cache = RedrawCache(), RedrawCache()
 
@@ -108,7 +110,7 @@ class Profile(WeightPlot):
                 name.clear()
         self.start.set(s.start[0], at_start)
         is_clear = now.step == 0 or not now.is_random
-        above = at_start + 0.13 * (top - bottom) * now.is_random
+        above = at_start + 0.15 * (top - bottom) * now.is_random
         self.start_name.show(s.start[0], above, "start (drag)" if is_clear else "")
         step = picture.last_step if frame.stepping else None
         base = float(on_curve(step.before)[0]) + 0.1 * (top - bottom) if step else 0.0
