@@ -112,7 +112,7 @@ def _of_function(name: str, values: list[ast.expr], slopes: list[_Tree]) -> _Tre
     pieces = {
         "min": "where(u <= v, du, dv)",
         "max": "where(u >= v, du, dv)",
-        "clip": "where(u < v, dv, where(u > w, dw, du))",
+        "clip": "where(max(u, v) > w, dw, where(u < v, dv, du))",
         "where": "where(u, dv, dw)",
     }
     if name not in pieces:

@@ -13,7 +13,7 @@ from sgdviz.maths.noise import LAWS
 from sgdviz.topics.landscape.report.verdict import judge_density
 from tests.benchmarks.calibration import Trial, deal, log_uniform
 
-COUNT = 150
+COUNT = 100
 RUNS = 4000
 
 

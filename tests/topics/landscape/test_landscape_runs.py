@@ -10,7 +10,7 @@ from sgdviz.engine.streams import Stream
 from sgdviz.errors import InputError
 from sgdviz.maths.noise import LAWS
 from sgdviz.topics.landscape.gallery import GALLERY
-from sgdviz.topics.landscape.report.verdict import judge_density
+from sgdviz.topics.landscape.report.verdict import GRID_SLACK, judge_density
 from tests.explanations import check_explanations
 
 WELLS = "(θ² − 1)²/4 + 0.1θ + 2xθ"
@@ -61,8 +61,10 @@ def test_the_density_in_a_parabola_is_the_known_gaussian_through_a_live_change(s
         eta = (0.1 if t < 50 else 0.02) * shares[index]
         mean, variance = (1 - eta) * mean, (1 - eta) ** 2 * variance + eta**2
     table = run.experiment.tables()["density"]
-    expected = norm.pdf(table["theta"], mean, variance**0.5)
-    np.testing.assert_allclose(table["density_theory"], expected, atol=2e-3 * expected.max())
+    cell = table["theta"][1] - table["theta"][0]
+    expected = norm.cdf(table["theta"] + cell / 2, mean, variance**0.5)
+    # The verdict uses these running totals, and allows them this error.
+    np.testing.assert_allclose(cell * table["density_theory"].cumsum(), expected, atol=GRID_SLACK)
     check_explanations(run)
 
 

@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt
 def test_a_typed_cost_brings_its_picture_and_a_start_that_can_be_dragged(open_tab):
     tab = open_tab("landscape", runs=30)
     assert tab.view.histogram.isVisible()
-    tab.type("cost", "(θ1 - 1)^2 + θ2^2 + xθ1")
+    tab.type("cost", "(theta1 - 1)^2 + theta2^2 + x theta1")
     plane = tab.view.plane
     assert plane.isVisible()
     np.testing.assert_allclose(np.ravel(plane.minima.data), (1, 0), atol=1e-9)
     tab.drag_plot(plane, (1, 1), (0, 1), (-1, -0.5))
     assert tab.settings.start == pytest.approx((-1, -0.5), abs=0.05)
-    tab.type("cost", "log(θ1) + θ2")
+    tab.type("cost", "log(theta1) + theta2")
     assert "not finite" in tab.control("cost").message.text()
 
 
