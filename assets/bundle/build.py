@@ -89,7 +89,8 @@ def pin_wheels() -> None:
     run(
         *("uv", "pip", "compile", "--quiet", "--universal", "--no-header", "--no-annotate"),
         *("--python-version", contents.PYTHON, "--extra", "fast", "--extra", "test"),
-        *(ROOT / "pyproject.toml", "--output-file", draft),
+        *(ROOT / "pyproject.toml", "--constraints", "limits.txt", "--output-file", draft),
+        cwd=contents.WHEELS.parent,
     )
     shutil.copy(draft, contents.WHEELS)
 
