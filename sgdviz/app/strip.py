@@ -53,7 +53,6 @@ class _Cell(QWidget):
         restyle(self.value, self.theme, readout.role, _VALUE, True)
         self.value.setText(text)
         self.was.setText(was)
-        self.was.setVisible(bool(was))
         parts = ((self.name, self._small), (self.value, self._large), (self.was, self._small))
         wanted = max(metrics.horizontalAdvance(part.text()) for part, metrics in parts) + 2
         # A cell grows but seldom shrinks, so that its neighbours do not jitter.
@@ -189,6 +188,7 @@ class Strip(QFrame):
         for index, cell in enumerate(self.cells):
             if index < len(report.readouts):
                 readout = report.readouts[index]
+                cell.was.setVisible(bool(pinned))  # even if empty, or the plots would jump
                 predicted = readout.role == "theory"
                 if self.concealed and (readout.secret or predicted):
                     cell.display(readout, "?")

@@ -232,3 +232,14 @@ def test_every_tab_and_the_foot_of_the_page_fit_a_small_screen(open_tab):
     assert all(a.geometry().right() < b.x() for a, b in pairwise(buttons))
     assert buttons[-1].geometry().right() < 960
     assert all(b.width() > b.fontMetrics().horizontalAdvance(b.text()) for b in buttons)
+
+
+def test_the_plots_keep_their_size_as_readouts_part_from_their_pin(open_tab):
+    tab = open_tab(runs=20, steps=50)
+    tab.key(Qt.Key.Key_P)
+    tab.page.banner.hide()
+    tab.wait()
+    size = tab.page.strip.size()
+    tab.run_to(700)
+    assert any(cell.was.text() for cell in tab.page.strip.cells)
+    assert tab.page.strip.size() == size

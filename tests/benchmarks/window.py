@@ -1,6 +1,6 @@
 """The window beside a bare one.
 
-    python -m tests.benchmarks.window [launch|frames|stalls|stages|screens] [TOPIC…]
+    python -m tests.benchmarks.window [launch|frames|stalls|stages|clicks|screens] [TOPIC…]
 
 Run it on a 1920×1080 screen, real or virtual. `screens` needs a second one.
 """
@@ -183,12 +183,12 @@ def stalls(topics):
     close(window)
 
 
-def stages(topics):
+def stages(topics, quick=False):
     """From each click to the first new picture, and to rest."""
     for topic in topics:
         window = open_window(topic)
         present(window, catalog.entry(topic).lesson)
-        seen = list(walk(window, range(len(window.teacher.lesson.pages)), quick=False))
+        seen = list(walk(window, range(len(window.teacher.lesson.pages)), quick))
         within = [one.starts for one in seen if one.stage > 1]
         turns = [one.starts for one in seen if one.stage == 1]
         print(
@@ -200,6 +200,11 @@ def stages(topics):
             flush=True,
         )
         close(window)
+
+
+def clicks(topics):
+    """The same, with each stage finished by a second click."""
+    stages(topics, quick=True)
 
 
 def screens(topics):
@@ -234,6 +239,6 @@ def prepare():
 
 if __name__ == "__main__":
     prepare().setQuitOnLastWindowClosed(False)
-    for part in (launch, frames, stalls, stages, screens):
+    for part in (launch, frames, stalls, stages, clicks, screens):
         if sys.argv[1:2] in ([], [part.__name__]):
             part(sys.argv[2:] or list(catalog.ENTRIES))
