@@ -55,7 +55,7 @@ class LandscapeSettings(Settings):
         effect="live",
         low=1e-9,
         high=1e3,
-        slider=(1e-3, 1),
+        slider=(1e-4, 1),
         log=True,
         is_step_size=True,
     )

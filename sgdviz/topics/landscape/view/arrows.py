@@ -1,5 +1,7 @@
 """One step of the first run, as arrows and in numbers."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sgdviz.engine.report import number
@@ -22,12 +24,17 @@ class Arrows:
     def draw(self, step: Step | None, adds_up: bool, height: float = 0.0) -> None:
         """If the two parts add up to the step, they are drawn head to tail.
 
-        With one weight the arrows are level, one above another, from `height` upwards.
+        With one weight the arrows are level, one above another, from `height` upwards. They
+        are then magnified if they would be too short to see, and the legend says by how much.
         """
         if step is None:
             for arrow in (self.step_arrow, self.velocity_arrow, self.gradient_arrow):
                 arrow.clear()
             return
+        times = self._magnification(step)
+        self.step_arrow.label = f"step (arrows ×{times:,})" if times > 1 else "step"
+        velocity = None if step.velocity is None else times * step.velocity
+        step = replace(step, velocity=velocity, move=times * step.move, eta=times * step.eta)
         tail = step.before + step.velocity if adds_up and step.velocity is not None else step.before
         self.step_arrow.set(*self._outline(step.before, step.move, height, 1))
         self.gradient_arrow.set(*self._outline(tail, -step.eta * step.gradient, height, 2))
@@ -38,6 +45,13 @@ class Arrows:
             self.velocity_arrow.clear()
         else:
             self.velocity_arrow.set(*self._outline(step.before, step.velocity, height, 3))
+
+    def _magnification(self, step: Step) -> int:
+        if len(step.move) > 1:
+            return 1
+        longest = max(abs(step.move[0]), abs(step.eta * step.gradient[0]))
+        room = np.ptp(self._plot.visible_range()[0]) / 5
+        return max((k for k in (3, 10, 30, 100, 1000) if k * longest <= room), default=1)
 
     def _outline(self, tail: Array, move: Array, height: float, row: int) -> tuple[Array, Array]:
         ranges = np.ptp(self._plot.visible_range(), axis=1)

@@ -13,6 +13,13 @@ from sgdviz.ui.theme import Theme
 _BINS = 70
 
 
+def _bins(now: Moment, width: float) -> int:
+    """More for a narrow cloud, whose peak wide bars would cut off."""
+    spread = float(now.theta[0].std())
+    doublings = np.ceil(np.log2(2 * width / (_BINS * spread))) if spread > 0 else 0
+    return _BINS * 2 ** int(np.clip(doublings, 0, 3))
+
+
 def _bars(values: Array, runs: int, edges: Array) -> tuple[Array, Array]:
     counts, _ = np.histogram(values, edges)
     return edges.repeat(2)[1:-1], (counts / (runs * (edges[1] - edges[0]))).repeat(2)
@@ -43,7 +50,7 @@ class Histogram(Plot):
         now, averages = frame.picture.now, frame.picture.averages
         self.frame(x=tuple(now.terrain.box[0]))
         (left, right), _ = self.visible_range()
-        edges = np.linspace(left, right, _BINS + 1)
+        edges = np.linspace(left, right, _bins(now, right - left) + 1)
         runs = len(now.inside)
         x, heights = _bars(now.theta[0, now.inside], runs, edges)
         self.bars.set(x, 0, heights)

@@ -113,7 +113,7 @@ class Profile(WeightPlot):
         above = at_start + 0.15 * (top - bottom) * now.is_random
         self.start_name.show(s.start[0], above, "start (drag)" if is_clear else "")
         step = picture.last_step if frame.stepping else None
-        base = float(on_curve(step.before)[0]) + 0.1 * (top - bottom) if step else 0.0
+        base = float(on_curve(step.before)[0]) + 0.22 * (top - bottom) if step else 0.0
         self.arrows.draw(step, s.optimizer in WITH_VELOCITY, base)
 
     def _draw_curve(
