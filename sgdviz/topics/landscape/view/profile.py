@@ -54,7 +54,7 @@ class Profile(WeightPlot):
         self.path = self.curve("ink", "one run", "thin")
         self.head = self.points("ink", size=0.55)
         self.names = [self.text("truth", (0.5, -0.55)) for _ in range(MOST_MINIMA)]
-        self.start_name = self.text(anchor=(0.5, 1.45), boxed=True)
+        self.start_name = self.text(anchor=(0.5, 1.55), boxed=True)
         self.descent = self.points("second", DESCENT, "d", 1.7)
         self.arrows = Arrows(self)
         self.start = self.handle("ink", lambda x, _: move((x,)), size=0.8)
@@ -83,7 +83,7 @@ class Profile(WeightPlot):
             return terrain.cost.g(theta[None])
 
         theta, inside = now.theta[0, :MOST_DOTS], now.inside[:MOST_DOTS]
-        lift = _FLOAT[: len(theta)] * (top - bottom)
+        lift = _FLOAT[: len(theta)] * (top - bottom) * (now.step > 0 and now.is_random)
         heights = np.minimum(on_curve(theta) + lift, top)
         self.cloud.label = method_name(s)
         is_drawn = inside & (s.optimizer != "gd")
@@ -110,8 +110,7 @@ class Profile(WeightPlot):
                 name.clear()
         self.start.set(s.start[0], at_start)
         is_clear = now.step == 0 or not now.is_random
-        above = at_start + 0.15 * (top - bottom) * now.is_random
-        self.start_name.show(s.start[0], above, "start (drag)" if is_clear else "")
+        self.start_name.show(s.start[0], at_start, "start (drag)" if is_clear else "")
         step = picture.last_step if frame.stepping else None
         base = float(on_curve(step.before)[0]) + 0.22 * (top - bottom) if step else 0.0
         self.arrows.draw(step, s.optimizer in WITH_VELOCITY, base)
