@@ -21,7 +21,8 @@ class CostCurve(Plot):
         s, picture = frame.settings, frame.picture
         history, now = picture.history, picture.now
         steps, lowest = history["step"], now.terrain.lowest
-        self.set_title("Cost g" if lowest is None else "Excess cost over the deepest minimum")
+        which = "the deepest minimum" if len(now.basins) > 1 else "the minimum"
+        self.set_title("Cost g" if lowest is None else f"Excess cost over {which}")
         self.set_log(False, lowest is not None)
         self.time_axis(frame)
         self.mean.label = method_name(s)

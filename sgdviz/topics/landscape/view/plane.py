@@ -55,7 +55,7 @@ class WeightPlane(WeightPlot):
         self.gesture_hint = "Drag the start."
         self._colours = theme.ramp("paper", "guide")
         self.shading = self.image()
-        self.bar = self.colour_bar(self._colours, "g")
+        self.bar = self.colour_bar(self._colours)
         self.contours = self.curve("ghost", weight="thin", opacity=0.6)
         self.domain = self.curve("muted", weight="thin", dash="dot")
         self.valley = self.points("truth", "minima", size=0.45)
@@ -143,7 +143,8 @@ class WeightPlane(WeightPlot):
             self.contours.set(
                 *joined([np.asarray(line) for k in levels for line in tracer.lines(k)])
             )
-            self.bar.show(number(0 if abs(low) < 1e-3 * (high - low) else low, 2), number(high, 2))
+            least = 0 if abs(low) < 1e-3 * (high - low) else low
+            self.bar.show(f"cost: {number(least, 2)}", number(high, 2))
         else:
             shades = np.zeros_like(g)
             self.contours.clear()

@@ -21,7 +21,7 @@ from sgdviz.ui.theme import Theme
 
 _HOPS = 12  # of the first run that are drawn
 # Each run floats at its own height above the curve, so that a crowd looks like one.
-_FLOAT = 0.02 + 0.14 * (np.arange(MOST_DOTS) * 0.618034 % 1)
+_FLOAT = 0.015 + 0.09 * (np.arange(MOST_DOTS) * 0.618034 % 1)
 
 
 def _heights_to_show(terrain: Terrain, at_start: float) -> tuple[float, float]:
