@@ -14,7 +14,6 @@ from sgdviz.data.files import check_destination
 from sgdviz.engine.scene import Scene, save_scene
 from sgdviz.errors import InputError
 from sgdviz.lessons.lesson import Lesson, read_file
-from sgdviz.problems.imported import ImportSettings
 from sgdviz.ui.dialogs import ask_choice, ask_path
 
 SCENES = "Scenes and lessons (*.toml);;All files (*)"
@@ -44,6 +43,10 @@ class Documents:
     def _describe_data(self, topic: str) -> None:
         """Say which columns are in use, however the file came to be opened."""
         settings = self.window.players[topic].scene.settings
+        if "imported" not in settings.specs():
+            return
+        from sgdviz.problems.imported import ImportSettings  # the reader would slow every launch
+
         if not isinstance(settings, ImportSettings) or settings.imported == self._announced[topic]:
             return
         self._announced[topic] = settings.imported
