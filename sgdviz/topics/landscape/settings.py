@@ -27,7 +27,11 @@ _FIRST = GALLERY["Double well"]
 
 
 def _weights(cost: str) -> int:
-    unknowns = read_function(cost, "cost").unknowns
+    typed = read_function(cost, "cost")
+    if {"x", "x1"} <= set(typed.components[0].formula.used):
+        message = "x and x1 are the same sample. For two independent ones, write x1 and x2."
+        raise InputError(message, "cost")
+    unknowns = typed.unknowns
     if not unknowns:
         raise InputError("The cost must use θ, or θ1 and θ2. You may type theta for θ.", "cost")
     return max(unknowns)

@@ -8,6 +8,7 @@ import sgdviz
 from sgdviz import api, catalog
 from sgdviz.engine.streams import Stream
 from sgdviz.errors import InputError
+from sgdviz.maths.near_minimum import batch_law
 from sgdviz.maths.noise import LAWS
 from sgdviz.topics.landscape.gallery import GALLERY
 from sgdviz.topics.landscape.report.verdict import GRID_SLACK, judge_density
@@ -194,3 +195,47 @@ def test_a_kink_that_the_samples_smooth_out_is_an_ordinary_minimum():
 def test_bad_input_is_refused(settings, words):
     with pytest.raises(InputError, match=words):
         summary(0, **settings)
+
+
+def test_crossing_runs_are_wider_than_the_small_step_law_says():
+    left = summary(2000, cost=WELLS, start=1, step_size=0.05, runs=4000)["minima"][0]
+    variance = left["cov_measured"][0][0]
+    # A variance from n values with a kurtosis of about 4 has a relative error of √(3/n).
+    assert variance == pytest.approx(0.075, rel=4 * np.sqrt(3 / 3400))
+
+
+@pytest.mark.parametrize(
+    ("tilt", "bend", "eta", "share"), [(0.1, 0, 0.05, 0.859), (0.05, 0.8, 0.05, 0.112)]
+)
+def test_the_chain_tends_to_the_small_step_limit(tilt, bend, eta, share):
+    theta = np.linspace(-2.2, 2.2, 20_001)
+    slope = theta**3 - theta + tilt
+    S = (2 - bend * theta) ** 2
+    exponent = -np.cumsum(2 * slope / (eta * S)) * (theta[1] - theta[0])
+    density = np.exp(exponent - exponent.max()) / S
+    barrier = np.sort(np.roots([1, 0, -1, tilt]))[1]
+    assert density[theta < barrier].sum() / density.sum() == pytest.approx(share, abs=1e-3)
+    result = summary(5000, cost=UNEQUAL if bend else WELLS, step_size=eta, runs=1)
+    # The limit leaves out terms of order η.
+    assert result["minima"][0]["share_theory"] == pytest.approx(share, abs=eta / 2)
+
+
+def test_averaged_lms_nears_the_batch_law():
+    rng, runs, steps = np.random.default_rng(0), 500, 4000
+    lam, sigma, eta = np.array([1, 0.25]), 0.5, 0.02
+    error, total = np.zeros((runs, 2)), np.zeros((runs, 2))
+    for _ in range(steps):
+        z = rng.standard_normal((runs, 2)) * np.sqrt(lam)
+        e = sigma * rng.standard_normal(runs) - (z * error).sum(axis=1)
+        error += 2 * eta * e[:, None] * z
+        total += error
+    measured = steps * ((total / steps) ** 2 @ lam).mean()
+    predicted = np.diag(batch_law(np.diag(2 * lam), np.diag(4 * sigma**2 * lam))) @ lam
+    assert predicted == pytest.approx(0.5)
+    # Each run's excess is a χ² with two degrees of freedom, whose spread equals its mean.
+    assert measured == pytest.approx(0.52, rel=4 / np.sqrt(runs))
+
+
+def test_one_sample_under_two_names_is_refused():
+    with pytest.raises(ValueError, match="x and x1 are the same sample"):
+        summary(0, cost="(θ1 x1 + θ2 x2 - x)^2")
