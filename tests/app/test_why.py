@@ -86,7 +86,7 @@ def test_a_screen_reader_gets_the_readouts_with_their_pins_the_verdict_and_the_m
     pins = [replace(report, readouts=(replace(first, text=t),)) for t in ("0.018 ± 0.001", "0.04")]
     strip.display(report, pins)
     assert spoken(strip.cells[0]) == f"{first.label}: {first.text} was 0.018, 0.04"
-    assert not strip.cells[1].was.isVisible()
+    assert strip.cells[1].was.text() == ""
     assert report.verdict.text in spoken(strip.verdict)
     assert spoken(strip.detail) == report.verdict.detail
     tab.page.banner.say("note", "Saved it.")
