@@ -187,6 +187,8 @@ def stages(topics, quick=False):
     """From each click to the first new picture, and to rest."""
     for topic in topics:
         window = open_window(topic)
+        window.activateWindow()  # or it gets no keys where there is no window manager
+        wait_until(window.isActiveWindow)
         present(window, catalog.entry(topic).lesson)
         seen = list(walk(window, range(len(window.teacher.lesson.pages)), quick))
         within = [one.starts for one in seen if one.stage > 1]
@@ -207,8 +209,14 @@ def clicks(topics):
     stages(topics, quick=True)
 
 
+def longest_play(lesson):
+    """The page and the stage."""
+    places = [(at, n) for at, page in enumerate(lesson.pages) for n in range(len(page.stages))]
+    return max(places, key=lambda place: lesson.pages[place[0]].stages[place[1]].play or 0)
+
+
 def screens(topics):
-    """The projector's frame rate on a lesson's first page, with the console on the laptop."""
+    """The projector's frame rate on the stage that plays furthest, with the console on the laptop."""
     if len(application().screens()) < 2:
         print("screens: there is only one")
         return
@@ -218,7 +226,7 @@ def screens(topics):
         window.teacher.open_built_in(topic)
         window.set_presenting(True)
         wait(1)
-        window.teacher.turn_to(0, -1)
+        window.teacher.turn_to(*longest_play(window.teacher.lesson))
         wait_until(lambda window=window: window.teacher.performer.at_rest)
         player = window.player
         player.reset()
