@@ -160,22 +160,25 @@ class StageScreen(QObject):
         """Stop listening to the player, before the page is discarded."""
         self.page.player.framed.disconnect(self.refresh)
 
-    def remove(self, keep_zoom: bool = False) -> None:
-        page = self.page
+    def make_way(self) -> None:
+        """For another page of stages on this tab. Undoing the rest would only redraw it twice."""
         self.detach()
         self._remove_arrow()
-        self.set_clean(False)
         if self._transport_home:
-            page.view.removeEventFilter(self)
-            self._transport_home.insertWidget(0, page.transport)
+            self.page.view.removeEventFilter(self)
+            self._transport_home.insertWidget(0, self.page.transport)
         self.card.hide()
         self.card.deleteLater()
+        self.deleteLater()
+
+    def remove(self, keep_zoom: bool = False) -> None:
+        page = self.page
+        self.set_clean(False)
+        self.make_way()
         page.sidebar.show()
         page.strip.show()
         page.locked = ()
         page.view.set_teaching(False)
-        page.view.set_arrangement(
-            Arrangement(plots=page.view.arrangement.plots if keep_zoom else {})
-        )
+        zoom = page.view.arrangement.plots if keep_zoom else {}
+        page.view.set_arrangement(Arrangement(plots=zoom))
         page.conceal(False)
-        self.deleteLater()

@@ -1,5 +1,6 @@
 """Walking through a lesson, one click at a time."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -117,7 +118,16 @@ class Teacher(QObject):
         if same_page and stage is not None:
             self._go_to_stage(stage % len(self.plans), perform=False)
             return
-        self._leave_page()
+        assert self.lesson is not None
+        coming = self.lesson.pages[index]
+        same_tab = self.screen is not None and self.screen.page.entry.name == coming.scene.topic
+        if self.performer and self.screen and same_tab and coming.stages:
+            self.leaving_page.emit()
+            self.performer.stop()
+            self.screen.make_way()
+            self.screen = self.performer = None
+        else:
+            self._leave_page()
         self.index = index
         self._enter_page(stage or 0, perform=stage is None)
 
@@ -241,7 +251,10 @@ class Teacher(QObject):
         self._turning = True
         try:
             self._borrow(page.scene.topic)
-            window.open_scene(run_alone(page.scene) if self.plans else page.scene)
+            scene = page.scene
+            if self.plans:
+                scene = replace(run_alone(scene), arrangement=self.plans[self.stage].arrangement)
+            window.open_scene(scene)
             self.entered_page.emit(afresh)
             window.player.set_speed(self._page_speed())
             self._choose_type_size()

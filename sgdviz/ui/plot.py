@@ -255,7 +255,7 @@ class Plot(Panel):
         coming = []
         if self.header.is_small:  # a close-up shares its host's legend
             entries = [e for e in entries if e.pin is None and not (e.bold or e.switched_off)]
-        elif canvas.teaching:
+        elif canvas.teaching and not self.isHidden():  # placing names is dear
             entries = self._name_in_place(entries)
         if canvas.concealed:
             hidden = [s for s in canvas.series if s.label and s.filled and not s.switched_off]
