@@ -216,7 +216,7 @@ def longest_play(lesson):
 
 
 def screens(topics):
-    """The projector's frame rate on the stage that plays furthest, with the console on the laptop."""
+    """The projector's frame rate beside the console, on the stage that plays furthest."""
     if len(application().screens()) < 2:
         print("screens: there is only one")
         return
