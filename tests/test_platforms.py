@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import re
 import runpy
 import shlex
 import subprocess
@@ -11,12 +12,12 @@ from pathlib import Path
 from threading import Event
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QDesktopServices
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
-from sgdviz import cli
-from sgdviz.app import compiler_notice, log, menus
+from sgdviz import cli, keys
+from sgdviz.app import compiler_notice, log, system
 from sgdviz.problems import compiled
 
 ROOT = Path(__file__).parents[1]
@@ -61,6 +62,26 @@ def test_with_no_console_a_fault_names_the_log(without_console, monkeypatch):
     assert "ZeroDivisionError" in dialog
     assert str(log.log_path()) in dialog
     assert "Traceback" in log.log_path().read_text("utf-8")
+
+
+def test_with_no_console_an_error_in_the_window_is_shown_once_and_always_logged(
+    without_console, monkeypatch, qapp
+):
+    def two_faults(arguments):
+        QTimer.singleShot(0, lambda: 1 / 0)
+        QTimer.singleShot(0, lambda: {}["second"])
+        for _ in range(3):
+            qapp.processEvents()
+        return 0
+
+    monkeypatch.setitem(cli.COMMANDS, "topics", two_faults)
+    status, (dialog,) = without_console("topics")
+    assert status == 0
+    assert "ZeroDivisionError" in dialog
+    assert str(log.log_path()) in dialog
+    written = log.log_path().read_text("utf-8")
+    assert "ZeroDivisionError" in written
+    assert "KeyError: 'second'" in written
 
 
 def test_a_log_that_cannot_be_written_stops_nothing(without_console):
@@ -124,7 +145,7 @@ def test_zsh_takes_the_examples_in_the_help():
 
 
 def test_a_mac_has_every_command_in_its_menu_bar_and_on_a_laptops_keys(open_tab, monkeypatch):
-    monkeypatch.setattr(menus, "ON_MAC", True)
+    monkeypatch.setattr(keys, "ON_MAC", True)
     tab = open_tab()
     window = tab.window
     in_bar = [action for title in window.menuBar().actions() for action in title.menu().actions()]
@@ -133,14 +154,50 @@ def test_a_mac_has_every_command_in_its_menu_bar_and_on_a_laptops_keys(open_tab,
     assert window.menus.actions["Quit"].menuRole() == QAction.MenuRole.QuitRole
 
     actions = [action for action in window.menus.actions.values() if action.shortcuts()]
-    keys = [key.toString() for action in actions for key in action.shortcuts()]
-    assert len(keys) == len(set(keys))
-    assert not {"Ctrl+Tab", "Ctrl+Shift+Tab", "Ctrl+M", "Ctrl+H"} & set(keys)
+    taken = [key.toString() for action in actions for key in action.shortcuts()]
+    assert len(taken) == len(set(taken))
+    assert not {"Ctrl+Tab", "Ctrl+Shift+Tab", "Ctrl+M", "Ctrl+H"} & set(taken)
     first_keys = {action.shortcut().toString().split("+")[-1] for action in actions}
     assert not first_keys & {"PgUp", "PgDown", "Home", "End", *(f"F{n}" for n in range(1, 13))}
 
     tab.key(Qt.Key.Key_Tab, Qt.KeyboardModifier.MetaModifier)
     assert window.current != "lms"
+
+
+def test_a_macs_tooltips_name_its_own_keys(open_tab, monkeypatch):
+    monkeypatch.setattr(keys, "ON_MAC", True)
+    window = open_tab().window
+    window.menus.actions["Open or leave the lesson"].trigger()
+    tips = " ".join(widget.toolTip() for widget in window.findChildren(QWidget))
+    assert all(f"({name})" in tips for name in ("⇧⌘Return", "⌘K", "⌘→", "⌘←"))
+    assert not re.search(r"Ctrl|\bF\d|Page(Up|Down)", tips)
+
+
+def test_no_sentence_spells_out_a_key_that_a_mac_lacks():
+    """A key by itself, as `offer` and `key_name` take it, is no sentence."""
+    spelled_out = re.compile(r"[ (t]Ctrl\+|Ctrl\+[\w+]+ |\(F\d+\)|\(Page(Up|Down)\)")
+    for path in (ROOT / "sgdviz").rglob("*.py"):
+        assert not spelled_out.search(path.read_text("utf-8")), path
+
+
+def test_tab_reaches_every_control_where_the_system_would_pass_over_buttons(open_tab, qapp):
+    tab = open_tab()
+
+    def stops():
+        seen = []
+        while (widget := QApplication.focusWidget()) not in seen:
+            seen.append(widget)
+            tab.window.focusNextChild()
+        return set(seen[seen.index(widget) :])
+
+    hints = qapp.styleHints()
+    hints.setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
+    everything = stops()
+    hints.setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusTextControls)  # as on macOS
+    by_default = stops()
+    system.configure(qapp)
+    assert by_default < stops() == everything
+    assert tab.window.bar.present in everything - by_default
 
 
 @pytest.mark.skipif(not compiled.installed(), reason="there is no compiler to wait for")

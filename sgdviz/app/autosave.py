@@ -11,6 +11,7 @@ from sgdviz.app.memory import Memory, is_preset, made_by_hand
 from sgdviz.app.window import Window
 from sgdviz.app.worker import LOG
 from sgdviz.engine.scene import Scene
+from sgdviz.keys import key_name
 
 
 def _same_work(one: Scene, other: Scene) -> bool:
@@ -135,7 +136,7 @@ class Autosave(QObject):
             LOG.error("Autosave failed", exc_info=outcome)
         if self._memory.problem and not self._has_warned:
             self._has_warned = True  # once, so that it does not interrupt a lecture again
-            advice = "Your work is not being remembered, so save it with Ctrl+S."
+            advice = f"Your work is not being remembered, so save it with {key_name('Ctrl+S')}."
             self._window.page.banner.say("unsaved", f"{advice} {self._memory.problem}")
 
     def _close(self) -> None:

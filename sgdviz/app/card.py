@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QFrame, QWidget
 
 from sgdviz.catalog import ENTRIES
+from sgdviz.keys import key_name
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.ui.prose import Prose
 from sgdviz.ui.theme import Theme
@@ -42,8 +43,8 @@ class Navigation(QWidget):
 
     def __init__(self, theme: Theme, lesson: Lesson, index: int) -> None:
         super().__init__()
-        self.previous = GlyphButton(theme, "back", "Back", "One click back (PageUp)")
-        self.next = GlyphButton(theme, "forward", "Next", "One click on (PageDown)")
+        self.previous = GlyphButton(theme, "back", "Back", f"One click back ({key_name('PgUp')})")
+        self.next = GlyphButton(theme, "forward", "Next", f"One click on ({key_name('PgDown')})")
         self.restore = GlyphButton(theme, "reset", "Restore page", "Put this page back as it began")
         self.everything = GlyphButton(
             theme, "menu", "The whole tab", "Show every plot and control, or return (T)"
@@ -73,7 +74,9 @@ class Card(QWidget):
         self.everything = self.navigation.everything
         self.leave = self.navigation.leave
         self.contents = self.navigation.contents
-        self.reveal = Button("Reveal", help="Show the theory and the answer (PageDown)")
+        self.reveal = Button(
+            "Reveal", help=f"Show the theory and the answer ({key_name('PgDown')})"
+        )
         self.answer = tinted(theme, Prose(theme, page.answer), "yes")
         self.stack = column(self.navigation, gap=theme.px(0.45))
         if page.title:

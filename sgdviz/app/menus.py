@@ -1,41 +1,20 @@
 """The menus and the keys, built from the commands that the parts of the app have offered."""
 
-import sys
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from sgdviz import catalog
+from sgdviz import catalog, keys
 from sgdviz.app import about
 from sgdviz.app.commands import Section
 from sgdviz.app.documents import Documents
 from sgdviz.app.exporter import Exporter
 from sgdviz.app.window import Window
 
-ON_MAC = sys.platform == "darwin"
-# To Qt on a Mac, Ctrl is ⌘ and Meta is Control. The system takes ⌘Tab, ⌘M means Minimise, and a
-# laptop has F5 and PageDown only with Fn. Those two stay, because a clicker sends them.
-_MAC_KEYS = {
-    "Ctrl+Tab": ["Meta+Tab"],
-    "Ctrl+Shift+Tab": ["Meta+Shift+Tab"],
-    "Ctrl+M": ["Ctrl+Shift+M"],
-    "F5": ["Ctrl+Shift+Return", "F5"],
-    "F10": ["Ctrl+K", "F10"],
-    "Shift+F10": ["Ctrl+Shift+K", "Shift+F10"],
-    "PgDown": ["Ctrl+Right", "PgDown"],
-    "PgUp": ["Ctrl+Left", "PgUp"],
-}
 # macOS moves these two to the application's menu. Without a role, Qt would guess from the text.
 _ROLES = {"About sgdviz": QAction.MenuRole.AboutRole, "Quit": QAction.MenuRole.QuitRole}
-
-
-def _shortcuts(keys: Sequence[str]) -> list[QKeySequence]:
-    if ON_MAC:
-        keys = [mac_key for key in keys for mac_key in _MAC_KEYS.get(key, [key])]
-    return [QKeySequence(key) for key in keys]
 
 
 class Menus(QObject):
@@ -76,7 +55,7 @@ class Menus(QObject):
         self.main.addSeparator()
         self._fill(None, "Keys")
         self._fill(self.main, "Help")
-        if ON_MAC:
+        if keys.ON_MAC:
             self._fill_menu_bar()
         w.rebuilt.connect(self._connect_bar)
         self._connect_bar()
@@ -104,7 +83,8 @@ class Menus(QObject):
             if command.section != section:
                 continue
             action = self.actions[command.text] = QAction(command.text, self)
-            action.setShortcuts(_shortcuts(command.keys))
+            here = [key for usual in command.keys for key in keys.keys_for(usual)]
+            action.setShortcuts([QKeySequence(key) for key in here])
             action.setMenuRole(_ROLES.get(command.text, QAction.MenuRole.NoRole))
             action.triggered.connect(lambda _=False, run=command.run: self.window.attempt(run))
             self.window.addAction(action)

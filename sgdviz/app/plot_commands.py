@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from sgdviz.app.page import Page
 from sgdviz.engine.arrangement import PlotOptions
+from sgdviz.keys import key_name
 from sgdviz.ui import zoom
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.plot import Plot
@@ -125,4 +126,6 @@ class PlotCommands(QObject):
                 text = f"Remove the pin {_plain(name)}".strip()
                 menu.addAction(text, partial(page.remove_pin, index))
         if len(page.pin_scenes) > 1 or not page.pins_ready:
-            menu.addAction("Remove all pins\tCtrl+Shift+P", partial(page.set_pins, ()))
+            menu.addAction(
+                f"Remove all pins\t{key_name('Ctrl+Shift+P')}", partial(page.set_pins, ())
+            )

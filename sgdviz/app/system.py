@@ -36,10 +36,22 @@ def made_here(app: Any) -> bool:
     return app in _made
 
 
+def configure(app: Any) -> None:
+    """The same look and keys on every system."""
+    from PySide6.QtCore import Qt
+
+    app.setStyle("Fusion")
+    # By default, Tab on macOS passes over buttons, menus and folds.
+    app.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
+    app.setDesktopFileName("sgdviz")
+    if sys.platform == "win32":  # or else the taskbar shows Python's icon
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("sgdviz")
+
+
 def application(headless: bool = False) -> Any:
     """The `QApplication` that exists already, or a new one."""
     try:
-        from PySide6.QtCore import QLibraryInfo, Qt, QtMsgType, qInstallMessageHandler
+        from PySide6.QtCore import QLibraryInfo, QtMsgType, qInstallMessageHandler
         from PySide6.QtGui import QFontDatabase
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
@@ -75,12 +87,7 @@ def application(headless: bool = False) -> Any:
     previous = qInstallMessageHandler(instead_of_aborting)
     app = QApplication(["sgdviz", *(["-platform", platform] if platform else [])])
     qInstallMessageHandler(previous)
-    app.setStyle("Fusion")
-    # By default, Tab on macOS passes over buttons, menus and folds.
-    app.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
-    app.setDesktopFileName("sgdviz")
-    if sys.platform == "win32":  # or else the taskbar shows Python's icon
-        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("sgdviz")
+    configure(app)
     _made.append(app)
     if not QFontDatabase.families():
         raise _lacking("no font is installed", "sudo apt-get install fonts-dejavu-core")

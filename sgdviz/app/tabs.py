@@ -7,6 +7,7 @@ from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from sgdviz.catalog import ENTRIES
+from sgdviz.keys import key_name
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Button, FlatButton, GlyphButton, row
 
@@ -49,9 +50,11 @@ class TabBar(QFrame):
             bar.addWidget(tab)
         bar.addStretch(1)
         self.lesson = Button("Lesson", help="This tab's guided lesson (L)")
-        self.present = Button("Present", help="Full screen, with large type (F5)")
+        self.present = Button("Present", help=f"Full screen, with large type ({key_name('F5')})")
         self.export = Button("Export", help="Pictures, animations, tables and code")
-        self.menu = GlyphButton(theme, "menu", "Menu", "Files, themes and help (F10)")
+        self.menu = GlyphButton(
+            theme, "menu", "Menu", f"Files, themes and help ({key_name('F10')})"
+        )
         self._buttons = (self.lesson, self.present, self.export)
         bar.addLayout(row(*self._buttons, self.menu, gap=theme.px(0.35)))
         bar.setContentsMargins(theme.px(0.4), 0, theme.px(0.5), 0)

@@ -12,6 +12,7 @@ from sgdviz.data.channels import Channels, SignalFile, read_channels
 from sgdviz.data.sources import PASTED
 from sgdviz.engine.settings import Settings, seed_setting, setting
 from sgdviz.errors import InputError
+from sgdviz.keys import key_name
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.lms import NLMS_GUARD
 from sgdviz.problems.imported import read_lines
@@ -314,7 +315,8 @@ class SignalsSettings(Settings):
     def _check_together(self) -> Self:
         channels = self.channels()
         if self.task == "own" and not (channels or self.data == EXAMPLE):
-            raise InputError("Open a table or a sound file first (Ctrl+I), or set data.", "task")
+            advice = f"Open a table or a sound file first ({key_name('Ctrl+I')}), or set data."
+            raise InputError(advice, "task")
         if self.rule == "rls" and self.taps > MOST_RLS_TAPS:
             raise InputError(f"Too many taps: RLS takes at most {MOST_RLS_TAPS}.", "taps")
         if self.task == "identify":

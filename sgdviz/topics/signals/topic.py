@@ -1,6 +1,7 @@
 """The Signals tab's presets."""
 
 from sgdviz.engine.experiment import Preset, Topic
+from sgdviz.keys import key_name
 from sgdviz.topics.signals.experiment import make_experiment
 from sgdviz.topics.signals.settings import EXAMPLE, SignalsSettings
 
@@ -44,7 +45,8 @@ TOPIC = Topic(
             "Your own signals",
             {"data": EXAMPLE, "step_size": 0.02},
             speed=16_000,
-            caption="Ctrl+I opens a table or a sound file. In the example, a fan hides a voice.",
+            caption=f"{key_name('Ctrl+I')} opens a table or a sound file. "
+            "In the example, a fan hides a voice.",
             group=_TASKS,
         ),
         Preset(

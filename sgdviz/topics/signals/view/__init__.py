@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
+from sgdviz.keys import key_name
 from sgdviz.topics.signals.settings import SignalsSettings
 from sgdviz.topics.signals.view.diagram import Diagram
 from sgdviz.topics.signals.view.frequencies import Response, Spectra
@@ -52,7 +53,8 @@ class SignalsView(View):
         import_signals(self, source)
 
     def buttons(self) -> Sequence[Action]:
-        help = "Two columns of a table or channels of a sound file, or one to predict (Ctrl+I)"
+        key = key_name("Ctrl+I")
+        help = f"Two columns of a table or channels of a sound file, or one to predict ({key})"
         return (
             Action(
                 "Open your own signals…",
