@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any
 
 from sgdviz import catalog
+from sgdviz.app.quick_start import without_collecting
 from sgdviz.engine.result import Result
 from sgdviz.engine.scene import Scene, read_log, read_step
 from sgdviz.engine.threads import Blas
@@ -79,8 +80,9 @@ def show(
 
     from sgdviz.app.system import application
 
-    application()
-    from sgdviz.app.launch import launch
+    with without_collecting():
+        application()
+        from sgdviz.app.launch import launch
 
     built_in = path in (catalog.LAB, *catalog.exercises())
     return launch(opening, None if built_in else path, play, present)

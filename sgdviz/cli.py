@@ -15,6 +15,7 @@ from typing import Any
 
 from sgdviz import __version__, api, catalog
 from sgdviz.app import log
+from sgdviz.app.quick_start import load_qt_without_its_import_hook
 from sgdviz.app.sizes import SIZES, read_size
 from sgdviz.data.files import check_destination
 from sgdviz.engine.reference import default_text, describe, limits_text
@@ -153,6 +154,7 @@ def _show(arguments: argparse.Namespace) -> int:
     what = arguments.what
     if arguments.exercises:
         what = catalog.entry(what or catalog.FIRST).exercises
+    load_qt_without_its_import_hook()
     api.show(what, play=arguments.play, present=arguments.present, **settings)
     return 0
 

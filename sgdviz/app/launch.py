@@ -4,6 +4,7 @@ import gc
 import signal
 import sys
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import ClassVar
@@ -14,6 +15,8 @@ from PySide6.QtGui import QGuiApplication
 from sgdviz import catalog
 from sgdviz.app.compiler_notice import CompilerNotice
 from sgdviz.app.memory import Memory
+from sgdviz.app.preloader import Preloader
+from sgdviz.app.quick_start import without_collecting
 from sgdviz.app.shell import Shell
 from sgdviz.app.system import application, made_here
 from sgdviz.app.window import Window
@@ -118,6 +121,11 @@ def _under_lesson(lesson: Lesson) -> Scene:
     return Memory().peek(topic) or catalog.ENTRIES[topic].scene()
 
 
+def _is_still(window: Shell) -> bool:
+    performer = window.teacher.performer
+    return window.player.idle and (performer is None or performer.at_rest)
+
+
 def _prepare_filters() -> None:
     from sgdviz.problems import filters
 
@@ -130,9 +138,12 @@ def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, presen
     roomy = screen.width() > ROOMY[0] + 40 and screen.height() > ROOMY[1] + 60
     size = ROOMY if roomy else (screen.width(), screen.height())
     first = _under_lesson(opening) if isinstance(opening, Lesson) else opening
-    window = Shell(first, size)
+    with without_collecting():
+        window = Shell(first, size)
     housekeeper = Housekeeper(window)
     CompilerNotice(window)
+    preloader = Preloader(window, partial(_is_still, window))
+    window.closing.connect(preloader.timer.stop)
     _open.add(window)
     window.closing.connect(lambda: _open.discard(window))
     app.aboutToQuit.connect(window.close)

@@ -1,5 +1,7 @@
 """The console's live picture of the projector, and the pointer that it puts there."""
 
+from time import perf_counter
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 from sgdviz.app.window import Window
 
 _BUSY, _IDLE = 140, 500  # ms between pictures; each costs the projector a whole paint
+_SHARE = 0.08  # of the time, at most, goes on pictures
 
 
 class LargePointer(QWidget):
@@ -65,6 +68,7 @@ class Mirror(QWidget):
             self._timer.start(_BUSY // 2)
 
     def take_picture(self) -> None:
+        began = perf_counter()
         window, density = self._window, self.devicePixelRatioF()
         pixels = (self.area().size() * density).toSize()
         if pixels.width() <= window.width() * window.devicePixelRatioF():
@@ -79,7 +83,14 @@ class Mirror(QWidget):
                 window.render(painter, QPoint())
         self.picture.setDevicePixelRatio(density)
         self.update()
-        self._timer.start(_IDLE if window.player.idle and not self.underMouse() else _BUSY)
+        if self.underMouse():  # the lecturer is pointing, and needs to see where
+            pause = _BUSY
+        elif window.player.idle:
+            pause = _IDLE
+        else:
+            affordable = round(1000 * (perf_counter() - began) / _SHARE)
+            pause = min(max(affordable, _BUSY), _IDLE)
+        self._timer.start(pause)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

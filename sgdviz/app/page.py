@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from sgdviz.app.hint_line import HintLine
@@ -231,7 +231,10 @@ class Page(QFrame):
             return
         if frame.report.equation != self._latex:
             self._latex = frame.report.equation
-            self.player.worker.submit(partial(prepare, self._latex), self._typeset)
+            if self.player.worker.threaded and not self.equation.latex:
+                QTimer.singleShot(20, self, self._ask_for_typesetting)  # after the first picture
+            else:
+                self._ask_for_typesetting()
         self.strip.display(frame.report, [pin.report for pin in self.pin_frames])
         self.form.mark({} if self.strip.concealed else frame.report.limits)
         if self.player.up_to_date:
@@ -246,6 +249,10 @@ class Page(QFrame):
             self.banner.say("diverged", frame.diverged, "Rewind with half the step", remedy)
         else:
             self.banner.say("diverged", frame.diverged, "Reset", self.player.reset)
+
+    def _ask_for_typesetting(self) -> None:
+        if self._latex is not None:
+            self.player.worker.submit(partial(prepare, self._latex), self._typeset)
 
     def _typeset(self, latex: str | Exception) -> None:
         if isinstance(latex, Exception):

@@ -30,6 +30,7 @@ class Worker(QObject):
 
     def __init__(self, threaded: bool = True) -> None:
         super().__init__()
+        self.threaded = threaded
         self._pool = ThreadPoolExecutor(1, "sgdviz-worker") if threaded else None
         self._closed = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)

@@ -26,6 +26,17 @@ class Axis(pg.AxisItem):
 
     exposed = True
     room: QRectF | None = None  # in the scene
+    _label_is_stale = True
+
+    def _updateLabel(self) -> None:
+        """pyqtgraph would lay out the label's rich text a dozen times for each new axis."""
+        self._label_is_stale = True
+
+    def write_label(self) -> None:
+        if self._label_is_stale:
+            self._label_is_stale = False
+            super()._updateLabel()
+            self.resizeEvent()  # which centres the label
 
     def paint(self, painter: QPainter, *arguments: object) -> None:
         if not self.exposed:

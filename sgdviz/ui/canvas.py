@@ -374,9 +374,13 @@ class Canvas(pg.GraphicsView):
             room = np.maximum([self.width() - left - right, self.height() - top - bottom], 8.0)
             size = self._fit(target, room)
             ticks = [self._ticks(0), self._ticks(1)]
-            if self.has_axes:
-                words = max(words, self._widest(ticks[1]))
-                right = max(right, self._widest(ticks[0][-1:]) // 2 + 2)
+            needed_words, needed_right = (
+                self._widest(ticks[1]),
+                self._widest(ticks[0][-1:]) // 2 + 2,
+            )
+            if not self.has_axes or (needed_words <= words and needed_right <= right):
+                break
+            words, right = max(words, needed_words), max(right, needed_right)
         spare = room - size
         below = _OVERHANG if self.has_axes else 0
         margins = (spare[0] / 2, top, right + spare[0] / 2, spare[1] + below)
@@ -385,6 +389,7 @@ class Canvas(pg.GraphicsView):
         self._axes[1].setWidth(left)
         for axis, placed in zip(self._axes, ticks, strict=True):
             axis.setTicks([placed])
+            axis.write_label()
         self.graph.layout.activate()
         self._area = self.box.mapRectToScene(self.box.rect()).toRect()
         below_box = QRectF(0, self._area.bottom() + 1, self.width(), self.height())

@@ -25,15 +25,22 @@ from tests.walk import present, wait_until, walk
 
 BARE = [sys.executable, "-m", "tests.benchmarks.bare"]
 FIRST_PICTURE = """
-import os, sys
+import os
 from sgdviz import cli
-from sgdviz.ui.canvas import Canvas
-paint = Canvas.paintEvent
-def painted(canvas, event):
-    paint(canvas, event)
-    if any(series.present() for series in canvas.series):
-        os._exit(0)
-Canvas.paintEvent = painted
+from sgdviz.app import system
+application = system.application
+def application_that_exits_at_the_first_picture():
+    system.application = application
+    app = application()
+    from sgdviz.ui.canvas import Canvas
+    paint = Canvas.paintEvent
+    def painted(canvas, event):
+        paint(canvas, event)
+        if any(series.present() for series in canvas.series):
+            os._exit(0)
+    Canvas.paintEvent = painted
+    return app
+system.application = application_that_exits_at_the_first_picture
 cli.main([])
 """
 LARGEST = {
