@@ -1,6 +1,6 @@
 """The window beside a bare one.
 
-    python -m tests.benchmarks.window [launch|frames|stalls|stages|clicks|screens] [TOPIC…]
+    python -m tests.benchmarks.window [launch|opening|frames|stalls|stages|clicks|screens] [TOPIC…]
 
 Run it on a 1920×1080 screen, real or virtual. `screens` needs a second one.
 """
@@ -14,9 +14,11 @@ from statistics import median
 from time import perf_counter, process_time
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtTest import QTest
 
 import sgdviz
 from sgdviz import catalog
+from sgdviz.app.preloader import Preloader
 from sgdviz.app.system import application
 from sgdviz.engine.scene import MOST_PINS
 from sgdviz.errors import InputError
@@ -81,6 +83,45 @@ def launch(topics):
     pairs = [(seconds(ours), seconds([*BARE, "launch"])) for _ in range(6)][1:]
     mine, bare = (median(column) for column in zip(*pairs, strict=True))
     print(f"launch: {mine:.2f} s against {bare:.2f} s, {mine / bare:.2f}x")
+
+
+class Stall:
+    """The longest gap between the ticks of a 5 ms timer."""
+
+    def __init__(self):
+        self._longest, self._last = 0.0, perf_counter()
+        self._timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+
+    def _tick(self):
+        now = perf_counter()
+        self._longest, self._last = max(self._longest, now - self._last), now
+
+    def take(self):
+        """The longest since this was last asked."""
+        self._tick()
+        longest, self._longest = self._longest, 0.0
+        return longest
+
+    def stop(self):
+        self._timer.stop()
+        return self.take()
+
+
+def opening(topics):
+    """The stall on a tab's first opening: just after launch, and once its code is preloaded."""
+    for when in ("just after launch", "preloaded"):
+        window, stalls = open_window(catalog.FIRST), {}
+        window.findChild(Preloader).timer.stop()
+        for topic in topics:
+            if topic != catalog.FIRST:
+                stall = Stall()
+                QTest.mouseClick(window.bar.tabs[topic], Qt.MouseButton.LeftButton)
+                wait(1.5)
+                stalls[topic] = stall.stop()
+        print(f"opening, {when}:", *(f"{name} {gap:.2f} s" for name, gap in stalls.items()))
+        close(window)
 
 
 class Paints(QObject):
@@ -152,16 +193,14 @@ def largest(topic):
 
 
 def stalls(topics):
-    """The longest gap between ticks of a 5 ms timer: playing, dragging, scrubbing, diverging."""
+    """While playing, dragging, scrubbing, diverging."""
     for topic in topics:
         gaps = {}
         for size, settings in (("default", {}), ("largest", largest(topic))):
             window = sgdviz.show(topic, **settings)
             window.setGeometry(0, 0, 1920, 1080)
             wait(3)
-            ticks, timer = [], QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
-            timer.timeout.connect(lambda ticks=ticks: ticks.append(perf_counter()))
-            timer.start()
+            stall = Stall()
             window.player.set_speed(float("inf"))
             window.player.play()
             wait(2)
@@ -175,8 +214,7 @@ def stalls(topics):
                     wait(0.03)
                 window.player.play()
             wait(1.5)
-            timer.stop()
-            gaps[size] = max(b - a for a, b in zip(ticks, ticks[1:], strict=False))  # noqa: RUF007
+            gaps[size] = stall.stop()
             close(window)
         print(
             f"{topic}: longest stall",
@@ -184,6 +222,7 @@ def stalls(topics):
             flush=True,
         )
     window = open_window("lms")
+    wait_until(lambda: not window.findChild(Preloader).timer.isActive())
     began = process_time()
     wait(5)
     print(f"paused: {100 * (process_time() - began) / 5:.2f} % of a core")
@@ -191,13 +230,18 @@ def stalls(topics):
 
 
 def stages(topics, quick=False):
-    """From each click to the first new picture, and to rest."""
+    """From each click to the first new picture, and to rest, and the longest stall meanwhile."""
     for topic in topics:
         window = open_window(topic)
         window.activateWindow()  # or it gets no keys where there is no window manager
         wait_until(window.isActiveWindow)
         present(window, catalog.entry(topic).lesson)
-        seen = list(walk(window, range(len(window.teacher.lesson.pages)), quick))
+        wait(1)
+        seen, blocks, stall = [], [], Stall()
+        for one in walk(window, range(len(window.teacher.lesson.pages)), quick):
+            seen.append(one)
+            blocks.append(stall.take())
+        stall.stop()
         within = [one.starts for one in seen if one.stage > 1]
         turns = [one.starts for one in seen if one.stage == 1]
         print(
@@ -205,6 +249,7 @@ def stages(topics, quick=False):
             f"panels, median share {median(one.share for one in seen):.0%}; start median "
             f"{median(within):.2f} s, most {max(within):.2f} s; page turn median "
             f"{median(turns):.2f} s, most {max(turns):.2f} s; "
+            f"stall median {median(blocks):.2f} s, most {max(blocks):.2f} s; "
             f"rest most {max(one.rests for one in seen):.1f} s",
             flush=True,
         )
@@ -254,6 +299,6 @@ def prepare():
 
 if __name__ == "__main__":
     prepare().setQuitOnLastWindowClosed(False)
-    for part in (launch, frames, stalls, stages, clicks, screens):
+    for part in (launch, opening, frames, stalls, stages, clicks, screens):
         if sys.argv[1:2] in ([], [part.__name__]):
             part(sys.argv[2:] or list(catalog.ENTRIES))
