@@ -28,6 +28,7 @@ SGD, MOMENTUM, ADAM = range(3)
 BLOCK = 128  # points taken through the network together, few enough to stay in the CPU's cache
 SMALL = 500  # weights, below which a single point is quicker without BLAS
 ONE = np.uintp(1)
+_TANHS = np.tanh(np.arange(-1280, 1281) / 64)  # from −20 to 20
 
 # Rounding may differ from NumPy's, but NaN and infinity keep their meaning, as divergence needs.
 OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -73,6 +74,32 @@ def sigma(kind: int, z: float) -> float:
     if kind == TANH:
         return tanh(z)
     return 0.0 if kind == RELU and z < 0.0 else z
+
+
+@inlined
+def _one_tanh(z: float) -> float:
+    """As exact as `tanh`. It finishes sooner on one number, but cannot be vectorised.
+
+    z is a tabled point plus r. With tanh r = p/q, the rule for the tanh of a sum joins the two.
+    """
+    if not abs(z) < 20.0:
+        return tanh(z)
+    nearest = np.rint(64.0 * z)
+    tabled = _TANHS[uintp(int(nearest) + 1280)]
+    r = z - nearest / 64.0
+    u = r * r
+    p = r * (15.0 + u)
+    q = 15.0 + 6.0 * u
+    return (tabled * q + p) / (q + tabled * p)
+
+
+@inlined
+def _one_sigma(kind: int, z: float) -> float:
+    if kind == SIGMOID:
+        return 0.5 + 0.5 * _one_tanh(0.5 * z)
+    if kind == TANH:
+        return _one_tanh(z)
+    return sigma(kind, z)
 
 
 @inlined
@@ -244,7 +271,7 @@ def backpropagate_one(
             z = rho[b + j]
             for k in range(inputs):
                 z += rho[W + j * inputs + k] * a[here - inputs + k]
-            a[here + j] = sigma(kind, z)
+            a[here + j] = _one_sigma(kind, z)
     for j in range(units):
         error = point[-1] * (a[here + j] - point[layers[0, 0] + j])
         gradient[b + j] = error * slope(kind, a[here + j]) if loss == SQUARED else error

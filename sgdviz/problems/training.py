@@ -1,9 +1,10 @@
 """Training dense networks on a table of points, for every tab that does so."""
 
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import repeat
+from itertools import accumulate, pairwise, repeat
 from types import ModuleType
 from typing import Any, Literal
 
@@ -81,20 +82,27 @@ class Picks:
         index, offset = divmod(step, length)
         if self._held != (index, batch):
             draws = {
-                key: generator(self.seed, "picks", key, index).random((length, batch))
+                key: generator(self.seed, "picks", key, index).random((length, 1, batch))
                 for key in set(self.keys)
             }
-            self._block = np.stack([draws[key] for key in self.keys], axis=1)
+            self._block = np.concatenate([draws[key] for key in self.keys], axis=1)
             self._held = (index, batch)
         return (self._block[offset : offset + most] * points).astype(np.intp)
 
 
 @lru_cache(maxsize=64)
-def _factors(architecture: Architecture) -> tuple[Array, Array]:
-    """Where each parameter's two factors lie in the list 1, a⁽¹⁾ … a⁽ᴸ⁾, δ⁽ᴸ⁾ … δ⁽²⁾."""
+def _rows_of_factors(architecture: Architecture) -> list[slice]:
+    """Where each of 1, a⁽¹⁾ … a⁽ᴸ⁾, δ⁽ᴸ⁾ … δ⁽²⁾ lies in one list of them all."""
     sizes = architecture.sizes
-    lengths = [1, *sizes, *sizes[:0:-1]]
-    places = np.split(np.arange(sum(lengths)), np.cumsum(lengths[:-1]))
+    ends = accumulate([0, 1, *sizes, *sizes[:0:-1]])
+    return [slice(start, stop) for start, stop in pairwise(ends)]
+
+
+@lru_cache(maxsize=64)
+def _factors(architecture: Architecture) -> tuple[Array, Array]:
+    """Where each parameter's two factors lie in that list."""
+    sizes = architecture.sizes
+    places = [np.arange(rows.start, rows.stop) for rows in _rows_of_factors(architecture)]
     deltas = places[: len(sizes) : -1]
     below = places[1 : len(sizes)]
     of_delta = [np.repeat(delta, len(a)) for delta, a in zip(deltas, below, strict=True)]
@@ -104,9 +112,11 @@ def _factors(architecture: Architecture) -> tuple[Array, Array]:
 
 
 class OnePoint:
-    """`Network.gradient` in fewer NumPy calls, for a batch of one point.
+    """`Network.gradient` for a batch of one point, where NumPy's time goes on starting each call.
 
     There is nothing to average, so each derivative is one δ times one a, or times 1 for a bias.
+    Every a and δ is written straight into the table of those factors.
+
     It works on a copy of the network in which the runs lie side by side in memory, which makes
     NumPy's inner loops long. A spare run keeps a lone one from being contiguous: NumPy would hand
     that to BLAS, and round it differently from the same run in a crowd.
@@ -114,26 +124,52 @@ class OnePoint:
 
     def __init__(self, network: Network) -> None:
         architecture = network.architecture
+        sizes = architecture.sizes
+        L = network.L
         runs, parameters = network.rho.shape
-        self.network = Network(architecture, np.empty((parameters, runs + 1)).T[:runs])
+        self.network = Network(architecture, np.empty((parameters, max(runs, 2))).T[:runs])
         self.network.rho[...] = network.rho
         self.of_delta, self.of_a = _factors(architecture)
-        self.factors = np.empty((2 * sum(architecture.sizes) - architecture.sizes[0] + 1, runs))
-        self.ones = np.ones((runs, 1, 1))
-        self.as_columns = self.factors.T[:, :, None]
+        self.factors = np.ones((1 + sum(sizes) + architecture.biases, runs))
+        as_columns = self.factors.T[:, :, None]
+        _, *columns = (as_columns[:, rows] for rows in _rows_of_factors(architecture))
+        a = dict(enumerate(columns[:L], start=1))
+        delta = dict(zip(range(L, 1, -1), columns[L:], strict=True))
+        W, b, sigma = self.network.W, self.network.b, self.network.sigma
+        self._input = a[1]
+        self._output = a[L], delta[L], sigma[L]
+        self._forward = [
+            (W[l], a[l - 1], a[l], _flat(a[l]), _flat(b[l]), sigma[l].value)
+            for l in range(2, L + 1)
+        ]
+        self._backward = [
+            (W[l + 1].mT, delta[l + 1], delta[l], a[l], sigma[l].slope) for l in range(L - 1, 1, -1)
+        ]
 
     def gradient(self, x: Array, y: Array, loss: str, emphasis: Array | None) -> Array:
-        network = self.network
-        _, a = network.forward(x)
-        last = LOSSES[loss].delta(a[network.L], y, network.sigma[network.L])
-        delta = network.backward(a, last if emphasis is None else emphasis * last)
-        np.concatenate((self.ones, *a.values(), *delta.values()), 1, self.as_columns)
+        self._input[...] = x
+        for W, below, a, flat, b, value in self._forward:
+            np.matmul(W, below, a)
+            flat += b
+            flat[...] = value(flat)
+        a, delta, sigma = self._output
+        delta[...] = LOSSES[loss].delta(a, y, sigma)
+        if emphasis is not None:
+            delta *= emphasis
+        for transposed, above, delta, a, slope in self._backward:
+            np.matmul(transposed, above, delta)
+            delta *= slope(a)
         return (self.factors.take(self.of_delta, 0) * self.factors.take(self.of_a, 0)).T
+
+
+def _flat(columns: Array) -> Array:
+    """A view with one axis, on which NumPy starts soonest."""
+    return columns.T.reshape(-1)
 
 
 def _gather(columns: Array, picks: Array) -> Array:
     """(steps, runs, rows, batch)"""
-    return np.ascontiguousarray(np.moveaxis(columns.take(picks, axis=1), 0, 2))
+    return np.ascontiguousarray(columns.take(picks, axis=1).transpose(1, 2, 0, 3))
 
 
 class Trainer:
@@ -170,7 +206,9 @@ class Trainer:
         kernel = compiled.LOADER.kernel if any(study.finish() for study in self.studies()) else None
         if kernel is None:
             return self._train_in_numpy(examples, recipe, step, steps)
-        with compiled.blas().one_thread():
+        weights = self.network.architecture.weights
+        calls_blas = recipe.batch != 1 or weights >= kernel.SMALL
+        with compiled.blas().one_thread() if calls_blas else nullcontext():
             return self._train_compiled(kernel, examples, recipe, step, steps)
 
     def _train_in_numpy(self, examples: Examples, recipe: Recipe, step: int, steps: int) -> int:
@@ -245,6 +283,8 @@ class Trainer:
         optimiser = kernel.OPTIMISERS.index(recipe.optimiser)
         penalty = (float(recipe.l1), float(recipe.l2))
         constants = (HEAVY_BALL, ADAM_MEAN, ADAM_SQUARE, ADAM_GUARD)
+        kept = np.array([rho, self.memory.velocity, self.memory.square], float, order="C")
+        age = self.memory.steps
         done = 0
         stop = steps
         while done < stop:
@@ -254,16 +294,18 @@ class Trainer:
             else:
                 picks = self.picks.take(step + done, stop - done, recipe.batch, len(table))
                 count = len(picks)
-            state = np.array([rho, self.memory.velocity, self.memory.square], float, order="C")
-            choices = (loss, optimiser, self.memory.steps)
+            state = kept.copy()
+            choices = (loss, optimiser, age)
             tame = kernel.train(
                 layers, table, picks, count, state, work, etas, choices, penalty, constants, LARGEST
             )
             if tame < count:  # some run went too far: take this stretch again, stopping short
                 stop = done + tame
                 continue
-            age = self.memory.steps + (count if optimiser == kernel.ADAM else 0)
-            rho[...] = state[0]
-            self.memory = Memory(state[1].copy(), state[2].copy(), age)
+            kept = state
+            if optimiser == kernel.ADAM:
+                age += count
             done += count
+        rho[...] = kept[0]
+        self.memory = Memory(kept[1].copy(), kept[2].copy(), age)
         return done

@@ -95,13 +95,14 @@ def test_the_engines_pick_the_same_points_across_blocks_of_draws():
 
 
 @needs_numba
-def test_the_compiled_tanh_is_right_to_rounding_everywhere():
+@pytest.mark.parametrize("batch", [1, 2])
+def test_the_compiled_tanh_is_right_to_rounding_everywhere(batch):
     # From zero, one step of size 1 towards the target 1 sets the last weight to tanh(z).
     z = np.concatenate([np.linspace(-25, 25, 20001), np.geomspace(1e-300, 1e7, 500), [0.0]])
     rho = np.stack([z, 0 * z, 0 * z, 0 * z], axis=1)
     network = Network(Architecture((1, 1, 1), ("tanh", "linear")), rho)
     one = np.ones((1, 1))
-    Trainer(network, 0, (0,), "compiled").train(Examples(one, one), Recipe("sgd", 1, 1), 0, 1)
+    Trainer(network, 0, (0,), "compiled").train(Examples(one, one), Recipe("sgd", 1, batch), 0, 1)
     np.testing.assert_allclose(rho[:, 1], np.tanh(z), rtol=1e-15)
 
 
