@@ -3,7 +3,6 @@
 import csv
 import io
 import os
-import secrets
 import stat
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -86,7 +85,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """A temporary file to write, which takes the place of `path` only if all goes well."""
     permissions = _permissions(path)
     target = path.resolve()
-    draft = target.parent / f".{secrets.token_hex(6)}{path.suffix:.20}"
+    draft = target.parent / f".{os.urandom(6).hex()}{path.suffix:.20}"
     try:
         draft.touch(0o666 if permissions is None else 0o600)
         yield draft

@@ -10,13 +10,7 @@ from sgdviz.data.cells import UNITS, Cell, fold, is_gap, number, text
 from sgdviz.data.dates import read_date, time_of_day
 from sgdviz.data.names import axis_of
 from sgdviz.data.shape import Shape, is_word, spread, used_width
-from sgdviz.data.sources import (
-    CHOOSE_LINES,
-    COMMENT_MARKS,
-    SPACE,
-    Row,
-    Worksheet,
-)
+from sgdviz.data.sources import CHOOSE_LINES, COMMENT_MARKS, SPACE, Row, Worksheet
 from sgdviz.errors import InputError
 
 DEEPEST_HEADER = 300

@@ -4,9 +4,7 @@ from collections import Counter, defaultdict
 
 from sgdviz.data.cells import Cell, fold, is_gap, is_undetected, number
 from sgdviz.data.names import axis_of
-from sgdviz.data.sources import (
-    Row,
-)
+from sgdviz.data.sources import Row
 
 SAMPLE = 200  # rows that are looked at to tell what a column holds
 

@@ -39,7 +39,9 @@ def decode_sound(content: bytes, name: str) -> Sound:
     try:
         with soundfile.SoundFile(io.BytesIO(content)) as file:
             if file.channels > MOST_CHANNELS:
-                raise InputError(f"{name} has {file.channels} channels. The limit is 8.")
+                raise InputError(
+                    f"{name} has {file.channels} channels. The limit is {MOST_CHANNELS}."
+                )
             rate = file.samplerate
             samples = file.read(min(file.frames, MOST_SAMPLES + 1), always_2d=True)
     except soundfile.SoundFileError:

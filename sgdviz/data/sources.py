@@ -113,6 +113,8 @@ def _bounds(lines: Lines, count: int) -> tuple[int, int]:
 def _decoded(content: bytes, source: str) -> str:
     from bs4 import UnicodeDammit
 
+    if not content:  # the library would log a warning
+        return ""
     decoded = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
     if "\0" in decoded.rstrip("\0"):
         raise InputError(

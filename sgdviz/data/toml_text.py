@@ -1,9 +1,8 @@
 """Reading TOML within limits, past which the parser would take seconds or gigabytes."""
 
 import json
+import os
 import re
-import secrets
-import tomllib
 from contextlib import suppress
 from typing import Any
 
@@ -15,34 +14,34 @@ MOST_KEY_PARTS = 16
 MOST_DEPTH = 24  # of lists and tables inside one another
 MOST_DIGITS = 308  # of a whole number: a float can hold no more
 
+# `re` compiles these when they are first used, which keeps that work out of the launch.
 # A closing quote is optional, so that a string that is never closed is scanned only once.
-_STRING_OR_COMMENT = re.compile(
-    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
+_STRING_OR_COMMENT = (
+    r'(?s:"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
     r"|'''(?:[^']++|'(?!''))*+'{0,5}"
     r'|"(?:[^"\\\n]++|\\.)*+"?'
     r"|'[^'\n]*+'?"
-    r"|#[^\n]*+",
-    re.DOTALL,
+    r"|#[^\n]*+)"
 )
-_POINTS_OR_STRING = re.compile(
-    r"= (?P<points>\[\[[-+0-9.e, \[\]]{200,200000}+)(?=\n)|" + _STRING_OR_COMMENT.pattern, re.DOTALL
-)
-_LONG_KEY = re.compile(rf"\.(?:[ \t]*+[\w-]++[ \t]*+\.){{{MOST_KEY_PARTS - 1}}}")
-_LONG_NUMBER = re.compile(r"(?<!\w)\w{1100}")  # longer than the largest float, written in binary
-_FLAT_POINTS = re.compile(r"\[(?:\[[^\[\]]{0,300}+\](?:, )?)++\]")
+_POINTS_OR_STRING = r"= (?P<points>\[\[[-+0-9.e, \[\]]{200,200000}+)(?=\n)|" + _STRING_OR_COMMENT
+_LONG_KEY = rf"\.(?:[ \t]*+[\w-]++[ \t]*+\.){{{MOST_KEY_PARTS - 1}}}"
+_LONG_NUMBER = r"(?<!\w)\w{1100}"  # longer than the largest float, written in binary
+_FLAT_POINTS = r"\[(?:\[[^\[\]]{0,300}+\](?:, )?)++\]"
 _TOO_DEEP = f"Lists and tables can be nested at most {MOST_DEPTH} deep."
 _TOO_LONG = f"A number can have at most {MOST_DIGITS} digits."
 
 
 def read_toml(text: str) -> dict[str, Any]:
     """Raises `InputError` past a limit, and any other `ValueError` for what is not TOML."""
+    import tomllib
+
     text, lists = _lift_points(text)
-    bare, strings = _STRING_OR_COMMENT.subn("s", text, count=MOST_VALUES + 1)
+    bare, strings = re.subn(_STRING_OR_COMMENT, "s", text, count=MOST_VALUES + 1)
     if max(strings, sum(bare.count(sign) for sign in ",=["), bare.count(".")) > MOST_VALUES:
         raise InputError(f"There can be at most {MOST_VALUES:,} values.")
-    if _LONG_KEY.search(bare):
+    if re.search(_LONG_KEY, bare):
         raise InputError(f"A name can have at most {MOST_KEY_PARTS} dotted parts.")
-    if _LONG_NUMBER.search(bare):
+    if re.search(_LONG_NUMBER, bare):
         raise InputError(_TOO_LONG)
     try:
         document = tomllib.loads(text)
@@ -62,12 +61,12 @@ def _lift_points(text: str) -> tuple[str, dict[str, str]]:
     def lift(match: re.Match[str]) -> str:
         if not match["points"]:
             return match.group()
-        word = secrets.token_hex(16)
+        word = os.urandom(16).hex()
         lists[word] = match["points"]
         return f'= "{word}"'
 
     if "= [[" in text:
-        text = _POINTS_OR_STRING.sub(lift, text, count=MOST_VALUES)
+        text = re.sub(_POINTS_OR_STRING, lift, text, count=MOST_VALUES)
     if sum(max(line.count("["), line.count(",") // 3) for line in lists.values()) > MOST_POINTS:
         raise InputError(f"There can be at most {MOST_POINTS:,} points in all the changes.")
     return text, lists
@@ -81,7 +80,7 @@ def _put_back(value: Any, lists: dict[str, str]) -> Any:
     if not (isinstance(value, str) and value in lists):
         return value
     line = lists[value]
-    if _FLAT_POINTS.fullmatch(line):
+    if re.fullmatch(_FLAT_POINTS, line):
         with suppress(ValueError):  # TOML also allows such things as +1
             return json.loads(line)
     return read_toml(f"points={line}")["points"]
