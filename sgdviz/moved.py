@@ -186,6 +186,7 @@ _MOVED = {
     "topics.roots.view:Paths": "topics.roots.view.paths:PathPlot",
     "topics.roots.wording": "topics.roots.report.readouts",
     "topics.roots.wording:vector": "problems.typed:vector",
+    "ui.importer:TYPING": "ui.reading_dialog:TYPING",
     "ui.strips:Working": "ui.strips:StepInNumbers",
 }
 

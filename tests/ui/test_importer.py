@@ -125,7 +125,7 @@ def test_clicks_on_the_lines_say_where_the_table_is(open_tab):
     tab = open_tab("approx")
     dialog = paste(tab, TWO_TABLES)
     assert "click its first and last line" in dialog.message.text()
-    raw = dialog.raw
+    raw = dialog.lines.raw
     for line in (5, 8):
         tab.click(raw.viewport(), raw.visualRect(raw.model().index(line - 1, 0)).center())
         settled(tab)

@@ -17,8 +17,7 @@ PEAK = 0.5
 
 _LONGEST, _SHORTEST = 10.0, 0.1  # seconds
 _FADE = 0.01  # seconds
-_LOWEST_RATE, _HIGHEST_RATE = 8000, 192_000
-_ALSA_NULL = "Discard all samples"  # Linux lists this device even with no sound card
+_LOWEST_RATE, _USUAL_RATE, _HIGHEST_RATE = 8000, 48_000, 192_000
 
 
 def clip_to_hear(picture: Picture, step: int, after: bool) -> tuple[Array, int]:
@@ -37,9 +36,9 @@ def clip_to_hear(picture: Picture, step: int, after: bool) -> tuple[Array, int]:
     gain = min(LOUDEST / loudness(before, rate).max(), PEAK / np.abs(before).max())
     samples = np.clip(gain * samples, -PEAK, PEAK)
     if not _LOWEST_RATE <= rate <= _HIGHEST_RATE:
-        times = np.arange(0, len(samples), rate / 48_000)
+        times = np.arange(0, len(samples), rate / _USUAL_RATE)
         samples = np.interp(times, np.arange(len(samples)), samples)
-        rate = 48_000
+        rate = _USUAL_RATE
     from_ends = np.minimum(np.arange(len(samples)), np.arange(len(samples))[::-1])
     return samples * np.minimum(from_ends / (_FADE * rate), 1), rate
 
@@ -49,6 +48,14 @@ def _backends() -> list[Any]:
     from miniaudio import Backend
 
     return [backend for backend in Backend if backend not in (Backend.NULL, Backend.CUSTOM)]
+
+
+def _open_device(rate: int) -> Any:
+    import miniaudio
+
+    return miniaudio.PlaybackDevice(
+        miniaudio.SampleFormat.FLOAT32, 1, rate, backends=_backends(), app_name="sgdviz"
+    )
 
 
 def _pieces(samples: Array) -> Generator[bytes, int, None]:
@@ -74,15 +81,12 @@ class Loudspeaker:
         pieces = _pieces(samples)
         next(pieces)
         try:
-            self._device = miniaudio.PlaybackDevice(
-                miniaudio.SampleFormat.FLOAT32, 1, rate, backends=_backends(), app_name="sgdviz"
-            )
+            self._device = _open_device(rate)
             self._device.start(pieces)
         except miniaudio.MiniaudioError:
             self.stop()
-            raise InputError(
-                "There is no sound device. Export can save the sound as WAV."
-            ) from None
+            message = "There is no sound device, or it is busy. Export can save the sound as WAV."
+            raise InputError(message) from None
 
     def stop(self) -> None:
         if self._device is not None:
@@ -91,16 +95,14 @@ class Loudspeaker:
 
 
 def _has_device() -> bool:
+    """One is opened, since Linux lists devices even with no sound card."""
     import miniaudio
 
     try:
-        devices = miniaudio.Devices(_backends())
+        _open_device(_USUAL_RATE).close()
     except miniaudio.MiniaudioError:
         return False
-    try:
-        return any(not each["name"].startswith(_ALSA_NULL) for each in devices.get_playbacks())
-    except miniaudio.MiniaudioError:  # one is listed, but is busy
-        return True
+    return True
 
 
 @cache

@@ -8,7 +8,8 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import model_validator
 
-from sgdviz.data.channels import Channels, SignalFile, read_channels
+from sgdviz.data.channels import Channels, read_channels
+from sgdviz.data.signal_file import SignalFile
 from sgdviz.data.sources import PASTED
 from sgdviz.engine.settings import Settings, seed_setting, setting
 from sgdviz.errors import InputError

@@ -24,14 +24,16 @@ class Trace:
 
     def between(self, start: int, stop: int, every: int = 1) -> Array:
         """Those of the samples that it has, and whose numbers are multiples of `every`."""
-        parts = [np.empty(0)]
+        parts = []
         at = self.start
         for piece in self.pieces:
             if at < stop and at + len(piece) > start:
                 first = max(start, at)
                 parts.append(piece[first + -first % every - at : stop - at : every])
             at += len(piece)
-        return np.concatenate(parts)
+        if len(parts) == 1:  # a whole recording is too long to copy for each frame
+            return parts[0]
+        return np.concatenate([np.empty(0), *parts])
 
 
 class Tape:

@@ -21,6 +21,7 @@ from tests.explanations import check_explanations
 RNG = np.random.default_rng(1)
 X = RNG.standard_normal(400)
 Y = np.convolve(X, [0.5, -1, 0.25])[:400] + 0.1 * RNG.standard_normal(400)
+DAYS = np.arange("2023-12-01", "2024-03-01", dtype="datetime64[D]")
 ENGINES = ["numpy", "compiled"] if compiled.installed() else ["numpy"]
 
 
@@ -194,6 +195,26 @@ def test_sound_is_read_kept_in_the_scene_and_exported(tmp_path, suffix, toleranc
     np.testing.assert_allclose(after, result.tables["signals"]["error"], atol=1e-6)
 
 
+def exported(run):
+    return [soundfile.read(io.BytesIO(write())) for write in run.experiment.files().values()]
+
+
+def test_the_exported_ecg_has_lost_its_hum():
+    (after, rate), (before, _), _ = exported(finished(task="hum"))
+    assert (rate, len(after), len(before)) == (360, 7200, 7200)
+    at_50_hz = np.exp(2j * np.pi * 50 * np.arange(1800) / rate)
+    assert abs(after[-1800:] @ at_50_hz) < 0.04 * abs(before[-1800:] @ at_50_hz)
+
+
+def test_an_output_that_overshoots_is_not_clipped():
+    run = finished(task="predict", series="ecg")
+    signals = run.experiment.tables()["signals"]
+    peak = np.abs(signals["output"]).max()
+    assert peak > np.abs(signals["desired"]).max()
+    for (sound, _), name in zip(exported(run), ("error", "desired", "output"), strict=True):
+        np.testing.assert_allclose(sound, signals[name] / peak, atol=1e-6)
+
+
 def test_a_minute_at_48_khz_is_taken_and_more_is_refused(tmp_path):
     path = tmp_path / "long.wav"
     samples = np.resize(X / 8, MOST_SAMPLES + 1)
@@ -207,6 +228,28 @@ def test_a_minute_at_48_khz_is_taken_and_more_is_refused(tmp_path):
 def rows(changed=None, count=30):
     lines = ["a,b", *(f"{x:.3f},{y:.3f}" for x, y in zip(X[:count], Y, strict=False))]
     return "\n".join((changed or {}).get(at, line) for at, line in enumerate(lines, 1))
+
+
+def beside(header, first_column):
+    return f"{header}\n" + "".join(f"{a},{y}\n" for a, y in zip(first_column, Y, strict=False))
+
+
+@pytest.mark.parametrize(
+    ("header", "first_column", "input", "desired"),
+    [
+        ("time,sample", range(40), "", "sample"),
+        ("date,hours", DAYS, "", "hours"),
+        ("when,flow", DAYS[::2], "", "flow"),
+        ("date,flow", [str(day).replace("-", "") for day in DAYS], "", "flow"),
+        ("station 1,flow", X, "station 1", "flow"),
+        ("desired,input", X, "input", "desired"),
+    ],
+)
+def test_signals_are_told_from_clocks(tmp_path, header, first_column, input, desired):
+    path = tmp_path / "signals.csv"
+    path.write_text(beside(header, first_column))
+    settings = api.compose("signals", {"data": path}).settings
+    assert (settings.input, settings.desired) == (input, desired)
 
 
 @pytest.mark.parametrize(
@@ -223,6 +266,9 @@ def rows(changed=None, count=30):
         (rows({9: "0.5,-9999"}), {}, "gap on line 9.*set missing to none"),
         (rows({9: "1,2,3"}), {}, "gap|names"),
         ("time,a\n" + "".join(f"{t},{X[t]}\n" for t in range(40) if t != 9), {}, "before line 11"),
+        (beside("date,a", np.delete(DAYS, 9)), {}, "before line 11"),
+        (beside("when,a", DAYS[::-1]), {}, "runs backwards in 'when'"),
+        ("date,flow\n" + "".join(f"{day},\n" for day in DAYS), {}, "has no signal"),
         (rows(count=5), {}, "fewer than 8 samples"),
         (rows(), {"taps": 16}, "Too many taps: 30 samples"),
         (rows(), {"input": "c", "desired": "b"}, "'c'"),

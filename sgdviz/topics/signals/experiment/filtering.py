@@ -20,6 +20,7 @@ from sgdviz.topics.signals.recordings import Clock
 from sgdviz.topics.signals.settings import SignalsSettings
 from sgdviz.topics.signals.tape import Tape, Trace
 
+_WAVS = {"after.wav": "error", "before.wav": "desired", "output.wav": "output"}
 _WAV_RATE = 8000  # for signals that have no rate of their own
 
 
@@ -64,10 +65,10 @@ class Filtering(Experiment[SignalsSettings, Picture]):
         error = self.errors.trace.between(start, self.step)
         return {
             "sample": np.arange(start, self.step),
-            "input": input,
-            "desired": desired,
+            "input": input.copy(),
+            "desired": desired.copy(),
             "output": desired - error,
-            "error": error,
+            "error": error.copy(),
         }
 
     def weights_table(self, wiener: Array) -> Table:
@@ -75,8 +76,7 @@ class Filtering(Experiment[SignalsSettings, Picture]):
         return {"delay": delays, "weight": self.filters.theta[0].copy(), "wiener": wiener}
 
     def files(self) -> dict[str, Callable[[], str | bytes]]:
-        columns = {"after.wav": "error", "before.wav": "desired", "output.wav": "output"}
-        return {name: partial(self._wav, column) for name, column in columns.items()}
+        return {name: partial(self._wav, column) for name, column in _WAVS.items()}
 
     def _wav(self, column: str) -> bytes:
         """All three files have one scale, and a filter that blows up is turned down."""
@@ -85,7 +85,9 @@ class Filtering(Experiment[SignalsSettings, Picture]):
         table = self.signals_table()
         is_timed = self.clock.label == "seconds"
         rate = round(self.clock.rate) if is_timed else _WAV_RATE
-        peak = float(np.abs(table["desired"]).max()) or 1.0
-        if is_timed:
+        ceiling = 2 * table["desired"]
+        sounds = {name: no_louder_than(table[name], ceiling, rate) for name in _WAVS.values()}
+        peak = max(float(np.abs(sound).max()) for sound in sounds.values()) or 1.0
+        if is_timed:  # sound keeps its level, unless that would clip
             peak = max(peak, 1.0)
-        return wav_bytes(no_louder_than(table[column], 2 * table["desired"], rate) / peak, rate)
+        return wav_bytes(sounds[column] / peak, rate)

@@ -1,28 +1,27 @@
 """The dialog that asks which of a file's signals is the input, and which is desired."""
 
-import logging
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from sgdviz.data.channels import SignalFile, read_channels
+from sgdviz.data.channels import read_channels
+from sgdviz.data.signal_file import SignalFile
 from sgdviz.data.sound import SOUNDS, is_sound
 from sgdviz.data.sources import PASTED
 from sgdviz.errors import InputError
 from sgdviz.problems.imported import read_lines
-from sgdviz.ui.dialogs import ask_path
+from sgdviz.ui.importer import TABLES
+from sgdviz.ui.reading_dialog import Deliver, ReadingDialog, open_import
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
 from sgdviz.ui.widgets import Button, Combo, column, describe, label, restyle, row
 
-_TABLES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls", ".ods")
-_KINDS = f"Sound and tables ({' '.join('*' + end for end in SOUNDS + _TABLES)});;All files (*)"
+_KINDS = f"Sound and tables ({' '.join('*' + end for end in SOUNDS + TABLES)});;All files (*)"
 _BOXES = {
     "sheet": ("Sheet", "the first with a table"),
     "lines": ("Lines", "all, or first and last, as in 5, 110"),
@@ -34,22 +33,7 @@ Open = Callable[[str, tuple[int, ...]], SignalFile]
 
 
 def import_signals(view: View, source: Path | str | None) -> None:
-    window = view.window()
-    kind = type(view)
-    theme = view.theme
-
-    def deliver(changes: dict[str, Any]) -> None:
-        # The page is rebuilt if the window is resized meanwhile, so its view is found afresh.
-        for found in [window] if isinstance(window, kind) else window.findChildren(kind)[-1:]:
-            found.edit(**changes)
-
-    def ask(chosen: Path | str) -> None:
-        SignalsDialog(theme, window, chosen, deliver).open()
-
-    if source is None:
-        ask_path(window, "Open your own signals", _KINDS, ask)
-    else:
-        ask(source)
+    open_import(view, source, "Open your own signals", _KINDS, SignalsDialog)
 
 
 @dataclass
@@ -57,7 +41,7 @@ class _Reading:
     message: str = ""
     choices: dict[str, str] = field(default_factory=dict)  # each name, and its title
     chosen: tuple[str, str] = ("", "")
-    changes: dict[str, Any] | None = None  # None if this cannot be imported
+    changes: dict[str, Any] = field(default_factory=dict)  # empty if this cannot be imported
 
 
 def _read(open_file: Open, typed: dict[str, str], chosen: tuple[str, str]) -> _Reading:
@@ -70,7 +54,7 @@ def _read(open_file: Open, typed: dict[str, str], chosen: tuple[str, str]) -> _R
         file = open_file(typed["sheet"], lines)
         reading.choices = {name: file.title(name) for name in file.names}
         if not set(chosen) <= {"", *file.names} or not chosen[1]:
-            chosen = (file.signals[0], file.signals[:2][-1])
+            chosen = file.propose()
         input, desired = reading.chosen = file.choose(*chosen)
         channels = file.channels(input, desired, typed["missing"], decimal)
         imported = channels.text()
@@ -91,28 +75,12 @@ def _read(open_file: Open, typed: dict[str, str], chosen: tuple[str, str]) -> _R
     return reading
 
 
-class SignalsDialog(QDialog):
-    """The file is read on a thread of its own, so a long one never stalls the window."""
-
-    def __init__(
-        self,
-        theme: Theme,
-        parent: QWidget,
-        source: Path | str,
-        deliver: Callable[[dict[str, Any]], None],
-    ) -> None:
-        super().__init__(parent)
-        self.theme = theme
-        self._deliver = deliver
+class SignalsDialog(ReadingDialog):
+    def __init__(self, parent: QWidget, theme: Theme, source: Path | str, deliver: Deliver) -> None:
+        super().__init__(parent, theme, source, deliver)
         self._data = str(source.absolute()) if isinstance(source, Path) else PASTED
         self._open: Open = lru_cache(maxsize=1)(partial(SignalFile, source))
-        self._reader = ThreadPoolExecutor(1, "sgdviz-signals")
-        self._job: Future[_Reading] | None = None
         self._reading = _Reading()
-        self._poll = QTimer(self, interval=20)
-        self._poll.timeout.connect(self._collect)
-        self.setWindowTitle(f"Open {Path(self._data).name}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.input = Combo(theme)
         self.desired = Combo(theme)
         self.boxes = {name: QLineEdit() for name in _BOXES}
@@ -132,7 +100,7 @@ class SignalsDialog(QDialog):
         for name, (title, hint) in _BOXES.items() if is_table else ():
             describe(self.boxes[name], title, hint)
             self.boxes[name].setPlaceholderText(hint)
-            self.boxes[name].textEdited.connect(self._try)
+            self.boxes[name].textEdited.connect(self._try_after_typing)
             form.addRow(label(theme, title), self.boxes[name])
         self.message.setWordWrap(True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -144,35 +112,21 @@ class SignalsDialog(QDialog):
         whole.setContentsMargins(*[theme.px(1.2)] * 4)
         self.setLayout(whole)
 
-    @property
-    def busy(self) -> bool:
-        return self._job is not None
-
-    def _try(self) -> None:
-        if self._job:
-            self._job.cancel()
+    def _make_job(self) -> Callable[[], _Reading]:
         typed = {name: box.text().strip() for name, box in self.boxes.items()}
         chosen = (self.input.currentData() or "", self.desired.currentData() or "")
-        self._job = self._reader.submit(_read, self._open, typed, chosen)
-        self.button.setEnabled(False)
         self._say("Reading…", "muted")
-        self._poll.start()
+        return partial(_read, self._open, typed, chosen)
 
     def _say(self, message: str, role: str) -> None:
         self.message.setText(message)
         restyle(self.message, self.theme, role, 1.0, False)
 
-    def _collect(self) -> None:
-        if self._job is None or not self._job.done():
-            return
-        self._poll.stop()
-        if error := self._job.exception():
-            logging.getLogger("sgdviz").error("Reading failed", exc_info=error)
-            self._reading = _Reading(f"Reading failed ({type(error).__name__}: {error}).")
-        else:
-            self._reading = self._job.result()
-        self._job = None
-        reading = self._reading
+    def _show_failure(self, error: InputError) -> None:
+        self._show(_Reading(str(error)))
+
+    def _show(self, reading: _Reading) -> None:
+        self._reading = reading
         offered = ({"": "None: predict the desired signal"} | reading.choices, reading.choices)
         for menu, choices, chosen in zip(
             (self.input, self.desired), offered, reading.chosen, strict=True
@@ -181,15 +135,10 @@ class SignalsDialog(QDialog):
             for name, title in choices.items():
                 menu.addItem(title, name)
             menu.setCurrentIndex(menu.findData(chosen))
-        self.button.setEnabled(reading.changes is not None)
+        self.button.setEnabled(bool(reading.changes))
         self._say(reading.message, "muted" if reading.changes else "no")
 
-    def accept(self) -> None:
-        if not self.busy and self._reading.changes:
-            self._deliver(self._reading.changes | {"data": self._data})
-            super().accept()
-
-    def done(self, result: int) -> None:
-        self._poll.stop()
-        self._reader.shutdown(wait=False, cancel_futures=True)
-        super().done(result)
+    def _changes(self) -> dict[str, Any]:
+        if not self._reading.changes:
+            return {}
+        return self._reading.changes | {"data": self._data}
