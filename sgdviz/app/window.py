@@ -212,8 +212,9 @@ class Window(QMainWindow):
         else:
             self._waiting[scene.topic] = scene
         self.select(scene.topic)
-        self.page.view.set_arrangement(scene.arrangement)
-        self.page.set_pins(scene.pins, pin_frames)
+        with self.page.view.drawing_once():
+            self.page.view.set_arrangement(scene.arrangement)
+            self.page.set_pins(scene.pins, pin_frames)
         self.page.form.forgive()
 
     def scene_of(self, name: str) -> Scene:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from sgdviz.maths.arrays import Array
-from sgdviz.ui import geometry
+from sgdviz.ui import geometry, strokes
 from sgdviz.ui.canvas import Canvas
 from sgdviz.ui.overlays import Handle, Text
 from sgdviz.ui.series import Curve, Points, Series
@@ -88,6 +88,9 @@ def name_curves(
     canvas: Canvas, names: Sequence[CurveName], drawn: Sequence[Series], covered: Sequence[QRectF]
 ) -> list[CurveName]:
     """Write what names there is room for, earlier ones first, and return those."""
+    if not names:
+        canvas.set_foreground(strokes.nothing, [])
+        return []
     theme, ink = canvas.theme, _Ink(canvas)
     pixels = {s: _pixels_of(s) for s in drawn if isinstance(s, Curve | Points | Handle)}
     for series, xy in pixels.items():

@@ -11,6 +11,11 @@ from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Button, column, label, row
 
 
+def dialog_parent(widget: QWidget) -> QWidget:
+    """The speaker's console if the widget's window has one, so that the class sees no dialog."""
+    return widget.window().property("console") or widget
+
+
 def ask_path(
     parent: QWidget,
     title: str,
@@ -20,7 +25,7 @@ def ask_path(
     confirm: bool = True,
 ) -> None:
     """Ask for a file to open or, given a name to propose, for one to write."""
-    dialog = QFileDialog(parent, title, filter=kinds)
+    dialog = QFileDialog(dialog_parent(parent), title, filter=kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -40,7 +45,7 @@ def ask_choice(
     choices: Mapping[str, tuple[str, Callable[[], object]]],
 ) -> None:
     """A button for each choice, with a line about it and its action."""
-    dialog = QDialog(parent)
+    dialog = QDialog(dialog_parent(parent))
     dialog.setWindowTitle(question)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
@@ -63,7 +68,7 @@ def ask_choice(
 
 
 def notice(parent: QWidget, title: str, content: QLayout, margin: int) -> None:
-    dialog = QDialog(parent)
+    dialog = QDialog(dialog_parent(parent))
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     whole = column(gap=margin)

@@ -1,7 +1,8 @@
 """The base of every tab's pictures."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -85,6 +86,7 @@ class View(QWidget):
         self._watched: set[Plot] = set()
         self._presented: Frame[Any, Any] | None = None
         self._is_drawing = self._is_drawing_pin = self._range_moved = False
+        self._postponements, self._is_drawing_due = 0, False
         self._pins_cache, self._pin_names_cache = RedrawCache(), RedrawCache()
         self._live_name = ""
         # A view may add a strip below.
@@ -234,6 +236,9 @@ class View(QWidget):
         if pins is not None:
             self._keep_pins(pins)
         self._presented = frame
+        if self._postponements:
+            self._is_drawing_due = True
+            return
         self._is_drawing = True
         try:
             for _ in range(3):  # drawing can move a range that the drawing depends on
@@ -246,6 +251,18 @@ class View(QWidget):
                     break
         finally:
             self._is_drawing = False
+
+    @contextmanager
+    def drawing_once(self) -> Iterator[None]:
+        """For several changes that would each redraw. The picture is drawn at the end."""
+        self._postponements += 1
+        try:
+            yield
+        finally:
+            self._postponements -= 1
+        if self._is_drawing_due and not self._postponements:
+            self._is_drawing_due = False
+            self.redraw()
 
     def redraw(self) -> None:
         """Present the last frame again."""

@@ -243,3 +243,16 @@ def test_the_plots_keep_their_size_as_readouts_part_from_their_pin(open_tab):
     tab.run_to(700)
     assert any(cell.was.text() for cell in tab.page.strip.cells)
     assert tab.page.strip.size() == size
+
+
+def test_several_changes_made_together_draw_one_picture(open_tab, monkeypatch):
+    page = open_tab("lms").window.page
+    view, drawn = page.view, []
+    monkeypatch.setattr(view, "draw", lambda frame: drawn.append((view.teaching, view.clean)))
+    with view.drawing_once():
+        view.set_teaching(True)
+        with view.drawing_once():
+            view.set_clean(True)
+        page.conceal(True)
+        assert not drawn
+    assert drawn == [(True, True)]
