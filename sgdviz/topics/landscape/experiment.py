@@ -1,5 +1,6 @@
 """Many runs of a method on a typed cost, beside gradient descent and the predicted density."""
 
+from collections import deque
 from math import ceil
 from typing import Any
 
@@ -22,6 +23,7 @@ from sgdviz.topics.landscape.settings import LandscapeSettings
 from sgdviz.topics.landscape.terrain import NO_BASIN, terrain_of
 
 _VALUES_FOR_A_MEAN = 100_000  # of h; a dear cost is averaged over the first runs only
+_HOPS = 12  # the first run's latest places that are kept for drawing
 
 
 class Landscape(Experiment[LandscapeSettings, Picture]):
@@ -33,16 +35,19 @@ class Landscape(Experiment[LandscapeSettings, Picture]):
         has_chain = theory.predicts_density(settings, self.runs.is_random)
         self.chain = Chain(settings, self.terrain) if has_chain else None
         self.apply(settings)
-        self.history = History()
+        self._hops = deque([self.runs.theta[:, 0].copy()], _HOPS)
+        self.history = History(512)
         self.history.record(0, self._row())
 
     def apply(self, settings: LandscapeSettings) -> None:
         self.settings = settings
         self._since = self.step  # the last sudden change of the step size
         self._travelled = 0.0
+        self._moment: Moment | None = None  # kept, since the picture and the report both need it
 
     def advance(self, steps: int) -> None:
         s = self.settings
+        self._moment = None
         for t in range(self.step, self.step + steps):
             if not self.runs.inside.any():
                 raise Diverged(why_all_left(s, self.terrain))
@@ -51,6 +56,7 @@ class Landscape(Experiment[LandscapeSettings, Picture]):
             if self.chain:
                 self.chain.step(t, s.step_at(t))
             self.step = t + 1
+            self._hops.append(self.runs.theta[:, 0].copy())
             self._travelled += s.step_at(t)
             if s.schedule == "steps" and s.step_at(t + 1) != s.step_at(t):
                 self.apply(s)
@@ -69,16 +75,17 @@ class Landscape(Experiment[LandscapeSettings, Picture]):
     def _mean_cost(self, theta: Array) -> float:
         """Over the runs that are still inside."""
         cost = self.terrain.cost
-        counted = theta[:, self.runs.inside][:, : cost.points_within(_VALUES_FOR_A_MEAN)]
+        inside = theta.compress(self.runs.inside, axis=1)
+        counted = inside[:, : cost.points_within(_VALUES_FOR_A_MEAN)]
         return float(cost.g(counted).mean()) if counted.size else np.nan
 
     def _basins(self) -> Array:
         terrain, theta = self.terrain, self.runs.theta
         basins = np.where(self.runs.inside, terrain.basin_of(theta), NO_BASIN)
-        if not self.runs.is_random:  # without noise, a run can stay on the ridge between basins
-            around = terrain.basin_of(theta + terrain.cell[:, None] * compass(len(theta)))
+        if self.step == 0 or not self.runs.is_random:  # the runs are alike, and may be on a ridge
+            around = terrain.basin_of(theta[:, :1] + terrain.cell[:, None] * compass(len(theta)))
             if len(set(around.tolist()) - {NO_BASIN}) > 1:
-                basins[0] = NO_BASIN
+                basins[:] = NO_BASIN
         return basins
 
     def _shares(self, basins: Array) -> Array:
@@ -98,7 +105,7 @@ class Landscape(Experiment[LandscapeSettings, Picture]):
     def _row(self) -> dict[str, Any]:
         runs, descent = self.runs, self.descent
         row = {
-            "cost": self._mean_cost(runs.theta),
+            "cost": self._moment.mean_cost if self._moment else self._mean_cost(runs.theta),
             "cost_theory": self._cost_theory(),
             "descent_cost": runs.cost.g(descent.theta)[0] if descent.inside[0] else np.nan,
             "step_size": self.settings.step_at(self.step),
@@ -114,6 +121,10 @@ class Landscape(Experiment[LandscapeSettings, Picture]):
         return row
 
     def moment(self) -> Moment:
+        self._moment = self._moment or self._measure_moment()
+        return self._moment
+
+    def _measure_moment(self) -> Moment:
         s, runs, chain = self.settings, self.runs, self.chain
         which = self._basins()
         shares = self._shares(which)
@@ -125,8 +136,10 @@ class Landscape(Experiment[LandscapeSettings, Picture]):
             settled = scatter.covariance is not None and theory.has_settled(
                 s, minimum, self.step, self._since, self._travelled
             )
-            own = points[:, which == index]
-            basins.append(Basin(float(shares[index]), predicted[index], own, scatter, settled))
+            own = points.compress(which == index, axis=1)
+            cloud = theory.scatter(s, minimum, self.step, averaged=False) if s.average else scatter
+            share = float(shares[index])
+            basins.append(Basin(share, predicted[index], own, scatter, settled, cloud.covariance))
         density = None
         if chain:
             density = Density(chain.theta, chain.masses.copy(), chain.is_exact, chain.is_resolved())
@@ -153,6 +166,7 @@ class Landscape(Experiment[LandscapeSettings, Picture]):
             self.moment(),
             self.history.table(self.step, self._row()),
             self.runs.average.copy() if self.settings.average else None,
+            np.transpose(self._hops),
             self.runs.last_step,
             self._batch_excess(),
         )

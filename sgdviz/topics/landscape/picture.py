@@ -20,6 +20,7 @@ class Basin:
     points: Array  # (weights, runs): their θ, or their averages
     scatter: Scatter
     has_settled: bool
+    cloud: Array | None  # the predicted covariance of θ itself, even if `scatter` is of averages
 
     def covariance(self) -> Array | None:
         return np.atleast_2d(np.cov(self.points)) if self.points.shape[1] > 1 else None
@@ -58,5 +59,6 @@ class Picture:
     now: Moment
     history: Table
     averages: Array | None
+    hops: Array  # (weights, steps): the first run's latest places, which the history may skip
     last_step: Step | None
     batch_excess: float | None  # the batch law is this over t, where it is worth comparing with

@@ -9,6 +9,7 @@ from sgdviz.topics.landscape.settings import LandscapeSettings
 
 _WELLS, _SHAPES, _FLOOR = "Several minima", "Hard shapes", "The noise floor"
 _TILTED = "(θ^2 - 1)^2/4 + 0.15θ + 2xθ"
+_MANY = 3000  # runs, which measure a variance well enough to judge it by 10 %
 
 
 def _on(example: str, **settings: Any) -> dict[str, Any]:
@@ -48,21 +49,21 @@ TOPIC = Topic(
         ),
         Preset(
             "Four basins",
-            _on("Himmelblau", show_basins=True),
-            speed=25,
+            _on("Himmelblau", step_size=0.001, duration=500, runs=_MANY, show_basins=True),
+            speed=50,
             caption="From Himmelblau's hilltop, noise decides which minimum a run finds.",
             group=_WELLS,
         ),
         Preset(
             "Noise leaves a saddle",
-            _on("Saddle"),
+            _on("Saddle", runs=_MANY),
             speed=30,
             caption="Gradient descent stops on the saddle. SGD slides off it, to either side.",
             group=_SHAPES,
         ),
         Preset(
             "Momentum in a valley",
-            _on("Long valley", optimizer="momentum", beta=0.85),
+            _on("Long valley", optimizer="momentum", beta=0.85, runs=_MANY),
             speed=15,
             caption="Velocity builds up along the valley, while plain descent crawls.",
             group=_SHAPES,

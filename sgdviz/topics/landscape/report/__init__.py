@@ -97,9 +97,10 @@ def readouts(s: LandscapeSettings, now: Moment) -> tuple[Readout, ...]:
         help = "The step size that the schedule gives at this step."
         shown.append(Readout("Step size now", number(s.step_at(now.step)), "ink", help, name="eta"))
     left = round((1 - now.inside.mean()) * s.runs)
-    help = "Runs that left the domain, or landed where the cost is undefined. They are stopped."
-    role = "caution" if left else "ink"
-    shown.append(Readout("Left the domain", f"{left:,} of {s.runs:,}", role, help, name="left"))
+    if left:
+        help = "Runs that left the domain, or landed where the cost is undefined. They are stopped."
+        text = f"{left:,} of {s.runs:,}"
+        shown.append(Readout("Left the domain", text, "caution", help, name="left"))
     return tuple(shown)
 
 

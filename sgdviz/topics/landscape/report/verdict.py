@@ -100,7 +100,10 @@ def judge_scatter(basin: Basin, centre: Array, name: str, kind: str) -> Verdict:
     if not (basin.has_settled and has_gathered(basin, centre)):
         detail = f"The scatter is judged once the runs have gathered round {name} and settled."
         return Verdict("waiting", "Settling", detail)
-    return judge(scatter_ratio(basin) or Estimate(1.0, None, 1), 1.0, kind)
+    verdict = judge(scatter_ratio(basin) or Estimate(1.0, None, 1), 1.0, kind)
+    if verdict.mood == "waiting":  # the scatter is of one step, so playing on will not decide it
+        return replace(verdict, detail="Chance could explain this gap. More runs would tell.")
+    return verdict
 
 
 def _without_noise(now: Moment) -> Verdict:

@@ -23,7 +23,9 @@ class CostCurve(Plot):
         steps, lowest = history["step"], now.terrain.lowest
         which = "the deepest minimum" if len(now.basins) > 1 else "the minimum"
         self.set_title("Cost g" if lowest is None else f"Excess cost over {which}")
-        self.set_log(False, lowest is not None)
+        # With several minima the question is which one, and a run at the deepest must show at 0.
+        is_log = lowest is not None and len(now.basins) <= 1
+        self.set_log(False, is_log)
         self.time_axis(frame)
         self.mean.label = method_name(s)
         self.theory.label = "small-step theory"
@@ -52,8 +54,8 @@ class CostCurve(Plot):
             values = np.append(values, picture.batch_excess / t[-1])
         else:
             self.batch_law.clear()
-        if lowest is None:
-            self.frame(y=padded(values))
+        if not is_log:
+            self.frame(y=padded(values) if lowest is None else padded(0, values, share=0.04))
             return
         # Runs that start at the minimum have no excess yet, which would stretch the axis.
         positive = values[values > 0]

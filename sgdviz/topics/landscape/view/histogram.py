@@ -16,6 +16,9 @@ _BINS = 70
 def _bins(now: Moment, width: float) -> int:
     """More for a narrow cloud, whose peak wide bars would cut off."""
     spread = float(now.theta[0].std())
+    if now.density and now.density.is_resolved and now.density.masses.any():
+        cell = now.density.theta[1] - now.density.theta[0]
+        spread = 0.4 * cell / now.density.masses.max()  # of a Gaussian with the tallest peak
     doublings = np.ceil(np.log2(2 * width / (_BINS * spread))) if spread > 0 else 0
     return _BINS * 2 ** int(np.clip(doublings, 0, 3))
 
@@ -74,4 +77,4 @@ class Histogram(Plot):
             theta = np.linspace(left, right, 501)
             self.gaussians.label = scatter_name(frame.settings)
             self.gaussians.set(theta, _gaussians(now, theta))
-        self.frame(y=(0, 2 ** np.ceil(np.log2(1.15 * peak)) if peak > 0 else 1))
+        self.frame(y=(0, 2 ** (np.ceil(2 * np.log2(1.25 * peak)) / 2) if peak > 0 else 1))

@@ -6,7 +6,7 @@ from contourpy import contour_generator
 from sgdviz.engine.report import number
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.statistics import ellipse
-from sgdviz.topics.landscape.picture import Moment
+from sgdviz.topics.landscape.picture import Moment, Picture
 from sgdviz.topics.landscape.report import scatter_name
 from sgdviz.topics.landscape.terrain import MOST_MINIMA, NO_BASIN, Terrain
 from sgdviz.topics.landscape.theory import WITH_VELOCITY
@@ -37,8 +37,9 @@ def _shades(g: Array, low: float, high: float) -> Array:
     return np.arcsinh(np.sqrt((g - low).clip(0) / unit)) / np.arcsinh(np.sqrt((high - low) / unit))
 
 
-def _without_the_tangle(path: Array, now: Moment) -> Array:
+def _without_the_tangle(picture: Picture) -> Array:
     """The way to the cloud, and the last few steps. The steps between would bury the cloud."""
+    now, path = picture.now, picture.history["theta"].T
     covariance = now.basins[now.fullest()].covariance() if now.basins else None
     if covariance is None:
         return path
@@ -46,7 +47,7 @@ def _without_the_tangle(path: Array, now: Moment) -> Array:
     arrival = int(np.argmax(((path - path[:, -1:]) ** 2).sum(axis=0) <= 4 * spread))
     if arrival + 50 >= path.shape[1]:
         return path
-    return np.hstack([path[:, : arrival + 30], np.full((2, 1), np.nan), path[:, -10:]])
+    return np.hstack([path[:, : arrival + 30], np.full((2, 1), np.nan), picture.hops])
 
 
 class WeightPlane(WeightPlot):
@@ -56,7 +57,7 @@ class WeightPlane(WeightPlot):
         self._colours = theme.ramp("paper", "guide")
         self.shading = self.image()
         self.bar = self.colour_bar(self._colours)
-        self.contours = self.curve("ghost", weight="thin", opacity=0.6)
+        self.contours = self.curve("ghost", weight="thin", opacity=0.8)
         self.domain = self.curve("muted", weight="thin", dash="dot")
         self.valley = self.points("truth", "minima", size=0.45)
         self.cloud = self.points("measured", "SGD", size=0.34, opacity=0.45)
@@ -88,6 +89,19 @@ class WeightPlane(WeightPlot):
         view = self.visible_range()
         if self._ground_cache.changed(terrain, view, s.show_basins):
             self._draw_ground(terrain, view, s.show_basins)
+        self._draw_runs(frame)
+        self._draw_paths(frame)
+        self.ellipses.label = scatter_name(s)
+        self._draw_ellipses(now)
+        self._name_minima(now, view)
+        self.start.set(*s.start)
+        self.start_name.show(s.start[0], s.start[1], "start (drag)")
+        step = picture.last_step if frame.stepping else None
+        self.arrows.draw(step, s.optimizer in WITH_VELOCITY)
+
+    def _draw_runs(self, frame: LandscapeFrame) -> None:
+        s, picture = frame.settings, frame.picture
+        now = picture.now
         theta, inside = now.theta[:, :MOST_DOTS], now.inside[:MOST_DOTS]
         self.cloud.label = method_name(s)
         self.cloud.set(*theta[:, inside & now.is_random])
@@ -96,37 +110,40 @@ class WeightPlane(WeightPlot):
             self.averages.clear()
         else:
             self.averages.set(*picture.averages[:, :MOST_DOTS][:, inside])
-        path = picture.history["theta"].T
-        self.path.label = "one run" if now.is_random else method_name(s)
-        is_own = s.optimizer != "gd"
-        self.path.set(*_without_the_tangle(path, now)[:, : None if is_own else 0])
-        self.head.set(*path[:, -1:][:, : int(is_own)])
-        descent = picture.history["descent_theta"].T[:, : None if draws_descent(s) else 0]
-        self.descent.set(*descent)
-        self.descent_head.set(*descent[:, -1:])
-        self.ellipses.label = scatter_name(s)
-        self._draw_minima(now, view)
-        self.start.set(*s.start)
-        self.start_name.show(s.start[0], s.start[1], "start (drag)")
-        self.arrows.draw(
-            picture.last_step if frame.stepping else None, s.optimizer in WITH_VELOCITY
-        )
 
-    def _draw_minima(self, now: Moment, view: tuple[Range, Range]) -> None:
-        """Each name stands below its minimum, clear of the predicted cloud."""
-        minima = now.terrain.minima
+    def _draw_paths(self, frame: LandscapeFrame) -> None:
+        s, picture = frame.settings, frame.picture
+        self.path.label = "one run" if picture.now.is_random else method_name(s)
+        if s.optimizer == "gd":
+            self.path.clear()
+            self.head.clear()
+        else:
+            self.path.set(*_without_the_tangle(picture))
+            self.head.set(*picture.hops[:, -1])
+        if draws_descent(s):
+            descent = picture.history["descent_theta"].T
+            self.descent.set(*descent)
+            self.descent_head.set(*descent[:, -1])
+        else:
+            self.descent.clear()
+            self.descent_head.clear()
+
+    def _draw_ellipses(self, now: Moment) -> None:
         covariances = [basin.scatter.covariance for basin in now.basins]
         if self._ellipses_cache.changed(now.terrain, covariances):
-            pairs = zip(minima, covariances, strict=True)
+            pairs = zip(now.terrain.minima, covariances, strict=True)
             self.ellipses.set(*joined([ellipse(m.theta, C).T for m, C in pairs if C is not None]))
+
+    def _name_minima(self, now: Moment, view: tuple[Range, Range]) -> None:
+        """Each name stands below its minimum, clear of the cloud that the runs should make."""
         height = view[1][1] - view[1][0]
         for index, name in enumerate(self.names):
-            if index >= len(minima):
+            if index >= len(now.basins):
                 name.clear()
                 continue
-            x, y = minima[index].theta
-            C = covariances[index]
-            drop = 0.02 * height if C is None else min(2.6 * C[1, 1] ** 0.5, 0.15 * height)
+            x, y = now.terrain.minima[index].theta
+            C = now.basins[index].cloud
+            drop = 0.03 * height if C is None else min(2.6 * C[1, 1] ** 0.5, 0.15 * height)
             name.show(x, y - drop, minimum_name(now, index))
 
     def _draw_ground(self, terrain: Terrain, view: tuple[Range, Range], basins: bool) -> None:

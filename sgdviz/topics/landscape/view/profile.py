@@ -19,7 +19,7 @@ from sgdviz.ui.plane import WeightPlot
 from sgdviz.ui.redraw import RedrawCache
 from sgdviz.ui.theme import Theme
 
-_HOPS = 12  # of the first run that are drawn
+_RISE = 0.025  # the share of the plot's height by which each older hop is drawn higher
 # Each run floats at its own height above the curve, so that a crowd looks like one.
 _FLOAT = 0.015 + 0.09 * (np.arange(MOST_DOTS) * 0.618034 % 1)
 
@@ -70,36 +70,17 @@ class Profile(WeightPlot):
         s, picture = frame.settings, frame.picture
         now = picture.now
         terrain = now.terrain
-        at_start = float(terrain.cost.g(np.array(s.start)))
         if self._frame_cache.changed(terrain, s.start, self.dragging()) and not self.dragging():
+            at_start = float(terrain.cost.g(np.array(s.start)))
             self.frame(tuple(terrain.box[0]), _heights_to_show(terrain, at_start))
         across, (bottom, top) = self.visible_range()
         if self._curve_cache.changed(terrain, across, bottom, top):
             self._draw_curve(terrain, across, bottom, top)
-
-        def on_curve(theta: Array) -> Array:
-            if terrain.cost.is_rough:
-                return np.interp(theta, terrain.axes[0], terrain.heights)
-            return terrain.cost.g(theta[None])
-
-        theta, inside = now.theta[0, :MOST_DOTS], now.inside[:MOST_DOTS]
-        lift = _FLOAT[: len(theta)] * (top - bottom) * (now.step > 0 and now.is_random)
-        heights = np.minimum(on_curve(theta) + lift, top)
-        self.cloud.label = method_name(s)
-        is_drawn = inside & (s.optimizer != "gd")
-        self.cloud.set(theta[is_drawn], heights[is_drawn])
-        self.stopped.set(theta[~inside], heights[~inside].clip(bottom, top - 0.03 * (top - bottom)))
-        means = np.empty(0) if picture.averages is None else picture.averages[0, :MOST_DOTS][inside]
-        self.averages.set(means, on_curve(means) + lift[inside][: len(means)])
-        hops = picture.history["theta"][-_HOPS:, 0]
-        hops = hops[picture.history["step"][-_HOPS:] > now.step - _HOPS]
-        hops = hops[: 0 if s.optimizer == "gd" else None]
-        ages = np.arange(len(hops))[::-1]  # older places are drawn higher, like a trail of smoke
-        self.path.set(hops, on_curve(hops) + 0.3 * ages / _HOPS * (top - bottom))
-        self.head.set(hops[-1:], on_curve(hops[-1:]))
+        self._draw_runs(frame, bottom, top)
+        self._draw_first_run(frame, top - bottom)
         if draws_descent(s):
             descent = picture.history["descent_theta"][-1]
-            self.descent.set(descent, on_curve(descent))
+            self.descent.set(descent, self._on_curve(descent))
         else:
             self.descent.clear()
         for index, name in enumerate(self.names):
@@ -108,11 +89,42 @@ class Profile(WeightPlot):
                 name.show(minimum.theta[0], minimum.cost, minimum_name(now, index))
             else:
                 name.clear()
+        at_start = float(self._on_curve(np.array(s.start))[0])
         self.start.set(s.start[0], at_start)
         is_clear = now.step == 0 or not now.is_random
         self.start_name.show(s.start[0], at_start, "start (drag)" if is_clear else "")
+
+    def _on_curve(self, theta: Array) -> Array:
+        """The height of the curve as it is drawn, which is far cheaper than g itself."""
+        places, heights = self.g.data
+        known = np.isfinite(heights)
+        if not known.any():
+            return np.full(theta.shape, np.nan)
+        return np.interp(theta, places[known], heights[known])
+
+    def _draw_runs(self, frame: LandscapeFrame, bottom: float, top: float) -> None:
+        s, picture = frame.settings, frame.picture
+        now = picture.now
+        theta, inside = now.theta[0, :MOST_DOTS], now.inside[:MOST_DOTS]
+        lift = _FLOAT[: len(theta)] * (top - bottom) * (now.step > 0 and now.is_random)
+        heights = self._on_curve(theta) + lift
+        self.cloud.label = method_name(s)
+        is_drawn = inside & (s.optimizer != "gd")
+        self.cloud.set(theta[is_drawn], heights[is_drawn])
+        self.stopped.set(theta[~inside], heights[~inside].clip(bottom, top - 0.03 * (top - bottom)))
+        means = np.empty(0) if picture.averages is None else picture.averages[0, :MOST_DOTS][inside]
+        self.averages.set(means, self._on_curve(means) + lift[inside][: len(means)])
+
+    def _draw_first_run(self, frame: LandscapeFrame, height: float) -> None:
+        """Its older places are drawn higher, like a trail of smoke. `height` is the plot's."""
+        s, picture = frame.settings, frame.picture
+        hops = np.empty(0) if s.optimizer == "gd" else picture.hops[0]
+        heights = self._on_curve(hops)
+        ages = np.arange(len(hops))[::-1]
+        self.path.set(hops, heights + _RISE * ages * height)
+        self.head.set(hops[-1:], heights[-1:])
         step = picture.last_step if frame.stepping else None
-        base = float(on_curve(step.before)[0]) + 0.22 * (top - bottom) if step else 0.0
+        base = float(self._on_curve(step.before)[0]) + 0.22 * height if step else 0.0
         self.arrows.draw(step, s.optimizer in WITH_VELOCITY, base)
 
     def _draw_curve(

@@ -12,7 +12,7 @@ LandscapeFrame = Frame[LandscapeSettings, Picture]
 Move = Callable[[tuple[float, ...]], None]  # takes the start's new place
 
 MOST_DOTS = 1000
-BASIN_ROLES = ("measured", "fourth", "third", "sixth", "fifth", "second")
+BASIN_ROLES = ("measured", "third", "fourth", "sixth", "fifth", "second")
 DESCENT = "gradient descent"
 
 
