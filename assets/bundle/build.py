@@ -18,6 +18,7 @@ import sys
 from pathlib import Path
 
 import contents
+import licences
 import wine
 from PIL import Image
 from tools import DIST, HERE, ROOT, WORK, conda, fresh, need, run
@@ -39,7 +40,7 @@ def build_linux() -> None:
     for name in X11.split():  # Qt looks beside itself, so no other program is affected
         (library,) = (x11 / "lib").glob(f"lib{name}.so.?")
         shutil.copy(library, qt)
-    contents.copy_conda_licences(x11, folder)
+    licences.from_conda(x11, folder / "licences")
     shutil.copytree(HERE / "linux", folder, dirs_exist_ok=True)
     shutil.copy(ICON, folder / "sgdviz.png")
     archive = DIST / f"sgdviz-{VERSION}-linux.tar.gz"

@@ -1,13 +1,12 @@
 """What both bundles hold: Python, the wheels that pyproject.toml asks for, and their licences."""
 
-import json
 import re
 import shutil
 import sys
 from importlib.metadata import distributions
 from pathlib import Path
 
-from fontTools.ttLib import TTFont
+import licences
 from tools import HERE, ROOT, WORK, conda, fresh, remove, run
 
 PYTHON = "3.12"
@@ -31,7 +30,8 @@ _UNUSED_IN_QT = (
     "qml translations metatypes include typesystems glue doc libexec scripts resources *.exe "
     "opengl32sw.dll *pyside6qml* assistant designer linguist lrelease lupdate qml* svgtoqml "
     "plugins/*/*qpdf* plugins/*/*virtualkeyboard* plugins/platforms/*eglfs* plugins/*/*vnc* "
-    "plugins/*/qdirect2d*"
+    "plugins/*/qdirect2d* plugins/*/*qtiff* plugins/*/*qwebp* plugins/*/*qicns* plugins/*/*qtga* "
+    "plugins/*/*qwbmp*"
 )
 _QT_MODULES = (
     "Core Gui Widgets Svg OpenGL OpenGLWidgets Test DBus XcbQpa WaylandClient WlShellIntegration"
@@ -67,12 +67,13 @@ def assemble(system: str) -> Path:
     _require_pins(packages)
     remove(packages, *_UNUSED_IN_WHEELS.split(), "*.dist-info/direct_url.json")
     _trim_qt(packages / "PySide6")
-    copy_conda_licences(source, folder)
-    _copy_wheel_licences(packages, folder / "licences")
+    licences.gather(source, packages, folder / "licences")
+    remove(packages, "*.dist-info/sboms")
     # A read-only folder cannot keep bytecode, and a zip does not keep the times that it checks.
     run(
-        *(python, "-m", "compileall", "-qq", "-f", "--invalidation-mode", "unchecked-hash"),
-        *("-x", _NOT_COMPILED, "-s", folder, packages.parent),
+        python,
+        *("-m", "compileall", "-qq", "-f", "--invalidation-mode", "unchecked-hash"),
+        *("-x", _NOT_COMPILED, "-s", str(folder), str(packages.parent)),
     )
     return folder
 
@@ -106,41 +107,3 @@ def _trim_qt(pyside: Path) -> None:
         module = re.match(r"(?:lib)?Qt6?(\w+)\.", path.name)
         if module and module[1] not in _QT_MODULES.split():
             path.unlink()
-
-
-def copy_conda_licences(environment: Path, folder: Path) -> None:
-    for record in (environment / "conda-meta").glob("*.json"):
-        package = json.loads(record.read_text("utf-8"))
-        if package["name"] == "pip":  # it is left out
-            continue
-        target = folder / "licences" / f"{package['name']}-{package['version']}"
-        target.mkdir(parents=True, exist_ok=True)
-        (target / "ABOUT.txt").write_text(f"From conda-forge. Licence: {package['license']}\n")
-        texts = Path(package["extracted_package_dir"], "info", "licenses")
-        if texts.is_dir():
-            shutil.copytree(texts, target, dirs_exist_ok=True)
-
-
-def _copy_wheel_licences(packages: Path, licences: Path) -> None:
-    for wheel in distributions(path=[str(packages)]):
-        target = licences / f"{wheel.name}-{wheel.version}"
-        target.mkdir()
-        fields = wheel.metadata.items()
-        about = [f"{k}: {v}" for k, v in fields if k.startswith(("License", "Author", "Project-"))]
-        (target / "ABOUT.txt").write_text("\n".join([*about, ""]), "utf-8")
-        for file in wheel.files or []:
-            path = packages / file
-            if not path.is_file():
-                continue
-            if re.search("licen[cs]|copying|notice|spdx$", str(file), re.IGNORECASE):
-                name = "-".join(file.parts[1:] or file.parts).removeprefix("licenses-")
-                shutil.copy(path, target / name)
-            elif path.suffix == ".ttf":  # a font has its copyright and its licence inside
-                names = TTFont(path)["name"]
-                text = f"{names.getDebugName(0)}\n\n{names.getDebugName(13)}\n"
-                (target / f"{path.stem}.txt").write_text(text, "utf-8")
-    for name in ("LGPL-3", "GPL-3"):  # Qt's wheels name these, and leave them out
-        shutil.copy(f"/usr/share/common-licenses/{name}", licences / f"{name}.txt")
-    shutil.copy(HERE / "licences.txt", licences / "README.txt")
-    manual = (ROOT / "docs" / "install.md").read_text("utf-8")
-    (licences / "data.txt").write_text(manual[manual.index("## Bundled data") :], "utf-8")

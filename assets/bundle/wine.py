@@ -65,8 +65,8 @@ def _prepare(bundle: Path) -> None:
     for command in commands:
         if _under_wine(*command):
             sys.exit(f"Wine could not run {command[0]}.")
-    for font in Path("/usr/share/fonts/truetype/dejavu").glob("*.ttf"):
-        shutil.copy(font, _SYSTEM.parent / "Fonts")
+    for file in Path("/usr/share/fonts/truetype/dejavu").glob("*.ttf"):
+        shutil.copy(file, _SYSTEM.parent / "Fonts")
 
     # Windows has ICU, and Qt calls it by names that have no version.
     icu = conda("wine", "win-64") / "Library" / "bin"
