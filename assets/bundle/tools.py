@@ -58,9 +58,10 @@ def conda(pins: str, platform: str) -> Path:
     """A new folder with exactly the packages that a file in pins/ lists."""
     folder = fresh(WORK / "conda" / pins) / "files"
     run(
-        *("micromamba", "create", "--quiet", "--yes", "--no-deps", "--no-pyc"),
+        *("micromamba", "create", "--yes", "--no-deps", "--no-pyc"),
         *("--override-channels", "--channel", "conda-forge", "--platform", platform),
         *("--prefix", folder, "--file", HERE / "pins" / f"{pins}.txt"),
         env=os.environ | {"CONDA_OVERRIDE_WIN": "10"},
+        stdout=subprocess.DEVNULL,  # its --quiet would hide the errors too
     )
     return folder
