@@ -244,11 +244,12 @@ class Canvas(pg.GraphicsView):
         return unit * size + np.array([[area.x()], [area.y() + area.height()]])
 
     def from_unit(self, x: float, y: float) -> tuple[float, float]:
-        scaled = self.shown[:, 0] + np.array([x, y]) * np.diff(self.shown)[:, 0]
-        x, y = (
-            float(10 ** min(v, 300) if log else v) for v, log in zip(scaled, self.log, strict=True)
-        )
-        return x, y
+        return self._value_at(0, float(x)), self._value_at(1, float(y))
+
+    def _value_at(self, index: int, share: float) -> float:
+        low, high = self.shown[index].tolist()
+        scaled = low + share * (high - low)
+        return float(10 ** min(scaled, 300) if self.log[index] else scaled)
 
     def data_at(self, scene_point: QPointF) -> tuple[float, float]:
         unit = self.box.mapSceneToView(scene_point)
@@ -297,10 +298,11 @@ class Canvas(pg.GraphicsView):
         painter.fillRect(dirty.adjusted(-2, -2, 2, 2), self.theme.colour("paper"))
         painter.setClipRect(self._area, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for series in self._in_painting_order():
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            series.drawing(painter)
-        self._foreground(painter)
+        drawings = [series.drawing for series in self._in_painting_order()]
+        for drawing in (*drawings, self._foreground):
+            if drawing is not strokes.nothing:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                drawing(painter)
         painter.restore()
 
     def _in_painting_order(self) -> list[Any]:

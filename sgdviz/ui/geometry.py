@@ -29,7 +29,7 @@ def clipped(xy: Array, slack: float = MARGIN) -> Array:
 
 
 def thinned(xy: Array, cells: Array) -> Array:
-    """Without points that share a cell of a (2, 1) grid with both their neighbours."""
+    """Without points that share a cell of a (2, 1) grid with the one before. Ends are kept."""
     if xy.shape[1] < 120:
         return xy
     x, y = np.floor(xy * cells)

@@ -171,7 +171,8 @@ class Band(Series):
         xy = canvas.to_unit(np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]))
         # Moving a far corner tilts its edges, which matters once a zoom has spread the corners out.
         slack = 1e3 if canvas.options.x or canvas.options.y else 1
-        xy = geometry.thinned(xy.clip(-slack, 1 + slack), canvas.pixels() / 2.5)
+        sides = np.hsplit(xy.clip(-slack, 1 + slack), 2)  # apart, so that all four corners stay
+        xy = np.hstack([geometry.thinned(side, canvas.pixels() / 2.5) for side in sides])
         outline = pg.arrayToQPath(*canvas.to_pixels(xy), finiteCheck=False)
         edges = self._edges(x, low, high)
 

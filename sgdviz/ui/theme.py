@@ -1,6 +1,7 @@
 """Colours, type sizes and line weights. Pages are rebuilt when the theme changes."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QColor, QFont, QGuiApplication
@@ -77,7 +78,7 @@ class Theme:
 
     def tint(self, role: str, share: float = 0.12) -> str:
         """The paper with a little of a colour mixed in."""
-        return QColor(*self.ramp("paper", role)[round(255 * share)].tolist()).name()
+        return _tint(self, role, share)
 
     def ramp(self, *roles: str) -> Array:
         """256 RGB colours that pass through the roles in turn."""
@@ -91,3 +92,8 @@ class Theme:
         font.setPixelSize(self.px(size))
         font.setBold(bold)
         return font
+
+
+@lru_cache(maxsize=256)
+def _tint(theme: Theme, role: str, share: float) -> str:
+    return QColor(*theme.ramp("paper", role)[round(255 * share)].tolist()).name()

@@ -216,3 +216,15 @@ def test_runs_are_named_by_what_differs_among_them():
 @pytest.mark.parametrize("topic", locked_names())
 def test_no_panel_or_series_has_lost_its_name(topic, qapp):
     assert not locked_names()[topic] - present_names(topic)
+
+
+def test_a_band_of_many_points_keeps_its_corners(make_plot):
+    plot = make_plot()
+    plot.frame((0, 1), (0, 1))
+    plot.band("panel", opacity=1).set([-1, 2], -1, 2)
+    for end in np.linspace(0.8, 0.804, 5):  # wherever the grid of the thinning falls
+        band = plot.band("measured", opacity=1)
+        band.set(np.linspace(0.1, end, 2000), 0.1, 0.9)
+        across, up = painted(plot, "measured")
+        assert across[up < 0.15].max() == across[up > 0.85].max()
+        band.clear()
