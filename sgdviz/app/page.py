@@ -20,7 +20,7 @@ from sgdviz.engine.arrangement import Arrangement
 from sgdviz.engine.run import Frame
 from sgdviz.engine.scene import MOST_PINS, Scene
 from sgdviz.errors import InputError
-from sgdviz.ui.equation import Equation, prepare
+from sgdviz.ui.equation import Equation, prepare, try_typeset
 from sgdviz.ui.form import Form
 from sgdviz.ui.preset_list import PresetList
 from sgdviz.ui.theme import Theme
@@ -48,6 +48,8 @@ class Page(QFrame):
         self.setObjectName("page")
         self.view: View = entry.view(theme)
         self.view.adopt()
+        for latex in self.view.formulas:
+            player.worker.submit(partial(try_typeset, latex, "black", inline=True), lambda _: None)
         self.transport = Transport(theme, player)
         self.banner = Banner(theme)
         self.strip = Strip(theme)

@@ -54,6 +54,7 @@ class Window(QMainWindow):
         self._poses: dict[str, Pose] = {}
         self._recall = recall
         self._waiting: dict[str, Scene] = {}  # what tabs not yet seen will open on
+        self._unread: dict[str, InputError] = {}  # why a tab could not recall its scene
         self.dark, self.presenting = dark, presenting
         self.large_type = False  # while presenting, as a lesson's stages want
         self.current = scene.topic if scene else catalog.FIRST
@@ -159,14 +160,14 @@ class Window(QMainWindow):
         if theme != self.theme:
             self._build(theme)
 
-    def select(self, name: str) -> None:
+    def build_page(self, name: str) -> None:
+        """Make a tab's player and page, unless it has them, without turning to it."""
         entry = catalog.ENTRIES[name]
-        problem = None
         if name not in self.players:
             try:
                 scene = self._waiting.pop(name, None) or self._recall(name) or entry.scene()
             except InputError as error:
-                scene, problem = entry.scene(), error
+                scene, self._unread[name] = entry.scene(), error
             self.players[name] = Player(self.worker, scene, entry.topic.presets[0].speed)
             self._suit_speed(scene)
             self._poses[name] = Pose(arrangement=scene.arrangement, pins=scene.pins)
@@ -177,13 +178,16 @@ class Window(QMainWindow):
             self.pages[name].view.menu_wanted.connect(self._plot_commands.open_menu)
             self.pages[name].view.pin_menu_wanted.connect(self._plot_commands.open_pin_menu)
             self.pages[name].take(self._poses.pop(name, Pose()))
+
+    def select(self, name: str) -> None:
+        self.build_page(name)
         self.current = name
         self.drop_focus()
         self._stack.setCurrentWidget(self.page)
         self.bar.mark(name)
         for other, player in self.players.items():
             player.set_active(other == name)
-        if problem:
+        if problem := self._unread.pop(name, None):
             self.complain(problem)
         self.switched.emit()
 

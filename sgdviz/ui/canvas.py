@@ -61,6 +61,7 @@ class Canvas(pg.GraphicsView):
         self.teaching = False  # whether it is drawn for the back row
         self.clean = False  # whether advice about the mouse is left out
         self.axes_held = False  # while an earlier run is being drawn
+        self.follows_size = True  # but not while its view makes several changes together
         self.revision = 0  # counts the changes to the picture
         self._foreground: Drawing = strokes.nothing
         self._foreground_boxes: list[QRectF] = []
@@ -402,7 +403,12 @@ class Canvas(pg.GraphicsView):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if "_later" in vars(self):
-            self._axes_stale = True
+            self.touch(axes=True)
+            self.follow_size()
+
+    def follow_size(self) -> None:
+        """At once, since a paint may come before the timer."""
+        if self.follows_size and self._touched:
             self.flush()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -64,9 +64,10 @@ class Header(QWidget):
             self.update()
 
     def set_clean(self, clean: bool) -> None:
-        self.clean = clean
-        self._arrange()
-        self.update()
+        if clean != self.clean:
+            self.clean = clean
+            self._arrange()
+            self.update()
 
     def _shown_title(self) -> str:
         return without_hints(self.title) if self.clean else self.title

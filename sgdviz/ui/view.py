@@ -68,6 +68,7 @@ class View(QWidget):
     pin_menu_wanted = Signal(object)
     why_wanted = Signal(str)  # the name of an explanation, or nothing for the first
     opens_data = False  # whether `open_data` is offered
+    formulas: Sequence[str] = ()  # inline LaTeX that it paints, for the worker to typeset first
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -255,14 +256,22 @@ class View(QWidget):
     @contextmanager
     def drawing_once(self) -> Iterator[None]:
         """For several changes that would each redraw. The picture is drawn at the end."""
+        canvases = [] if self._postponements else [plot.canvas for plot in self.plots()]
+        for canvas in canvases:
+            canvas.follows_size = False
         self._postponements += 1
         try:
             yield
         finally:
             self._postponements -= 1
+            for canvas in canvases:
+                canvas.follows_size = True
         if self._is_drawing_due and not self._postponements:
             self._is_drawing_due = False
             self.redraw()
+        for canvas in canvases:
+            if canvas.isVisibleTo(self):
+                canvas.follow_size()
 
     def redraw(self) -> None:
         """Present the last frame again."""
