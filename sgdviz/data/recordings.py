@@ -10,7 +10,7 @@ from sgdviz.maths.arrays import Array
 
 ECG_RATE = 360
 SPEECH_RATE = 16_000
-ECG_CREDIT = "ECG: MIT-BIH Arrhythmia Database, Moody and Mark (2001), PhysioNet. ODC-By 1.0."
+ECG_CREDIT = "ECG: MIT-BIH Arrhythmia Database, Moody & Mark 2001, PhysioNet, ODC-By 1.0."
 SPEECH_CREDIT = "Speech: LibriVox, public domain, from PocketSphinx's test data. BSD-2-Clause."
 CREDITS = f"{ECG_CREDIT}\n{SPEECH_CREDIT}"
 

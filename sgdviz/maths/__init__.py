@@ -33,7 +33,7 @@
     Signals        signals
     Many runs      rules, response
     Integrals      law_grids, gains, tails, singularities
-    Searches       root_search, other_roots, knots, minima, basins
+    Searches       bisection, root_search, other_roots, knots, minima, basins
     Training       objective, sparsity, starts, features, scores, validation, cost_slices
     Error bars     statistics, scatter, variance_scatter, comparison
     Types          arrays

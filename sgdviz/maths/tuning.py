@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from math import exp, inf, log, sqrt
 
+from sgdviz.maths.bisection import bisect
 from sgdviz.maths.gains import gains
 from sgdviz.maths.linear import (
     Model,
@@ -48,8 +49,6 @@ def best_step(model: Model, rule: Rule) -> float | None:
 
 def step_for_floor(model: Model, rule: Rule, target: float) -> float | None:
     """The η whose predicted floor is the target, or None. Drift allows two: this is the faster."""
-    from scipy.optimize import brentq  # slow to import, and the LMS tab does not need it
-
     floor_at: Callable[[float], float]
     high = step_limit(model, rule)
     if high is not None:
@@ -63,12 +62,12 @@ def step_for_floor(model: Model, rule: Rule, target: float) -> float | None:
         high = 4 * a * model.batch * target / (c * float(model.lam.sum()))  # twice the small-step η
 
     def overshoot(log_eta: float) -> float:
-        return min(floor_at(exp(log_eta)) / target, 2.0) - 1
+        return floor_at(exp(log_eta)) - target
 
     low = lowest(floor_at, SMALLEST * high, high) if model.drift else SMALLEST * high
     if not floor_at(low) <= target:
         return None
-    return exp(brentq(overshoot, log(low), log(1.001 * high), xtol=1e-11))
+    return exp(bisect(overshoot, log(low), log(1.001 * high), 1e-13))
 
 
 def local_speed(model: Model, rule: Rule) -> float | None:

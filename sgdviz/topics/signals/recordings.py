@@ -92,7 +92,7 @@ def _hum(seed: int) -> Recording:
         np.sin(mains),
         ecg + _HUM_SIZE * np.sin(mains + phase),
         _in_seconds(recordings.ECG_RATE, 2.5, _ECG_SPEED_UP * recordings.ECG_RATE),
-        f"The {MAINS} Hz hum was added. {recordings.ECG_CREDIT}",
+        f"The hum was added. {recordings.ECG_CREDIT}",
         ("mains", "ECG + hum"),
         wanted=ecg,
     )

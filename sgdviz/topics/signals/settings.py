@@ -236,6 +236,10 @@ class SignalsSettings(Settings):
         taps = ringing * np.exp(-3 * k / max(self.taps, 8))
         return taps / np.linalg.norm(taps)
 
+    def theory_is_exact(self) -> bool:
+        """The independence theory is exact for a rule that is linear in e, on fresh vectors."""
+        return self.independent and self.rule in ("lms", "nlms")
+
     def channels(self) -> Channels | None:
         return read_channels(self.imported) if self.imported else None
 

@@ -22,8 +22,9 @@ class WeightPlane(WeightPlot):
         self.gesture_hint = "Drag the start."
         self.contours = self.curve("guide", weight="thin")
         self.paths = [self.curve(role, weight="medium") for role, _ in STYLES.values()]
+        dot_size = 0.45 if theme.presenting else 0.33
         self.clouds = [
-            self.points(role, name, symbol, 0.33, opacity=0.45)
+            self.points(role, name, symbol, dot_size, opacity=0.55)
             for name, (role, symbol) in STYLES.items()
         ]
         self.shift = self.curve("theory", weight="medium")

@@ -74,7 +74,7 @@ def verdict(theory: Theory, measured: Measurement, factor: float = 1.0) -> Verdi
 
 def _worded(theory: Theory, judged: Verdict) -> Verdict:
     """Say which assumption is at stake."""
-    is_exact = theory.settings.independent and theory.rule is not None and theory.rule.linear
+    is_exact = theory.settings.theory_is_exact()
     if judged.mood == "yes" and is_exact:
         return replace(judged, detail="The vectors are independent, as the theory assumes.")
     if judged.mood == "yes":
@@ -98,6 +98,12 @@ def _steps(count: float | None) -> str:
     return f"{number(count)} steps"
 
 
+def _theory_label(theory: Theory) -> str:
+    if theory.falls_for_ever:
+        return "Theory (approximate)"
+    return "Floor (exact theory)" if theory.settings.theory_is_exact() else "Floor (approx. theory)"
+
+
 def report(theory: Theory, measured: Measurement, is_ready: bool) -> Report:
     s = theory.settings
     shown = measured.steady or measured.now
@@ -113,7 +119,7 @@ def report(theory: Theory, measured: Measurement, is_ready: bool) -> Report:
             name="measured",
         ),
         Readout(
-            "Theory (approximate)" if theory.falls_for_ever else "Floor (approx. theory)",
+            _theory_label(theory),
             number(theory.level(measured.step)),
             "theory",
             "The independence theory: the excess if every input vector were drawn afresh.",

@@ -90,7 +90,8 @@ class SignalsView(View):
             )
         self.switch.display(s.filter_plot)
         for panel in (self.signals, self.learning, filter_plot, self.diagram):
-            panel.draw(frame)
+            if panel in self.shown_panels or self._is_drawing_pin:
+                panel.draw(frame)
         if not self._is_drawing_pin:
             self._credit = frame.picture.credit
             # A lesson on screen keeps the buttons that let the class hear a recording.

@@ -34,17 +34,13 @@ def _wiring(frame: SignalsFrame) -> _Wiring:
         source = "fresh z" if s.independent else "input"
         return _Wiring("Identify: copy an unknown filter", source, "unknown θ*", "noise w")
     if s.task == "hum":
-        return _Wiring("Hum: the mains leaks into an ECG", "mains", "wires", "ECG", "left over")
+        return _Wiring("Hum: the mains leaks into an ECG", "mains", "wires", "ECG")
     if s.task == "echo":
         title = "Echo: subtract what the loudspeaker explains"
         return _Wiring(title, "speech", "room", "faint noise", "sent back")
     if frame.picture.predicts:
-        return _Wiring(
-            "Predict: the next value from the past", desired, error="surprise", predicts=True
-        )
-    return _Wiring(
-        "Cancel: subtract what the input explains", input, error="left over", desired=desired
-    )
+        return _Wiring("Predict: the next value from the past", desired, predicts=True)
+    return _Wiring("Cancel: subtract what the input explains", input, desired=desired)
 
 
 class _Drawing(QWidget):

@@ -8,6 +8,7 @@ from sgdviz.ui.plot import Plot
 from sgdviz.ui.theme import Theme
 
 _NAMES = {"hum": ("hum added", "hum left"), "echo": ("echo", "echo left")}
+_APPROXIMATE = "independence theory (approximate)"
 _HIGHEST_BURST = 100  # decibels above the start that the axis makes room for
 
 
@@ -20,7 +21,7 @@ class Learning(Plot):
         self.bursts = self.curve("second", "single runs", "medium")
         self.before = self.curve("truth", weight="medium")
         self.measured = self.curve("measured")
-        self.theory = self.curve("theory", "independence theory (approximate)")
+        self.theory = self.curve("theory")
         self.marks = self.spans("muted", weight="thin", dash="dot")
         self.off_the_top = self.text("measured", (1, 0), boxed=True)
         self.off_the_top.follows = self.measured
@@ -44,6 +45,7 @@ class Learning(Plot):
         self.set_labels("step", "excess cost (dB)")
         self.ticks(0, None, whole=True)
         self.measured.label = f"mean of {s.runs:,} runs" if s.runs > 1 else "one run"
+        self.theory.label = "exact theory" if s.theory_is_exact() else _APPROXIMATE
         self.measured.set(steps, measured)
         self.theory.set(picture.theory.steps, theory)
         start = float(np.fmax(measured[0], decibels(s.noise_std**2)))

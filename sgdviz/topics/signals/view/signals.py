@@ -15,6 +15,7 @@ _TASK_NAMES = {
     "hum": {"input": "mains x", "desired": "ECG + hum y"},
     "echo": {"input": "speech x", "desired": "echo y"},
 }
+_PREDICTION_NAMES = {"input": "last value x", "desired": "next value y", "output": "forecast"}
 _PEAK = 0.75  # the furthest that a signal goes from the middle of its lane, in lanes
 _COLUMNS = 450  # of many samples, each column shows only its highest and lowest
 _MOST_READ = 170_000  # samples; of more, only every so many are looked at
@@ -76,6 +77,8 @@ class Signals(Plot):
         self.set_title("The signals" if picture.length else "The signals of one run")
         self.set_labels(clock.label, "")
         names = _NAMES | _TASK_NAMES.get(frame.settings.task, {})
+        if picture.predicts:
+            names |= _PREDICTION_NAMES
         self.ticks(1, [(height, names[lane]) for lane, height in _LANES.items()])
         time_axis(self, clock, right - window, right)
         self.frame(y=(-0.55, 3.05 + _peak_heights(picture)[0]))
