@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from sgdviz.catalog import ENTRIES
 from sgdviz.keys import key_name
 from sgdviz.lessons.lesson import Lesson
+from sgdviz.lessons.order import core_pages
 from sgdviz.ui.prose import Prose
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Button, Combo, GlyphButton, column, describe, row
@@ -24,7 +25,7 @@ def place_in_lesson(lesson: Lesson, index: int) -> str:
     tab = ENTRIES[page.scene.topic].title  # presenter mode hides the tabs
     if page.optional:
         return f"{tab}, optional"
-    core = [at for at, other in enumerate(lesson.pages) if not other.optional]
+    core = core_pages(lesson)
     return f"{tab} {core.index(index) + 1} of {len(core)}"
 
 

@@ -1,14 +1,9 @@
-"""Exports, as tasks that can show progress and be cancelled without leaving half a file.
+"""Pictures, animations and slides, as tasks that never leave half a file."""
 
-A task runs on the GUI thread. It yields its progress from 0 to 1, with any computing that it wants
-done before it goes on; the window gives that to the worker.
-"""
-
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -19,7 +14,9 @@ from sgdviz import catalog
 from sgdviz.app.caption import caption_text
 from sgdviz.app.lesson_slides import draw_lesson
 from sgdviz.app.slide import SLIDE, Size, Slide
+from sgdviz.app.tasks import Step, Task, on_the_worker
 from sgdviz.data.files import replacing, write_bytes
+from sgdviz.engine.jobs import Job, travel
 from sgdviz.engine.run import Frame, Run
 from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
@@ -28,9 +25,6 @@ from sgdviz.ui.theme import ROLES, Theme
 
 GIF_FRAMES, GIF_DELAY, GIF_HOLD = 60, 80, 2000  # delays in ms, which GIF keeps in tens
 MOST_GIF_PIXELS = 1920 * 1200
-
-Step = tuple[float, Callable[[], object] | None]
-Task = Generator[Step, None, None]
 
 
 @dataclass(frozen=True)
@@ -64,25 +58,13 @@ def reach(
     run: Run, step: int | None, progress: float, span: int | None = None
 ) -> Generator[Step, None, Frame[Any, Any]]:
     """Take a run to a step, or its natural end, in slices, and return its frame."""
-    frames: list[Frame[Any, Any]] = []
 
-    def work() -> None:
-        deadline = perf_counter() + 0.05
-        chunk = 1
-        while perf_counter() < deadline:
-            run.aim(run.end() if step is None else step)
-            if run.travelling():
-                run.pursue(chunk)
-                chunk *= 2
-            elif run.studying():
-                run.study()
-            else:
-                frames.append(run.frame(span))
-                return
+    def job() -> Job[Frame[Any, Any]]:
+        run.aim(run.end() if step is None else step)
+        yield from travel(run, to_the_end=step is None)
+        return run.frame(span)
 
-    while not frames:
-        yield progress, work
-    return frames[0]
+    return on_the_worker(job(), progress)
 
 
 @contextmanager

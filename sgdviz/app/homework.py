@@ -35,8 +35,8 @@ class Homework(QObject):
         self._outcome: Outcome | None = None
         self._markings = 0  # counts requests, so that a late mark for an old answer is dropped
         teacher.entered_page.connect(self._restore)
-        teacher.carded.connect(self._show)
-        teacher.uncarding.connect(self._drop_card)
+        teacher.card_shown.connect(self._show)
+        teacher.display.removing_card.connect(self._drop_card)
         teacher.leaving_page.connect(self._leave)
         window.closing.connect(self._leave)
         window.offer("Lesson", "Hand in these exercises…", self.hand_in)

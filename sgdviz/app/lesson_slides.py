@@ -2,39 +2,28 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import replace
-from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any
 
 from sgdviz.app.card import Card
 from sgdviz.app.exercise_card import ExerciseCard
 from sgdviz.app.slide import Size, Slide
 from sgdviz.app.stage_screen import StageScreen
+from sgdviz.app.tasks import Step, Task, on_the_worker
 from sgdviz.engine.run import Frame
 from sgdviz.engine.scene import Scene
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.marking import mark
-from sgdviz.lessons.measuring import Job, Measurer, stage_frame
+from sgdviz.lessons.measuring import Measurer
 from sgdviz.lessons.plans import run_alone
+from sgdviz.lessons.replay import StageFrames, frame_of
 from sgdviz.ui.theme import Theme
 
-T = TypeVar("T")
-_Step = tuple[float, Callable[[], object] | None]  # as in `export.Task`
 
-
-def _on_the_worker(job: Job[T], progress: float) -> Generator[_Step, None, T]:
-    results: list[T] = []
-
-    def work() -> None:
-        deadline = perf_counter() + 0.05
-        try:
-            while perf_counter() < deadline:
-                next(job)
-        except StopIteration as end:
-            results.append(end.value)
-
-    while not results:
-        yield progress, work
-    return results[0]
+def _pin_frames(scene: Scene, progress: float) -> Generator[Step, None, list[Frame[Any, Any]]]:
+    frames = []
+    for pin in scene.pins:
+        frames.append((yield from on_the_worker(frame_of(pin, to_the_end=True), progress)))
+    return frames
 
 
 class _Deck:
@@ -48,45 +37,36 @@ class _Deck:
         self._dark = dark
         self._add = add
 
-    def stages(self, index: int, progress: float) -> Generator[_Step, None, None]:
+    def stages(self, index: int, progress: float) -> Task:
         page = self._lesson.pages[index]
         large = Theme.fitting(*self._size, self._dark, presenting=True, large=True)
         with Slide(run_alone(page.scene), self._size, self._dark, theme=large) as slide:
             screen = StageScreen(slide.page, self._lesson, index, for_print=True)
-            known: list[tuple[Scene, int | None, Frame[Any, Any]]] = []
+            known = StageFrames()
             for stage, plan in enumerate(page.plans()):
-                frames = []
-                for scene in (*plan.pins, plan.rest):
-                    found = [frame for *key, frame in known if key == [scene, plan.span]]
-                    if not found:
-                        frame = yield from _on_the_worker(stage_frame(scene, plan.span), progress)
-                        known.append((scene, plan.span, frame))
-                        found = [frame]
-                    frames.append(found[0])
+                job = known.make((*plan.pins, plan.rest), plan.span)
+                frames = yield from on_the_worker(job, progress)
                 shown = replace(frames.pop(), stepping=plan.stepping)
                 slide.page.player.hold(shown)
                 screen.show(plan, stage)
-                slide.page.set_pins(plan.pins, frames)
+                screen.set_pins(plan.pins, frames)
                 screen.come_to_rest()
-                screen.refresh()
                 slide.draw(shown)
                 self._add(slide)
 
-    def exercise(self, index: int, progress: float) -> Generator[_Step, None, None]:
+    def exercise(self, index: int, progress: float) -> Task:
         """With work on it, the student's run, answer and mark; otherwise just the task."""
         page = self._lesson.pages[index]
         assert page.exercise is not None
         scene = page.work.scene if page.work else page.scene
         outcome = None
         if page.work:
-            outcome = yield from _on_the_worker(mark(page, Measurer()), progress)
+            outcome = yield from on_the_worker(mark(page, Measurer()), progress)
         if page.work and not scene.step:  # a figure of a run that has not begun says nothing
             scene = replace(scene, step=None)
-        job = stage_frame(scene, None, to_the_end=page.work is not None)
-        frame = yield from _on_the_worker(job, progress)
-        pinned = []
-        for pin in scene.pins:
-            pinned.append((yield from _on_the_worker(stage_frame(pin, None), progress)))
+        job = frame_of(scene, to_the_end=page.work is not None)
+        frame = yield from on_the_worker(job, progress)
+        pinned = yield from _pin_frames(scene, progress)
         with Slide(run_alone(scene), self._size, self._dark) as slide:
             card = self._card(slide, index)
             answer = ExerciseCard(slide.theme, page.exercise)
@@ -99,21 +79,19 @@ class _Deck:
             slide.draw(frame)
             self._add(slide)
 
-    def question_and_answer(self, index: int, progress: float) -> Generator[_Step, None, None]:
+    def question_and_answer(self, index: int, progress: float) -> Task:
         """Two slides for a page with a question: as it opens, and at the end of its run."""
         page = self._lesson.pages[index]
-        pinned = []
-        for pin in page.scene.pins:
-            pinned.append((yield from _on_the_worker(stage_frame(pin, None), progress)))
-        frame = yield from _on_the_worker(stage_frame(page.scene, None), progress)
+        pinned = yield from _pin_frames(page.scene, progress)
+        frame = yield from on_the_worker(frame_of(page.scene, to_the_end=False), progress)
         with Slide(run_alone(page.scene), self._size, self._dark) as slide:
             card = self._card(slide, index)
             slide.page.view.set_arrangement(page.scene.arrangement)
             slide.page.set_pins(page.scene.pins, pinned)
             for revealed in (False, True) if page.question or page.answer else (True,):
                 if revealed and frame.step == 0:
-                    played = stage_frame(replace(page.scene, step=None), None, to_the_end=True)
-                    frame = yield from _on_the_worker(played, progress)
+                    played = frame_of(replace(page.scene, step=None), to_the_end=True)
+                    frame = yield from on_the_worker(played, progress)
                 card.set_revealed(revealed)
                 slide.page.conceal(not revealed)
                 slide.draw(frame)
@@ -130,9 +108,7 @@ class _Deck:
         return card
 
 
-def draw_lesson(
-    lesson: Lesson, size: Size, dark: bool, add: Callable[[Slide], None]
-) -> Generator[_Step, None, None]:
+def draw_lesson(lesson: Lesson, size: Size, dark: bool, add: Callable[[Slide], None]) -> Task:
     deck = _Deck(lesson, size, dark, add)
     for index, page in enumerate(lesson.pages):
         progress = index / len(lesson.pages)

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
-from functools import partial
 from math import inf
 from time import perf_counter
 from typing import Any
@@ -13,15 +12,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from sgdviz.app.glide import gliding, part_way
 from sgdviz.app.stage_screen import StageScreen
 from sgdviz.engine.run import Frame
-from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
-from sgdviz.lessons.measuring import stage_frame
 from sgdviz.lessons.plans import StagePlan, edited, in_force
+from sgdviz.lessons.replay import StageFrames
 
 GLIDE = 1.2  # seconds
 PLAY, SINGLE_STEP = 4.0, 1.2  # seconds, unless the stage says otherwise
-
-_Pinned = tuple[Scene, int | None, Frame[Any, Any]]  # a scene and a span, with their frame
 
 
 class _Phase(Enum):
@@ -46,7 +42,7 @@ class Performer(QObject):
         self._plan = plans[0]
         self._speed = speed
         self._phase = _Phase.AT_REST
-        self._pinned: list[_Pinned] = []
+        self._frames = StageFrames()
         self._pins_wanted = 0  # counts requests, so that a late frame for an old one is dropped
         self._pins_ready = True
         self._glide_names: list[str] = []
@@ -98,8 +94,7 @@ class Performer(QObject):
         self._glide_timer.stop()
         self._plan = self._plans[index]
         self.screen.show(self._plan, index)
-        self._pins_wanted += 1
-        self._show_pins(self._pins_wanted)
+        self._show_pins()
 
     def _glide(self) -> None:
         plan = self._plan
@@ -159,35 +154,26 @@ class Performer(QObject):
         """The run on screen is often the one that the next stage pins."""
         plan, player = self._plan, self.player
         if self.at_rest and player.idle and player.frame and player.scene == plan.rest:
-            self._pinned.append((plan.rest, plan.span, replace(player.frame, stepping=False)))
+            self._frames.keep(plan.rest, plan.span, replace(player.frame, stepping=False))
 
-    def _frame_of(self, scene: Scene) -> Frame[Any, Any] | None:
-        for known, span, frame in self._pinned:
-            if (known, span) == (scene, self._plan.span):
-                return frame
-        return None
-
-    def _show_pins(self, request: int) -> None:
+    def _show_pins(self) -> None:
         pins, span = self._plan.pins, self._plan.span
-        frames = [frame for pin in pins if (frame := self._frame_of(pin))]
+        self._pins_wanted += 1
+        request = self._pins_wanted
+        frames = self._frames.ready(pins, span)
         self._pins_ready = len(frames) == len(pins)
         if self._pins_ready:
-            self.screen.page.set_pins(pins, frames)
-            self.screen.refresh()
+            self.screen.set_pins(pins, frames)
             return
-        self.screen.page.set_pins((), [])
-        missing = next(pin for pin in pins if self._frame_of(pin) is None)
+        self.screen.set_pins((), [])
         self.player.worker.submit_in_slices(
-            stage_frame(missing, span),
-            partial(self._pin_computed, request, missing),
-            lambda: request == self._pins_wanted,
+            self._frames.make(pins, span), self._pins_made, lambda: request == self._pins_wanted
         )
 
-    def _pin_computed(self, request: int, scene: Scene, frame: Frame[Any, Any] | Exception) -> None:
-        if isinstance(frame, Exception):
-            self._pins_ready = True
-            self.screen.page.banner.say("refused", f"A pinned run cannot be shown. {frame}")
+    def _pins_made(self, frames: list[Frame[Any, Any]] | Exception) -> None:
+        self._pins_ready = True
+        if isinstance(frames, Exception):
+            self.screen.page.banner.say("refused", f"A pinned run cannot be shown. {frames}")
         else:
-            self._pinned.append((scene, self._plan.span, frame))
-            self._show_pins(request)
+            self.screen.set_pins(self._plan.pins, frames)
         self._watch()

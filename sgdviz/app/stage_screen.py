@@ -1,6 +1,6 @@
 """A tab's page, turned into the screen of a lesson's stage."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +12,8 @@ from sgdviz.app.stage_card import StageCard
 from sgdviz.app.stage_pointer import Arrow
 from sgdviz.app.stage_readouts import find_readout
 from sgdviz.engine.arrangement import Arrangement
+from sgdviz.engine.run import Frame
+from sgdviz.engine.scene import Scene
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.plans import StagePlan
 from sgdviz.ui.panel import Panel
@@ -93,6 +95,10 @@ class StageScreen(QObject):
         self.page.view.set_arrangement(plan.arrangement)
         if self.page.strip.concealed == plan.theory:
             self.page.conceal(not plan.theory)
+        self.refresh()
+
+    def set_pins(self, scenes: Sequence[Scene], frames: Sequence[Frame[Any, Any]]) -> None:
+        self.page.set_pins(scenes, frames)
         self.refresh()
 
     def glide(self, values: Mapping[str, Any]) -> None:

@@ -4,20 +4,21 @@ import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from time import perf_counter
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from sgdviz import catalog
+from sgdviz.engine.jobs import Job, do_a_slice, finish
 from sgdviz.engine.run import Frame, Run
 from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
-from sgdviz.lessons.measuring import Job
 
 LOG = logging.getLogger("sgdviz")
 UNDO_DEPTH = 100
-_SLICE = 0.03  # seconds of a long job between other requests
+_PAUSE = 2  # ms between the slices of a long job, in which the window paints
 
 
 class Worker(QObject):
@@ -55,26 +56,25 @@ class Worker(QObject):
         self, job: Job[Any], then: Callable[[Any], None], wanted: Callable[[], bool] = lambda: True
     ) -> None:
         """Like `submit`, for a long job. It is dropped once it is no longer `wanted`."""
-        unfinished = object()
 
-        def do_a_slice() -> Any:
-            deadline = perf_counter() + _SLICE
-            try:
-                while self._pool is None or perf_counter() < deadline:
-                    next(job)
-            except StopIteration as end:
-                return end.value
-            return unfinished
+        def go_on() -> None:
+            if wanted():
+                self.submit(partial(do_a_slice, job), receive)
 
-        def receive(result: Any) -> None:
+        def receive(results: list[Any] | Exception) -> None:
             if not wanted():
                 return
-            if result is unfinished:
-                self.submit(do_a_slice, receive)
+            if isinstance(results, Exception):
+                then(results)
+            elif results:
+                then(results[0])
             else:
-                then(result)
+                QTimer.singleShot(_PAUSE, self, go_on)
 
-        self.submit(do_a_slice, receive)
+        if self._pool is None:
+            self.submit(partial(finish, job), then)
+        else:
+            go_on()
 
     def _deliver(self, then: Callable[[Any], None], result: Any) -> None:
         if not self._closed:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sgdviz.engine.jobs import finish
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.marking import mark, try_exercise
-from sgdviz.lessons.measuring import Measurer, finish
+from sgdviz.lessons.measuring import Measurer
 
 
 @dataclass(frozen=True)

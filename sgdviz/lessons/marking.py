@@ -3,13 +3,14 @@
 from dataclasses import replace
 from math import isfinite
 
+from sgdviz.engine.jobs import Job
 from sgdviz.engine.report import number
 from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
 from sgdviz.lessons.claims import Claim
 from sgdviz.lessons.exercises import Exercise
 from sgdviz.lessons.lesson import Page
-from sgdviz.lessons.measuring import Job, Measurer, Outcome, evaluate
+from sgdviz.lessons.measuring import Measurer, Outcome, evaluate
 
 _UNANSWERED: Outcome = (False, None, "There is no answer yet.")
 

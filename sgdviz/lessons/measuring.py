@@ -1,56 +1,25 @@
-"""Running scenes, a little at a time, and holding claims against their results."""
+"""Holding claims against the results of their runs."""
 
 import re
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from sgdviz import catalog
 from sgdviz.data.formula import parse
+from sgdviz.engine.jobs import Job
 from sgdviz.engine.report import number
 from sgdviz.engine.result import Result
-from sgdviz.engine.run import Frame, Run
 from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
 from sgdviz.lessons.claims import Claim
 from sgdviz.lessons.plans import run_alone
+from sgdviz.lessons.replay import replay
 
-T = TypeVar("T")
-Job = Generator[None, None, T]  # yields between short pieces of work, and returns its result
 Outcome = tuple[bool, float | str | None, str]  # whether it holds, the value, and that in words
 
-_STEPS_IN_A_PIECE = 64
 _NUMBER = re.compile(r"(?P<digits>-?\d+(\.\d+)?)(×10(?P<power>[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+))?")
-
-
-def finish(job: Job[T]) -> T:
-    while True:
-        try:
-            next(job)
-        except StopIteration as end:
-            return end.value
-
-
-def reach(scene: Scene, to_the_end: bool = False) -> Job[Run]:
-    """A scene with no step goes to its natural end, or else to the step where its tab opens."""
-    run = catalog.start(scene, checkpoints=False)
-    while True:
-        if to_the_end and scene.step is None and run.experiment.ready():
-            run.goal = run.end()
-        if run.travelling():
-            run.pursue(_STEPS_IN_A_PIECE)
-        elif run.studying():
-            run.study()
-        else:
-            return run
-        yield
-
-
-def stage_frame(scene: Scene, span: int | None, to_the_end: bool = False) -> Job[Frame[Any, Any]]:
-    run = yield from reach(scene, to_the_end)
-    return run.frame(run.time_span(span))
 
 
 def named_values(result: Result) -> dict[str, Any]:
@@ -130,7 +99,7 @@ class Measurer:
         for known, went_to_the_end, names in self._known:
             if (known, went_to_the_end) == (scene, to_the_end):
                 return names
-        run = yield from reach(scene, to_the_end)
+        run = yield from replay(scene, to_the_end)
         names = named_values(Result.of(run))
         with np.errstate(all="ignore"):
             for readout in run.experiment.report().readouts:

@@ -1,0 +1,31 @@
+"""Reading and typesetting what comes next while the speaker talks, so that no click waits."""
+
+from sgdviz import catalog
+from sgdviz.engine.jobs import Job
+from sgdviz.lessons.lesson import Lesson, Page
+from sgdviz.lessons.order import built_in_lesson, page_after
+from sgdviz.ui.equation import prepare
+from sgdviz.ui.prose import prepare_prose
+
+
+def _typeset(page: Page, first_stage: int) -> Job[None]:
+    """Two stages, since the second may follow before the first has come to rest."""
+    prepare_prose(page.title)
+    for stage in page.stages[first_stage : first_stage + 2]:
+        for text in (stage.say, stage.ask or "", stage.then):
+            prepare_prose(text)
+            yield
+        prepare(stage.formula)
+        yield
+
+
+def read_ahead(lesson: Lesson, index: int, stage: int, next_topic: str | None) -> Job[None]:
+    """For the worker: it touches no widget."""
+    yield from _typeset(lesson.pages[index], stage + 1)
+    for page in lesson.pages[index + 1 : index + 2]:  # which may be optional
+        yield from _typeset(page, 0)
+    if (following := page_after(lesson, index)) is not None:
+        yield from _typeset(lesson.pages[following], 0)
+    elif next_topic:
+        yield from _typeset(built_in_lesson(next_topic).pages[0], 0)
+        _ = catalog.ENTRIES[next_topic].scenes  # its presets are checked on first use
