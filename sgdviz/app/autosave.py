@@ -113,6 +113,7 @@ class Autosave(QObject):
 
     def _queue_changed_tabs(self) -> None:
         """A tab that was merely opened leaves its remembered scene alone."""
+        self._watch_new_tabs()
         for topic, player in self._window.players.items():
             scene, saved = self._own_scene(topic), self._saved[topic]
             looked_at = scene.arrangement != saved.arrangement or scene.pins != saved.pins

@@ -20,13 +20,13 @@ def page_names(lesson: Lesson) -> list[str]:
 
 
 def place_in_lesson(lesson: Lesson, index: int) -> str:
-    """Such as "Roots 2 of 4". Optional pages are not counted, since the clicker skips them."""
+    """Such as "Roots, page 2 of 4". The optional pages, which the clicker skips, do not count."""
     page = lesson.pages[index]
     tab = ENTRIES[page.scene.topic].title  # presenter mode hides the tabs
     if page.optional:
         return f"{tab}, optional"
     core = core_pages(lesson)
-    return f"{tab} {core.index(index) + 1} of {len(core)}"
+    return f"{tab}, page {core.index(index) + 1} of {len(core)}"
 
 
 def tinted(theme: Theme, content: QWidget, role: str) -> QFrame:

@@ -25,7 +25,7 @@ class CompilerNotice(QObject):
         window.closing.connect(timer.stop)
 
     def _look(self) -> None:
-        player, banner = self._window.player, self._window.page.banner
+        player, banner = self._window.player, self._window.page.banner.outlet
         asked = player.playing or player.travelling
         if asked and player.frame and player.frame.report.verdict == LOADING:
             self._looks += 1

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QListWidget, QScrollArea, QWidget
 
+from sgdviz.app.banner import Banner
 from sgdviz.app.card import page_names
 from sgdviz.app.mirror import LargePointer, Mirror
 from sgdviz.app.teacher import Teacher
@@ -108,6 +109,8 @@ class Console(QFrame):
         dress(self, theme)
         self.pointer = LargePointer(window)
         self.mirror = Mirror(window, self.pointer)
+        self.banner = Banner(theme)
+        self._tab_banner: Banner | None = None  # the one whose messages it shows
         self.notes = _Words(theme, 1.2)
         self.next_click = _Words(theme, 1.05)
         self.place = label(theme, role="muted")
@@ -143,7 +146,7 @@ class Console(QFrame):
         def heading(text: str) -> QWidget:
             return label(theme, text, "muted", 0.92, bold=True)
 
-        left = column(self.mirror, self._transport_place, heading("Notes"), self.notes)
+        left = column(self.mirror, self._transport_place, self.banner, heading("Notes"), self.notes)
         left.setStretchFactor(self.mirror, 3)
         left.setStretchFactor(self.notes, 2)
         restart = Button("Restart clock", self._restart_clock)
@@ -176,6 +179,7 @@ class Console(QFrame):
     def refresh(self) -> None:
         teacher = self._teacher
         self._show_controls()
+        self._take_messages_from(self._window.page.banner)
         self.next_click.say(teacher.next_click())
         names = page_names(teacher.lesson) if teacher.lesson else []
         if names != [self.pages.item(at).text() for at in range(self.pages.count())]:
@@ -190,6 +194,15 @@ class Console(QFrame):
         self.place.setText(place)
         self.notes.say("\n\n".join(filter(None, notes)) or "This page has no notes.")
         self.mirror.hurry()
+
+    def _take_messages_from(self, banner: Banner | None) -> None:
+        if banner is self._tab_banner:
+            return
+        if self._tab_banner:
+            self._tab_banner.send_to_console(None)
+        self._tab_banner = banner
+        if banner:
+            banner.send_to_console(self.banner)
 
     def _show_controls(self) -> None:
         page = self._window.page
@@ -207,6 +220,7 @@ class Console(QFrame):
             QObject.disconnect(link)
         if self.controls:
             self.controls.detach()
+        self._take_messages_from(None)
         self.pointer.hide()
         self.pointer.deleteLater()
         self.hide()

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from sgdviz.app.card import Card, Navigation
 from sgdviz.app.page import Page
 from sgdviz.app.performer import Performer
-from sgdviz.app.stage_screen import StageScreen
+from sgdviz.app.stage_screen import StageScreen, restore_tab
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.plans import StagePlan
 
@@ -22,6 +22,7 @@ class LessonDisplay(QObject):
         self.card: Card | None = None
         self.screen: StageScreen | None = None
         self.performer: Performer | None = None
+        self._unrestored: set[Page] = set()
 
     @property
     def navigation(self) -> Navigation | None:
@@ -32,6 +33,7 @@ class LessonDisplay(QObject):
         self, tab: Page, lesson: Lesson, index: int, plans: list[StagePlan], speed: float
     ) -> None:
         self.tab = tab
+        self._unrestored.discard(tab)
         self.screen = StageScreen(tab, lesson, index)
         self.performer = Performer(self.screen, plans, speed)
         self.performer.rested.connect(self._rested)
@@ -56,27 +58,29 @@ class LessonDisplay(QObject):
             self.screen.page.banner.say("refused", message)
         self.rested.emit()
 
-    def remove(self, keep_zoom: bool = False) -> None:
-        """Give the tab back as it was."""
+    def remove(self) -> None:
+        """A tab that showed stages waits for `restore`, which is slow and often not needed."""
         tab, screen = self.tab, self.screen
         self._let_go()
         if screen:
-            screen.remove(keep_zoom)
+            screen.remove()
+            self._unrestored.add(screen.page)
         elif tab:
             tab.set_card(None)
             tab.set_controls(None, ())
             tab.conceal(False)
 
-    def make_way(self) -> None:
-        """For another page of stages on the same tab."""
-        if self.screen:
-            self.screen.make_way()
-        self._let_go()
+    def restore(self, tab: Page, keep_zoom: bool = False) -> None:
+        """Call this before a tab shows anything but stages."""
+        if tab in self._unrestored:
+            self._unrestored.remove(tab)
+            restore_tab(tab, keep_zoom)
 
     def forget(self) -> None:
-        """The tab itself is being discarded."""
+        """The tabs themselves are being discarded."""
         if self.screen:
             self.screen.detach()
+        self._unrestored.clear()
         self._let_go()
 
     def _let_go(self) -> None:

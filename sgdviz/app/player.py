@@ -54,7 +54,8 @@ class Player(QObject):
         self.active = False  # whether the tab is in view
         self.used = False  # whether any command has been given
         self.worker, self.session = worker, Session()  # the session is the worker's alone
-        self._commands = [Command(lambda session: session.load(scene))]
+        self._first_load = Command(lambda session: session.load(scene))
+        self._commands = [self._first_load]
         self.opening = 0  # the step that the tab shows after a restart
         self.finished = False  # whether no further step can be taken
         self._in_flight = self._commands_in_flight = False
@@ -196,6 +197,8 @@ class Player(QObject):
     def load(self, scene: Scene) -> None:
         self._halt()
         self._stepping = self._in_stage = self._speed_is_newest = False
+        if self._commands == [self._first_load]:  # no one has seen that run, so it is not made
+            self._commands = []
         self._loading = Command(lambda session: session.load(scene))
         self.scene = run_alone(scene)  # at once, since a hidden tab does not ask the worker
         self._send(self._loading)

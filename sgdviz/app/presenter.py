@@ -6,7 +6,7 @@ from time import monotonic
 
 from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QScreen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from sgdviz.app.console import Console
 from sgdviz.app.teacher import Teacher
@@ -110,6 +110,7 @@ class Presenter(QObject):
         room = others[0].availableGeometry()
         theme = Theme.fitting(room.width(), room.height(), window.dark, presenting=False)
         self.console = Console(window, self._teacher, theme, self._began)
+        window.setProperty("console", self.console)  # for `dialog_parent`
         self.console.swap_wanted.connect(self.swap)
         self.console.closed.connect(lambda: self.set_presenting(False))
         _put_on(self.console, others[0], room, Qt.WindowState.WindowMaximized)
@@ -120,8 +121,17 @@ class Presenter(QObject):
     def _drop_console(self) -> None:
         if self.console:
             self._began = self.console.began
+            self._rescue_dialogs(self.console)
             self.console.discard()
         self.console = None
+        self._window.setProperty("console", None)
+
+    def _rescue_dialogs(self, console: Console) -> None:
+        """They would go with the console, along with what was typed or was being exported."""
+        for dialog in console.findChildren(QDialog):
+            if dialog.parent() is console and not dialog.isHidden():
+                dialog.setParent(self._window, dialog.windowFlags())
+                dialog.show()
 
     def _follow_theme(self) -> None:
         if self.console and self.console.theme.dark != self._window.dark:

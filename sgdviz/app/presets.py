@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from sgdviz.app.banner import Banner
 from sgdviz.app.player import Player
-from sgdviz.app.strip import Banner
 from sgdviz.engine.scene import Scene
 from sgdviz.errors import InputError
 

@@ -15,8 +15,9 @@ def _typeset(page: Page, first_stage: int) -> Job[None]:
         for text in (stage.say, stage.ask or "", stage.then):
             prepare_prose(text)
             yield
-        prepare(stage.formula)
-        yield
+        for line in stage.formula.splitlines():
+            prepare(line)
+            yield
 
 
 def read_ahead(lesson: Lesson, index: int, stage: int, next_topic: str | None) -> Job[None]:

@@ -24,7 +24,7 @@ _READING_SIZE = 1.15  # of the card's type on a laptop, where the plots keep the
 
 
 class StageScreen(QObject):
-    """The window and the slides both use it. `remove` gives the page back as it was."""
+    """The window and the slides both use it. After `remove`, `restore_tab` undoes the rest."""
 
     def __init__(self, page: Page, lesson: Lesson, index: int, for_print: bool = False) -> None:
         super().__init__(page)
@@ -166,8 +166,8 @@ class StageScreen(QObject):
         """Stop listening to the player, before the page is discarded."""
         self.page.player.framed.disconnect(self.refresh)
 
-    def make_way(self) -> None:
-        """For another page of stages on this tab. Undoing the rest would only redraw it twice."""
+    def remove(self) -> None:
+        """Enough for another page of stages to take its place."""
         self.detach()
         self._remove_arrow()
         if self._transport_home:
@@ -177,14 +177,14 @@ class StageScreen(QObject):
         self.card.deleteLater()
         self.deleteLater()
 
-    def remove(self, keep_zoom: bool = False) -> None:
-        page = self.page
-        self.set_clean(False)
-        self.make_way()
-        page.sidebar.show()
-        page.strip.show()
-        page.locked = ()
-        page.view.set_teaching(False)
-        zoom = page.view.arrangement.plots if keep_zoom else {}
-        page.view.set_arrangement(Arrangement(plots=zoom))
-        page.conceal(False)
+
+def restore_tab(page: Page, keep_zoom: bool = False) -> None:
+    """Give a page back as it was before it showed stages."""
+    page.locked = ()
+    page.view.set_teaching(False)
+    page.view.set_clean(False)
+    zoom = page.view.arrangement.plots if keep_zoom else {}
+    page.view.set_arrangement(Arrangement(plots=zoom))
+    page.conceal(False)
+    for part in (page.transport, page.sidebar, page.strip):
+        part.show()

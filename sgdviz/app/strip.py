@@ -1,19 +1,20 @@
-"""The readouts and the verdict, and the banner for whatever needs attention."""
+"""The strip under a tab's plots: the readouts and the verdict."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
 
+from sgdviz.app.banner import Banner as Banner
+from sgdviz.app.readouts import VerdictPill, earlier_values, gives_the_answer_away
 from sgdviz.engine.explanation import VERDICT
-from sgdviz.engine.report import NOTHING, Readout, Report, Verdict
+from sgdviz.engine.report import Readout, Report, Verdict
 from sgdviz.ui.theme import Theme
-from sgdviz.ui.widgets import Button, GlyphButton, column, describe, label, restyle, row
+from sgdviz.ui.widgets import column, describe, label, restyle, row
 
 MOST_READOUTS = 5
-_SIGNS = {"yes": "✓  ", "no": "✗  ", "caution": "!  ", "waiting": ""}
 _VALUE, _NAME = 1.42, 0.92
 _PILL = 19  # ems
 _HINT = "Click to see why (W)."
@@ -75,33 +76,11 @@ class _Cell(QWidget):
             self.clicked.emit()
 
 
-class _Pill(QLabel):
-    clicked = Signal()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self.clicked.emit()
-
-
 def _mark_clickable(widget: QWidget, clickable: bool) -> None:
     if clickable:
         widget.setCursor(Qt.CursorShape.PointingHandCursor)
     else:
         widget.unsetCursor()
-
-
-def _earlier_values(readout: Readout, pinned: Sequence[Report]) -> str:
-    """Such as "was 0.018, 0.036", with the oldest pin first. Nothing if every pin agrees."""
-    key = readout.name or readout.label
-    texts = []
-    for report in pinned:
-        same = [old.text for old in report.readouts if (old.name or old.label) == key]
-        texts.append(same[0] if same else NOTHING)
-    if set(texts) <= {readout.text, NOTHING}:
-        return ""
-    if len(texts) > 1:
-        texts = [text.partition(" ± ")[0] for text in texts]
-    return "was " + ", ".join(texts)
 
 
 class Strip(QFrame):
@@ -119,10 +98,7 @@ class Strip(QFrame):
         self.cells = [_Cell(theme) for _ in range(MOST_READOUTS)]
         for cell in self.cells:
             cell.clicked.connect(partial(self._cell_clicked, cell))
-        self.verdict = _Pill()
-        self.verdict.setTextFormat(Qt.TextFormat.PlainText)
-        self.verdict.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.verdict.setWordWrap(True)
+        self.verdict = VerdictPill(theme)
         self.verdict.clicked.connect(partial(self.ask_why, VERDICT))
         describe(self.verdict, "Verdict", _HINT)
         self.detail = label(theme, role="muted", size=_NAME)
@@ -189,19 +165,16 @@ class Strip(QFrame):
             if index < len(report.readouts):
                 readout = report.readouts[index]
                 cell.was.setVisible(bool(pinned))  # even if empty, or the plots would jump
-                predicted = readout.role == "theory"
-                if self.concealed and (readout.secret or predicted):
+                if self.concealed and gives_the_answer_away(readout):
                     cell.display(readout, "?")
                 else:
-                    was = _earlier_values(readout, pinned)
+                    was = earlier_values(readout, [pin.readouts for pin in pinned])
+                    predicted = readout.role == "theory"
                     cell.display(readout, readout.text, was, predicted and not self._printing)
                 room -= cell.needed + theme.px(1.5)
             cell.setVisible(index < len(report.readouts) and room >= -theme.px(1.5))
         verdict = Verdict("waiting", "What do you predict?") if self.concealed else report.verdict
-        pill = f"background: {theme.tint(verdict.mood)}; border-radius: 6px; padding: 0 4px;"
-        restyle(self.verdict, theme, verdict.mood, 1, True, pill)
-        self.verdict.setText(_SIGNS[verdict.mood] + verdict.text)
-        self.verdict.setAccessibleName(f"Verdict: {verdict.text}")
+        self.verdict.display(verdict)
         _mark_clickable(self.verdict, not self.concealed)
         # A long verdict takes what room the readouts leave, and wraps only if that is too little.
         wanted = self._bold.horizontalAdvance(self.verdict.text()) + theme.px(1.6)
@@ -212,51 +185,3 @@ class Strip(QFrame):
             self.detail.setText(detail)
             describe(self.detail, verdict.detail)
         self.displayed.emit()
-
-
-class Banner(QFrame):
-    """A message that does not stop the class, with at most one remedy."""
-
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        self.theme = theme
-        self.kind = ""
-        self.setObjectName("banner")
-        self.message = label(theme)
-        self.message.setWordWrap(True)
-        self.message.setAccessibleName("Message")
-        self._action: Callable[[], object] | None = None
-        self.remedy = Button("", lambda: self._action and self._action())
-        self.dismiss = GlyphButton(theme, "cross", "Dismiss")
-        self.dismiss.clicked.connect(self.hide)
-        bar = row(self.message, self.remedy, self.dismiss, gap=theme.px(0.6))
-        bar.setStretch(0, 1)
-        bar.setContentsMargins(theme.px(1), theme.px(0.3), theme.px(0.8), theme.px(0.3))
-        self.setLayout(bar)
-        self.hide()
-
-    def say(
-        self, kind: str, message: str, remedy: str = "", action: Callable[[], object] | None = None
-    ) -> None:
-        """`kind` is `note` for good news; anything else is trouble."""
-        if (kind, message) == (self.kind, self.message.text()) and kind == "diverged":
-            return
-        self.kind = kind
-        self._action = action
-        tint = self.theme.tint("yes" if kind == "note" else "no")
-        self.setStyleSheet(f"#banner {{ background: {tint}; }}")
-        self.message.setText(message[:600])
-        self.message.setAccessibleName(f"Message: {message[:600]}")
-        self.remedy.setText(remedy)
-        describe(self.remedy, remedy or "Remedy")
-        self.remedy.setVisible(bool(remedy))
-        self.show()
-
-    def for_print(self) -> None:
-        for button in (self.remedy, self.dismiss):
-            button.setFixedSize(0, 0)
-
-    def withdraw(self, *kinds: str) -> None:
-        if self.kind in kinds:
-            self.kind = ""
-            self.hide()

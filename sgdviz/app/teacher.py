@@ -128,18 +128,11 @@ class Teacher(QObject):
 
     def turn_to(self, index: int, stage: int | None = None) -> None:
         """Begin a page, or go straight to where one of its stages rests. The last is -1."""
-        same_page = self.performer is not None and index == self.index
-        if same_page and stage is not None:
+        if self.performer and index == self.index and stage is not None:
             self._go_to_stage(stage % len(self.plans), perform=False)
-            return
-        assert self.lesson is not None
-        coming = self.lesson.pages[index]
-        if self.screen and self.screen.page.entry.name == coming.scene.topic and coming.stages:
-            self.leaving_page.emit()
-            self.display.make_way()
         else:
             self._leave_page()
-        self._enter_page(index, stage)
+            self._enter_page(index, stage)
 
     def restore_page(self) -> None:
         self._leave_page()
@@ -215,7 +208,10 @@ class Teacher(QObject):
         if self.page is None:
             return
         self.whole_tab = not self.whole_tab
-        self.display.remove(keep_zoom=True)
+        tab = self.display.tab
+        self.display.remove()
+        if tab:
+            self.display.restore(tab, keep_zoom=True)
         self._choose_type_size()
         self._show_page()
         self.moved.emit()
@@ -245,6 +241,8 @@ class Teacher(QObject):
         self._turning = True
         try:
             self._borrow(scene.topic)
+            if not self.plans:
+                self.display.restore(window.page)
             self._choose_type_size()
             window.open_scene(scene)
             self.entered_page.emit(afresh)
@@ -283,11 +281,12 @@ class Teacher(QObject):
             self._show_page()
 
     def _switched(self) -> None:
-        if self._turning or self.page is None or self._theme != self.window.theme:
+        if self._turning or self._theme != self.window.theme:
             return
         if self._built_in and self._built_in != self.window.current:
             self.open_built_in(self.window.current)
         else:
+            self.display.restore(self.window.page)
             self._show_page()
 
     def _show_page(self) -> None:
@@ -324,11 +323,10 @@ class Teacher(QObject):
     def _rested(self) -> None:
         lesson, performer = self.lesson, self.performer
         assert lesson is not None
-        assert performer is not None
         next_topic = order.neighbouring_topic(self._built_in, 1)
         self.window.worker.submit_in_slices(
             read_ahead(lesson, self.index, self.stage, next_topic),
             lambda _: None,
-            lambda: performer is self.performer and performer.at_rest,
+            lambda: performer is self.performer,
         )
         self.moved.emit()

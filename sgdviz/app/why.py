@@ -108,7 +108,7 @@ class Why(QObject):
 
     def _withdraw_note(self) -> None:
         page = self._window.page
-        if not page.strip.concealed and page.banner.message.text() == _NOT_YET:
+        if not page.strip.concealed and page.banner.outlet.message.text() == _NOT_YET:
             page.banner.withdraw("note")
 
     def close(self) -> None:
