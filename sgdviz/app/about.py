@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from sgdviz.app.log import log_path
 from sgdviz.app.window import Window
-from sgdviz.ui.dialogs import notice
+from sgdviz.ui.dialogs import dialog_parent, notice
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Button, column, label, row
 from sgdviz.version import __version__
@@ -43,11 +43,17 @@ def icon(size: int = 256) -> QPixmap:
     return picture
 
 
+def _theme_for_reading(window: Window) -> Theme:
+    """A notice is for the speaker, and a stage's type would not fit the console's screen."""
+    over = dialog_parent(window)
+    return Theme.fitting(over.width(), over.height(), window.dark, presenting=False)
+
+
 def show_about(window: Window) -> None:
     from sgdviz.data import images, recordings, series
 
-    theme = window.theme
-    mark = label(window.theme)
+    theme = _theme_for_reading(window)
+    mark = label(theme)
     mark.setPixmap(icon(theme.px(5)))
     paragraphs = [
         "Stochastic gradient methods and neural networks, with the theory drawn over live runs. "
@@ -72,7 +78,7 @@ def show_about(window: Window) -> None:
 
 
 def show_shortcuts(window: Window, actions: Sequence[QAction]) -> None:
-    theme = window.theme
+    theme = _theme_for_reading(window)
     grid = QGridLayout()
     grid.setHorizontalSpacing(theme.px(1.2))
     grid.setVerticalSpacing(theme.px(0.35))

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from sgdviz.app.window import Window
 from sgdviz.errors import InputError
 from sgdviz.lessons.entries import read_text
+from sgdviz.ui.dialogs import dialog_parent
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import Button, Check, column, describe, label, row
 
@@ -26,7 +27,7 @@ class EditorDialog(QDialog):
     """Stays open, with all that was typed, until it has been saved or Cancel is pressed."""
 
     def __init__(self, window: Window, title: str, save: Callable[[], None]) -> None:
-        super().__init__(window)
+        super().__init__(dialog_parent(window))
         self.theme = Theme(window.theme.dark, min(window.theme.em, _LARGEST_TYPE))
         self.setStyleSheet(f"QWidget {{ font-size: {self.theme.em}px; }}")
         self.setWindowTitle(title)

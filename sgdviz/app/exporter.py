@@ -20,7 +20,7 @@ from sgdviz.engine.result import Result
 from sgdviz.engine.run import Run
 from sgdviz.engine.script import as_python, curves_csv, table_csv
 from sgdviz.lessons.lesson import Lesson, read_lesson
-from sgdviz.ui.dialogs import ask_path
+from sgdviz.ui.dialogs import ask_path, dialog_parent
 from sgdviz.ui.hints import without_hints
 
 GIF_SIZE = (1280, 720)
@@ -30,7 +30,7 @@ class Progress(QProgressDialog):
     """Drives one task, taking turns with the event loop and the worker."""
 
     def __init__(self, window: Window, task: export.Task, path: Path, message: str = "") -> None:
-        super().__init__("Exporting…", "Cancel", 0, 100, window)
+        super().__init__("Exporting…", "Cancel", 0, 100, dialog_parent(window))
         self._window = window
         self._task = task
         self._message = message or f"Saved {path}"

@@ -12,6 +12,7 @@ from sgdviz.app.commands import Section
 from sgdviz.app.documents import Documents
 from sgdviz.app.exporter import Exporter
 from sgdviz.app.window import Window
+from sgdviz.ui.dialogs import dialog_parent
 
 # macOS moves these two to the application's menu. Without a role, Qt would guess from the text.
 _ROLES = {"About sgdviz": QAction.MenuRole.AboutRole, "Quit": QAction.MenuRole.QuitRole}
@@ -109,9 +110,10 @@ class Menus(QObject):
         about.show_shortcuts(self.window, list(self.actions.values()))
 
     def _drop(self, menu: QMenu, bar: QWidget) -> None:
-        top = bar.height() if bar.isVisible() else 0
-        corner = QPoint(self.window.width() - menu.sizeHint().width() - 4, top)
-        menu.popup(self.window.mapToGlobal(corner))
+        over = dialog_parent(self.window)
+        top = bar.height() if bar.isVisible() and over is self.window else 0
+        corner = QPoint(over.width() - menu.sizeHint().width() - 4, top)
+        menu.popup(over.mapToGlobal(corner))
 
     def _list_replaced(self) -> None:
         """A menu for each tab that has scenes set aside."""

@@ -93,8 +93,9 @@ class Performer(QObject):
     def _begin(self, index: int) -> None:
         self._glide_timer.stop()
         self._plan = self._plans[index]
-        self.screen.show(self._plan, index)
-        self._show_pins()
+        with self.screen.page.view.drawing_once():
+            self.screen.show(self._plan, index)
+            self._show_pins()
 
     def _glide(self) -> None:
         plan = self._plan

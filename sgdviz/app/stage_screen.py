@@ -181,10 +181,11 @@ class StageScreen(QObject):
 def restore_tab(page: Page, keep_zoom: bool = False) -> None:
     """Give a page back as it was before it showed stages."""
     page.locked = ()
-    page.view.set_teaching(False)
-    page.view.set_clean(False)
     zoom = page.view.arrangement.plots if keep_zoom else {}
-    page.view.set_arrangement(Arrangement(plots=zoom))
-    page.conceal(False)
+    with page.view.drawing_once():
+        page.view.set_teaching(False)
+        page.view.set_clean(False)
+        page.view.set_arrangement(Arrangement(plots=zoom))
+        page.conceal(False)
     for part in (page.transport, page.sidebar, page.strip):
         part.show()

@@ -241,15 +241,16 @@ class Teacher(QObject):
         self._turning = True
         try:
             self._borrow(scene.topic)
-            if not self.plans:
-                self.display.restore(window.page)
             self._choose_type_size()
-            window.open_scene(scene)
-            self.entered_page.emit(afresh)
-            window.player.set_speed(self._page_speed())
+            with window.page.view.drawing_once():
+                if not self.plans:
+                    self.display.restore(window.page)
+                window.open_scene(scene)
+                self.entered_page.emit(afresh)
+                window.player.set_speed(self._page_speed())
+                self._show_page()
         finally:
             self._turning = False
-        self._show_page()
         self.moved.emit()
 
     def _leave_page(self) -> None:

@@ -157,6 +157,15 @@ def test_leaving_gives_the_users_scene_back(hall):
     assert len(hall.view.shown_panels) == 3
 
 
+def test_a_tab_that_the_lesson_has_left_is_whole_when_it_is_next_seen(hall):
+    hall.teacher.turn_to(2)
+    hall.window.select("lms")
+    assert all(w.isVisible() for w in (hall.page.sidebar, hall.page.transport, hall.page.strip))
+    assert not (hall.view.teaching or hall.view.clean or hall.page.strip.concealed)
+    press(hall, Key.Key_PageUp)
+    assert (hall.window.current, place(hall)) == ("approx", (2, 0))
+
+
 def test_a_name_that_the_tab_lacks_is_reported(hall):
     lesson = hall.teacher.lesson
     wrong = replace(lesson.pages[0].stages[0], panels=("excesss",), readouts=("flor",))

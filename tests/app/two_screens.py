@@ -8,10 +8,11 @@ from unittest import mock
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QGuiApplication, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from sgdviz.app import performer
 from sgdviz.app.shell import Shell
+from sgdviz.errors import InputError
 from sgdviz.lessons.lesson import read_lesson
 from tests.walk import wait_until
 
@@ -72,17 +73,32 @@ def talk():
     QTest.keyClick(box, Qt.Key.Key_Return)
     wait_until(lambda: window.player.frame.settings.noise_std == 0.7, 30)
 
+    window.complain(InputError("For the speaker."))
+    assert console.banner.isVisible()
+    assert console.banner.message.text() == "For the speaker."
+    assert not window.page.banner.isVisible()
+
     press(Qt.Key.Key_S)
     wait_until(lambda: on_screens(window) == ("laptop", "projector"), 10)
     QTest.qWait(700)
     assert window.presenting
     assert (teacher.index, teacher.stage) == (0, 1)
 
+    window.author.edit_stage()
+    (editor,) = presenter.console.findChildren(QDialog)
+    assert editor.screen() is presenter.console.screen()
+    window.complain(InputError("Still for the speaker."))
+
     # The offscreen platform cannot unplug a screen, so only Qt's report of it is staged.
     laptop, projector = QApplication.screens()
     with mock.patch.object(QGuiApplication, "screens", lambda: [laptop]):
         QApplication.instance().screenRemoved.emit(projector)
         wait_until(lambda: presenter.console is None, 10)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert editor.isVisible()
+    assert window.page.banner.isVisible()
+    assert window.page.banner.message.text() == "Still for the speaker."
+    editor.reject()
     QApplication.instance().screenAdded.emit(projector)
     wait_until(lambda: presenter.console, 10)
     assert (window.presenting, teacher.index, teacher.stage) == (True, 0, 1)
