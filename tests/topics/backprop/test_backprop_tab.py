@@ -4,8 +4,8 @@ from itertools import combinations
 
 from PySide6.QtCore import Qt
 
+from sgdviz.topics.backprop.diagram_numbers import unit_values
 from sgdviz.topics.backprop.topic import ON_PAPER
-from sgdviz.topics.backprop.view.diagram import unit_values
 from sgdviz.topics.backprop.view.matrices import SMALLEST
 
 

@@ -8,7 +8,7 @@ from sgdviz.topics.backprop.experiment import Picture
 from sgdviz.topics.backprop.line_in_numbers import Term
 from sgdviz.topics.backprop.settings import FIRST, TYPED, BackpropSettings, Parameter
 from sgdviz.topics.backprop.view.diagram import Diagram, legend
-from sgdviz.topics.backprop.view.listing import PHASES, Listing
+from sgdviz.topics.backprop.view.listing import PHASES, ROWS, Listing
 from sgdviz.topics.backprop.view.matrices import Matrices
 from sgdviz.topics.backprop.view.plots import CheckPlot, CostPlot, DataPlot, DeltaPlot, SlopePlot
 from sgdviz.ui.panel import Panel
@@ -22,6 +22,8 @@ _PARTNERS = {"input": "label", "label": "input", "weights": "biases", "biases": 
 
 
 class BackpropView(View):
+    formulas = tuple(latex for _, _, latex in ROWS)
+
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.listing = Listing(theme)
@@ -73,7 +75,8 @@ class BackpropView(View):
         self.matrices.decimals = 3 if self.teaching else 4
         self.matrices.underlines = not self.clean
         self.matrices.display(picture.working, PHASES[line.kind])
-        plot.draw(picture, settings)
+        if plot in self.shown_panels or self.pin_frames:
+            plot.draw(picture, settings)
         self.switch.display(settings.plot)
         typeable = any(isinstance(part, Term) and part.setting for part in picture.working.parts)
         typeable = typeable and self.working in self.shown_panels

@@ -1,7 +1,6 @@
 """The network, with the part that the current line works on lit."""
 
-from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations
 from math import tanh
 
 import numpy as np
@@ -9,15 +8,20 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from sgdviz.engine.report import number
 from sgdviz.maths.arrays import Array
-from sgdviz.maths.backprop import Line, Trace
+from sgdviz.maths.backprop import Line
 from sgdviz.maths.network import Architecture, Layers
+from sgdviz.topics.backprop.diagram_numbers import (
+    edge_values,
+    short,
+    shorter_and_shorter,
+    unit_values,
+)
 from sgdviz.topics.backprop.experiment import Picture
-from sgdviz.topics.backprop.report import knows_delta
 from sgdviz.topics.backprop.settings import Parameter
+from sgdviz.topics.backprop.view.diagram_layout import DiagramLayout, lay_out
 from sgdviz.topics.backprop.view.disc import PICKED, Disc
-from sgdviz.topics.backprop.view.edge_labels import distance_to_edge, label_boxes
+from sgdviz.topics.backprop.view.edge_labels import label_boxes
 from sgdviz.topics.backprop.view.listing import PHASES
 from sgdviz.ui.edges import Mark, edge_pen, sign_marks
 from sgdviz.ui.theme import Theme
@@ -26,59 +30,9 @@ from sgdviz.ui.widgets import describe
 CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 FEW_EDGES = 40  # past this many in a layer, they are hairlines
 RESTING = 0.45  # the opacity of the edges that the current line does not use
-
-
 _NONE_IN_USE = 0.75  # their opacity while the line uses no edges at all
 _MOST_LABELS = 12  # past this many edges in a layer, their numbers are left out
 _SMALLEST = 0.75  # the least size of a number, in ems
-
-
-def _short(value: float) -> str:
-    """Two or three digits, and fewer if that is exact."""
-    size = abs(value)
-    if value and not 1e-4 <= size < 1e4:
-        return number(value, 1)
-    if size < 1e4 and round(value, 3) == round(value, 12):
-        return f"{value:z.4g}".replace("-", "−")
-    return number(value, 2 if size < 1 else 3)
-
-
-def _shorter_and_shorter(value: float) -> Iterator[str]:
-    yield _short(value)
-    if abs(value) < 1:
-        for text in (_short(value), number(value, 1)):
-            yield text.replace("0.", ".", 1)
-
-
-def unit_values(picture: Picture, l: int) -> tuple[str, Array] | None:
-    """What the units of layer l show now: a symbol and its values. None before any is known."""
-    traced = picture.trace
-    done = picture.lines[: picture.at + 1]
-    line = done[-1]
-    if line == Line("z", l):
-        return "z", traced.z[l][:, 0]
-    if line == Line("D", l):
-        return "σ′", np.diag(traced.D[l])
-    carried = line in (Line("outer", l + 1), Line("W", l + 1))  # the outer product needs their a
-    if knows_delta(done, l) and not carried:
-        return "δ", traced.delta[l][:, 0]
-    if l == 1 or Line("a", l) in done:
-        return "a", traced.a[l][:, 0]
-    return None
-
-
-def _edge_values(line: Line, traced: Trace, weights: Layers) -> tuple[str, int, Array] | None:
-    """The numbers on the edges that a line uses: their name, their layer and their values."""
-    kind, l = line
-    if kind == "outer":
-        return "∂C/∂W", l, traced.outer[l]
-    if kind == "W":
-        return "new W", l, weights[l]
-    if kind == "z":
-        return "W", l, weights[l]
-    if kind == "delta":
-        return "W", l + 1, weights[l + 1]
-    return None
 
 
 def legend(theme: Theme) -> list[Mark]:
@@ -126,51 +80,14 @@ class Diagram(QWidget):
         self.update()
 
     @property
-    def _growth(self) -> float:
-        """With room to spare, the type is larger than the theme's."""
-        em = self.theme.em
-        across = self.width() / (7.5 * em * len(self.sizes))
-        return round(min(max(min(across, self.height() / (17 * em)), 1), 1.5), 1)
-
-    @property
-    def _em(self) -> float:
-        return self.theme.em * self._growth
-
-    def _spacing(self) -> tuple[float, float, float]:
-        """Between layers and between units, and a unit's radius."""
-        em = self._em
-        down = min((self.height() - 4.4 * em) / max(self.sizes), 8 * em)
-        radius = max(min(0.26 * self.width() / len(self.sizes), 0.37 * down, 2.3 * em), 1.5)
-        across = (self.width() - 2 * self._margin(radius)) / (len(self.sizes) - 1)
-        return min(across, 16 * em), down, radius
-
-    def _margin(self, radius: float) -> float:
-        half_column = self.width() / (2 * len(self.sizes))
-        return max(radius + self.theme.stroke(7), min(2.2 * self._em, half_column))
+    def _layout(self) -> DiagramLayout:
+        return lay_out(self.theme, self.sizes, self.width(), self.height())
 
     def centre(self, l: int, unit: int) -> QPointF:
-        across, down, _ = self._spacing()
-        x = self.width() / 2 + (l - (len(self.sizes) + 1) / 2) * across
-        middle = (self.height() - 1.2 * self._em) / 2
-        return QPointF(x, middle + (unit - (self.sizes[l - 1] + 1) / 2) * down)
+        return QPointF(self._layout.centres[l][unit - 1])
 
     def edge(self, l: int, row: int, column: int) -> QLineF:
         return QLineF(self.centre(l - 1, column), self.centre(l, row))
-
-    def _lines(self) -> dict[int, list[QLineF]]:
-        """The edges into each layer, in the order of W's entries."""
-        layers = enumerate(self.sizes, start=1)
-        centres = [[self.centre(l, unit + 1) for unit in range(n)] for l, n in layers]
-        return {
-            l: [QLineF(start, end) for end in after for start in before]
-            for l, (before, after) in enumerate(pairwise(centres), start=2)
-        }
-
-    def _edges(self) -> Iterator[tuple[Parameter, QLineF]]:
-        for l, lines in self._lines().items():
-            for at, line in enumerate(lines):
-                row, column = divmod(at, self.sizes[l - 2])
-                yield Parameter(l, row + 1, column + 1), line
 
     def lit(self) -> tuple[int | None, int | None]:
         """The layer whose incoming edges are at work, and the layer whose units are."""
@@ -197,9 +114,9 @@ class Diagram(QWidget):
         resting = _NONE_IN_USE if lit is None else RESTING
         l, row, column = self.parameter
         if column and self.marks_parameter:
-            painter.setPen(_halo(theme, 12 * self._growth))
+            painter.setPen(_halo(theme, 12 * self._layout.growth))
             painter.drawLine(self.edge(l, row, column))
-        for l, lines in self._lines().items():
+        for l, lines in self._layout.edges.items():
             opacity = 1 if l == lit else resting
             edges = list(zip(lines, self._weights[l].ravel().tolist(), strict=True))
             if len(edges) > FEW_EDGES:
@@ -221,10 +138,10 @@ class Diagram(QWidget):
                     self._paint_arrow(painter, QLineF(line.p2(), line.p1()))
 
     def _paint_arrow(self, painter: QPainter, line: QLineF) -> None:
-        radius = self._spacing()[2]
+        radius = self._layout.radius
         along = (line.p2() - line.p1()) / max(line.length(), 1)
         tip = line.p2() - along * radius
-        length = min(0.7 * self._em, 0.8 * radius)
+        length = min(0.7 * self._layout.em, 0.8 * radius)
         base = tip - along * length
         side = QPointF(-along.y(), along.x()) * 0.45 * length
         painter.setBrush(painter.pen().color())
@@ -232,10 +149,10 @@ class Diagram(QWidget):
         painter.drawPolygon(QPolygonF([tip, base + side, base - side]))
 
     def _paint_units(self, painter: QPainter, picture: Picture) -> None:
-        radius = self._spacing()[2]
+        radius = self._layout.radius
         _, lit = self.lit()
         phase = PHASES[picture.lines[picture.at].kind]
-        for l, units in enumerate(self.sizes, start=1):
+        for l, centres in self._layout.centres.items():
             shown = unit_values(picture, l)
             if l == lit:
                 role = phase
@@ -244,8 +161,7 @@ class Diagram(QWidget):
             else:
                 role = "third" if shown[0] == "δ" else "muted"
             shows_delta = shown is not None and shown[0] == "δ"
-            for unit in range(1, units + 1):
-                at = self.centre(l, unit)
+            for unit, at in enumerate(centres, start=1):
                 picked = self.marks_parameter and Parameter(l, unit) == self.parameter
                 Disc(self.theme, radius, role, l == lit, shows_delta, picked).draw(painter, at)
                 if shown is not None:
@@ -260,7 +176,7 @@ class Diagram(QWidget):
             return
         metrics = QFontMetricsF(theme.font(1))
         tallest = 0.62 * radius / theme.em  # with the symbol above it
-        for text in _shorter_and_shorter(value):
+        for text in shorter_and_shorter(value):
             size = min(1.72 * radius / metrics.horizontalAdvance(text), max(tallest, _SMALLEST))
             if size >= _SMALLEST:
                 break
@@ -289,26 +205,33 @@ class Diagram(QWidget):
         return line
 
     def _edge_boxes(self, l: int, texts: list[str], size: float) -> list[QRectF]:
-        """A box for the number on each edge into layer l, or none if they do not fit apart."""
-        across, _, radius = self._spacing()
+        """A box for the number on each edge into layer l, or none if they do not fit apart.
+
+        All are placed at one width, so that they stay still while the numbers change.
+        """
+        layout = self._layout
         metrics = QFontMetricsF(self.theme.font(size))
-        if max(map(metrics.horizontalAdvance, texts)) > across - 2 * radius:
+        widths = [metrics.horizontalAdvance(text) for text in texts]
+        if max(widths) > layout.across - 2 * layout.radius:
             return []
-        ends = tuple((line.x1(), line.y1(), line.x2(), line.y2()) for line in self._lines()[l])
+        widest = max(*widths, metrics.horizontalAdvance("−0.00"))
         padding = 0.44 * size * self.theme.em
-        widths = tuple(metrics.horizontalAdvance(text) + padding for text in texts)
-        boxes = label_boxes(ends, widths, metrics.height(), radius)
+        places = label_boxes(layout.ends(l), widest + padding, metrics.height(), layout.radius)
+        boxes = [
+            place.adjusted((widest - width) / 2, 0, (width - widest) / 2, 0)
+            for place, width in zip(places, widths, strict=True)
+        ]
         return [] if any(one.intersects(other) for one, other in combinations(boxes, 2)) else boxes
 
     def _paint_edge_values(self, painter: QPainter, picture: Picture) -> None:
         self.written = []
         current = self._line_in_numbers(picture)
-        shown = _edge_values(current, picture.trace, self._weights)
+        shown = edge_values(current, picture.trace, self._weights)
         if shown is None or shown[2].size > _MOST_LABELS:
             return
         name, l, values = shown
-        texts = [_short(value) for value in values.ravel().tolist()]
-        for size in (0.9 * self._growth, _SMALLEST):
+        texts = [short(value) for value in values.ravel().tolist()]
+        for size in (0.9 * self._layout.growth, _SMALLEST):
             if boxes := self._edge_boxes(l, texts, size):
                 break
         else:
@@ -323,10 +246,12 @@ class Diagram(QWidget):
         elif current == picture.lines[picture.at] and current.kind == "delta":
             self._paint_tags(painter, current.l, "σ′", np.diag(picture.trace.D[current.l]), role)
         painter.setPen(self.theme.colour(role))
-        painter.setFont(self.theme.font(0.92 * self._growth, bold=True))
+        painter.setFont(self.theme.font(0.92 * self._layout.growth, bold=True))
         x = (self.centre(l - 1, 1).x() + self.centre(l, 1).x()) / 2
         top = min(box.top() for _, box in self.written)
-        painter.drawText(QRectF(x, max(top - 1.3 * self._em, 1.9 * self._em), 0, 0), CENTRE, name)
+        painter.drawText(
+            QRectF(x, max(top - 1.3 * self._layout.em, 1.9 * self._layout.em), 0, 0), CENTRE, name
+        )
 
     def _paint_label(self, painter: QPainter, box: QRectF, text: str, role: str) -> None:
         painter.setPen(QPen(self.theme.colour(role), 1))
@@ -337,16 +262,18 @@ class Diagram(QWidget):
 
     def _paint_tags(self, painter: QPainter, l: int, name: str, values: Array, role: str) -> None:
         """A number on the lower rim of each unit of a layer, if there is room for all."""
-        radius = self._spacing()[2]
-        size = min(0.38 * radius / self.theme.em, 0.9 * self._growth)
+        radius = self._layout.radius
+        size = min(0.38 * radius / self.theme.em, 0.9 * self._layout.growth)
         if size < _SMALLEST:
             return
         painter.setFont(self.theme.font(size))
         metrics = QFontMetricsF(painter.font())
         tags = []
         for unit, value in enumerate(values.tolist(), start=1):
-            text = f"{name} = {_short(value)}"
-            box = QRectF(0, 0, metrics.horizontalAdvance(text) + 0.4 * self._em, metrics.height())
+            text = f"{name} = {short(value)}"
+            box = QRectF(
+                0, 0, metrics.horizontalAdvance(text) + 0.4 * self._layout.em, metrics.height()
+            )
             box.moveCenter(self.centre(l, unit) + QPointF(0, 0.95 * radius))
             box.moveRight(min(box.right(), self.width() - 1))
             if any(box.intersects(taken) for _, taken in self.written):
@@ -363,10 +290,10 @@ class Diagram(QWidget):
 
     def _paint_captions(self, painter: QPainter, picture: Picture) -> None:
         theme = self.theme
-        em = self._em
+        em = self._layout.em
         kind, current = picture.lines[picture.at]
-        size = 0.92 * self._growth
-        room = self._spacing()[0] / QFontMetricsF(theme.font(size)).horizontalAdvance("0")
+        size = 0.92 * self._layout.growth
+        room = self._layout.across / QFontMetricsF(theme.font(size)).horizontalAdvance("0")
         for l, units in enumerate(self.sizes, start=1):
             x = self.centre(l, 1).x()
             painter.setFont(theme.font(size, bold=l == current))
@@ -380,24 +307,13 @@ class Diagram(QWidget):
             for caption, above in zip(captions, (2.0, 0.8), strict=True):
                 painter.drawText(QRectF(x, self.height() - above * em, 0, 0), CENTRE, caption)
 
-    def _under(self, at: QPointF) -> Parameter | None:
-        radius = self._spacing()[2]
-        for l, units in enumerate(self.sizes, start=1):
-            for unit in range(1, units + 1):
-                if QLineF(at, self.centre(l, unit)).length() <= radius:
-                    return Parameter(l, unit) if l > 1 else None
-
-        parameter, line = min(self._edges(), key=lambda edge: distance_to_edge(at, edge[1]))
-        return parameter if distance_to_edge(at, line) <= 0.6 * self.theme.em else None
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         shapes = Qt.CursorShape
-        self.setCursor(
-            shapes.PointingHandCursor if self._under(event.position()) else shapes.ArrowCursor
-        )
+        parameter = self._layout.parameter_at(event.position())
+        self.setCursor(shapes.PointingHandCursor if parameter else shapes.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        parameter = self._under(event.position())
+        parameter = self._layout.parameter_at(event.position())
         if parameter and event.button() == Qt.MouseButton.LeftButton:
             self.picked.emit(str(parameter))
         else:
