@@ -35,7 +35,7 @@ class Estimate:
         _, exponent = frexp(float(np.abs(values - mean).max()))
         deviations = np.ldexp(values - mean, -exponent)
         spread = float(deviations.std(ddof=1))
-        skewness = float((deviations**3).mean()) / spread**3 if 0 < spread < inf else 0.0
+        skewness = float(deviations**2 @ deviations) / n / spread**3 if 0 < spread < inf else 0.0
         return Estimate(mean, float(np.ldexp(spread / sqrt(n), exponent)), n, skewness)
 
     def allowance(self) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -79,6 +79,7 @@ class Finite(Experiment[FiniteSettings, Picture]):
             self.drawing.advance()
         self.fresh = Samples(model, s.runs, s.seed)
         self.picks: Stream | None = None
+        self._best_fits: Estimate | None = None  # their excess, which no step changes
         self.u = np.tile(error[:, None], (len(METHODS), 1, s.runs))  # θ − θ*, along R's axes
         self.square = error**2  # E[u²] on the fresh stream, exactly
         self.scale = max(1.0, float(self.lam @ error**2), s.noise_std**2)
@@ -193,10 +194,13 @@ class Finite(Experiment[FiniteSettings, Picture]):
     def _now(self, method: int) -> Estimate:
         return Estimate.of(self.lam @ self.u[method] ** 2)
 
+    def _mean_now(self, method: int) -> float:
+        return float((self.lam @ self.u[method] ** 2).mean())
+
     def _measured(self) -> dict[str, Estimate | None]:
-        batch = None
-        if self.ready():
-            batch = Estimate.of(self.lam @ self.drawing.finish().costs.minimiser ** 2)
+        if self._best_fits is None and self.ready():
+            self._best_fits = Estimate.of(self.lam @ self.drawing.finish().costs.minimiser ** 2)
+        batch = self._best_fits
         if self.settings.decay:
             return {"batch": batch, "recycled": self._now(RECYCLED), "stream": self._now(STREAM)}
         recycled = self._recycled_average.estimate()
@@ -270,7 +274,7 @@ class Finite(Experiment[FiniteSettings, Picture]):
     def snapshot(self, span: int) -> Picture:
         s = self.settings
         sets = self._sets_so_far()
-        floor = self._recycled_average.estimate()
+        floors = self._recycled_average.means()
         has_floor = self.theory.batch.value and not s.decay
         variances = self._fit_variances()
         eta = self.theory.step_size(self.theory.since + span // 4)
@@ -283,34 +287,35 @@ class Finite(Experiment[FiniteSettings, Picture]):
             hovering=self._hovering(sets),
             scatter=None if variances is None else self._in_plane(np.diag(variances)),
             reach=3.2 * s.noise_std * np.sqrt(min(eta, 1 / self.lam.sum())),
-            floor=floor.mean if floor and has_floor else None,
+            floor=float(floors.mean()) if floors is not None and has_floor else None,
             sweeps=self._sweep_tables() if s.sweep else {},
             sweep_note=self._sweep_note(),
             fits=self._fits() if s.main_plot != "runs" or len(self.lam) == 1 else None,
             work=self._work(),
         )
 
-    def _verdict(self) -> Verdict:
+    def _verdict(self, measured: dict[str, Estimate | None]) -> Verdict:
         subject = self.settings.judge
         method, law, _ = JUDGED[subject]
-        measured = self._measured()[method]
-        return give_verdict(self.theory, subject, self.step, measured, self._predicted()[law])
+        predicted = self._predicted()[law]
+        return give_verdict(self.theory, subject, self.step, measured[method], predicted)
 
     def report(self) -> Report:
         s = self.settings
         measured = self._measured()
+        verdict = self._verdict(measured)
         for name, method in (("recycled", RECYCLED), ("stream", STREAM)):
             if measured[name] is None or not self.step:  # no floor yet, so no error bar
-                measured[name] = replace(self._now(method), stderr=None)
-        measured["descent"] = self._now(DESCENT)
+                measured[name] = Estimate(self._mean_now(method), None, s.runs)
+        measured["descent"] = Estimate(self._mean_now(DESCENT), None, s.runs)
         shown = readouts(s, self.theory, self.step, measured, self._predicted())
         if s.goal:
             shown = (*shown[:2], *work_readouts(self._work()))
-        return Report(equation(s), shown, self._verdict(), self.theory.limits())
+        return Report(equation(s), shown, verdict, self.theory.limits())
 
     def explanations(self) -> dict[str, Explanation]:
         measured = self._measured()
-        predicted, verdict = self._predicted(), self._verdict()
+        predicted, verdict = self._predicted(), self._verdict(measured)
         return explanations(self.theory, self.step, measured, predicted, verdict, self.square)
 
     def summary(self) -> dict[str, Any]:
@@ -328,12 +333,12 @@ class Finite(Experiment[FiniteSettings, Picture]):
         return values | {
             "batch_excess_c_over_n": batch_constant(s.model()) / s.samples,
             "recycled_excess_small_step": None if batch is None else batch + small,
-            **{f"{name}_excess_now": self._now(i).mean for i, name in enumerate(NAMES)},
+            **{f"{name}_excess_now": self._mean_now(i) for i, name in enumerate(NAMES)},
             "descent_evaluations": self.step * s.samples,
             "step_size_now": eta,
             "step_limit": self.theory.limit,
             "averaging_from": self.theory.settled,
-            "verdict": self._verdict().text,
+            "verdict": self._verdict(self._measured()).text,
             "best_fit": self._fits().best[:, 0],
             "descent_theta": self._row()["descent_theta"],
             "descent_work": work.get("descent"),

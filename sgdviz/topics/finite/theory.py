@@ -13,6 +13,7 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.finite import batch_floor, batch_spread, decayed, decayed_time, stream_spread
 from sgdviz.maths.forecast import ExactForecast, Moments
 from sgdviz.maths.linear import lms_floor
+from sgdviz.maths.rules import LMS
 from sgdviz.maths.statistics import Estimate
 from sgdviz.topics.finite.sets import TrainingSets
 from sgdviz.topics.finite.settings import FiniteSettings
@@ -89,7 +90,7 @@ class Theory(Shared):
     def bursty(self) -> bool:
         """Whether rare bursts of SGD make its error bars worthless."""
         s = self.settings
-        return s.step_size >= stability.fourth_moment_limit(s.eigenvalues, 1)
+        return not stability.error_bars_hold(s.model(), LMS, s.step_size)
 
     def error_bar(
         self, method: str, measured: Estimate, predicted: float | None, step: int | None = None

@@ -71,6 +71,7 @@ class Roots(Experiment[RootsSettings, Picture]):
         if self.outlook.root is None and self.outlook.Q is not None:
             pull = np.abs(self.outlook.Q @ self.problem.G(self.centre)).max()
             self._ordinary_distance = max(self._ordinary_distance, pull)
+        self._batch_cloud: Cloud | None = None  # kept once the batch runs have stopped
         self.paths = History(512)
         self.losses = History(64)
         self._record()
@@ -183,10 +184,11 @@ class Roots(Experiment[RootsSettings, Picture]):
         s = self.settings
         theory = self.outlook
         law = theory.online(s.step_size, against)
-        return (
-            Cloud.of(self.batch, theory.sigma, 1 / s.samples, theory.batch_kind == "exact"),
-            Cloud.of(self.online, law, s.step_size, theory.online_kind(against) == "exact"),
-        )
+        online = Cloud.of(self.online, law, s.step_size, theory.online_kind(against) == "exact")
+        if self._batch_cloud is None or not self._batch_cloud.at_rest:
+            is_exact = theory.batch_kind == "exact"
+            self._batch_cloud = Cloud.of(self.batch, theory.sigma, 1 / s.samples, is_exact)
+        return self._batch_cloud, online
 
     def snapshot(self, span: int) -> Picture:
         grid = self._grid().latest if self._searched() else None

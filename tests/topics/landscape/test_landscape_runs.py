@@ -236,6 +236,21 @@ def test_averaged_lms_nears_the_batch_law():
     assert measured == pytest.approx(0.52, rel=4 / np.sqrt(runs))
 
 
+def test_runs_that_start_on_a_ridge_are_in_neither_basin():
+    saddle = summary(0, **GALLERY["Saddle"])["minima"]
+    assert [minimum["share_measured"] for minimum in saddle] == [0, 0]
+    assert [minimum["share_measured"] for minimum in summary(0)["minima"]] == [0, 1]
+
+
+def test_the_latest_hops_are_single_steps_even_when_the_history_is_thinned():
+    run = run_to(600, runs=1, optimizer="momentum", step_size=0.005)
+    places = []
+    for step in range(601, 613):
+        run.run_to(step)
+        places.append(run.frame().picture.now.theta[0, 0])
+    assert run.frame().picture.hops[0].tolist() == places
+
+
 def test_one_sample_under_two_names_is_refused():
     with pytest.raises(ValueError, match="x and x1 are the same sample"):
         summary(0, cost="(θ1 x1 + θ2 x2 - x)^2")

@@ -206,4 +206,4 @@ def test_a_zoomed_plane_has_contours_of_the_cost_across_its_range(open_tab):
     x, y = tab.view.plane.contours.data
     x, y = x[np.isfinite(x)], y[np.isfinite(y)]
     assert np.abs([x, y]).max() < 0.002
-    assert len(np.unique(((x - 1) ** 2 + 0.25 * (y + 0.5) ** 2).round(6))) == 7
+    assert 7 <= len(np.unique(((x - 1) ** 2 + 0.25 * (y + 0.5) ** 2).round(9))) <= 16

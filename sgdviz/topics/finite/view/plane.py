@@ -29,6 +29,14 @@ def _contours(
     return contours(centre, curvature, spacing, len(RINGS))
 
 
+def _without_the_tangle(path: Array, centre: Array, radius: float) -> Array:
+    """SGD's way to the centre, and its latest steps. Those between would bury the rest."""
+    near = np.flatnonzero(np.hypot(*(path[:, :-TANGLE] - centre[:, None])) < radius)
+    if not len(near):
+        return path
+    return np.hstack([path[:, : near[0]], np.full((2, 1), np.nan), path[:, -TANGLE:]])
+
+
 class Layers:
     """What both the plane and its close-up draw. Close up, there are dots and no contours.
 
@@ -61,6 +69,7 @@ class Layers:
         for name, series in (*self.paths.items(), *self.trails.items()):
             series.follows = self.heads[name]
         self._bowls_cache = RedrawCache()
+        self._outlines_cache = RedrawCache()
 
     def draw(
         self, frame: FiniteFrame, size: float, zoom: tuple[Range, Range] | None = None
@@ -75,11 +84,8 @@ class Layers:
             self.true.set(*_contours(target, picture.curvature, spacing, zoom))
             self.sample.set(*_contours(picture.minimiser, picture.sample_curvature, spacing, zoom))
         self.minimiser.set(*picture.minimiser)
-        for name, outline in (("recycled", self.outlines), ("stream", self.stream_outline)):
-            if name in picture.hovering:
-                outline.set(*ellipse(centres[name], picture.hovering[name]))
-            else:
-                outline.clear()
+        if self._outlines_cache.changed(centres, picture.hovering):
+            self._draw_outlines(centres, picture.hovering)
         self._draw_descent(frame, size)
         shows_dots = self.close or (zoom is not None and size < 12 * picture.reach)
         for name in _SGD:
@@ -89,19 +95,22 @@ class Layers:
                 self.paths[name].clear()
                 self.trails[name].set(*path[:, -TRAIL:])
                 continue
-            # Once SGD has arrived, its old tangle would bury the rest.
-            is_near = np.hypot(*(path - centres[name][:, None])) < picture.reach / 2
-            is_old = np.logical_or.accumulate(is_near)
-            is_old[-TANGLE:] = False
-            self.paths[name].set(*np.where(is_old, np.nan, path))
+            self.paths[name].set(*_without_the_tangle(path, centres[name], picture.reach / 2))
             self.trails[name].clear()
 
+    def _draw_outlines(self, centres: dict[str, Array], covariances: dict[str, Array]) -> None:
+        for name, outline in (("recycled", self.outlines), ("stream", self.stream_outline)):
+            if name in covariances:
+                outline.set(*ellipse(centres[name], covariances[name]))
+            else:
+                outline.clear()
+
     def _draw_descent(self, frame: FiniteFrame, size: float) -> None:
-        """Once it has arrived, its path is finished and need not be drawn again."""
+        """Its path ends where it last moved by about a pixel, so a creep is not drawn again."""
         path = frame.picture.history["descent_theta"][:, :2].T
-        away = np.abs(path - frame.picture.minimiser[:, None]).max(axis=0)
-        last_away = np.flatnonzero(~(away < size / 1500)).max(initial=0)
-        path = path[:, : last_away + 2]
+        pixels = np.round(path / (size / 1000))
+        is_elsewhere = (pixels != pixels[:, -1:]).any(axis=0)
+        path = path[:, : np.flatnonzero(is_elsewhere).max(initial=-1) + 2]
         self.paths["descent"].set(*path)
         self.heads["descent"].set(*path[:, -1])
 

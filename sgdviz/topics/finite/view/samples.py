@@ -19,6 +19,7 @@ class TrainingSet(SamplePlot):
         self.others = self.curve("second", "best fits to other sets", "thin", "solid", 0.5, True)
         self.others.depth = self.samples.depth - 0.5
         self.others.pinnable = True
+        self.others.stays_in_legend = True  # beside a fan of lines, a name could mean any of them
 
     def draw(self, frame: FiniteFrame) -> None:
         s = frame.settings

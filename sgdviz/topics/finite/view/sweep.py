@@ -44,7 +44,8 @@ class Sweep(Plot):
     def draw(self, frame: FiniteFrame) -> None:
         s = frame.settings
         picture = frame.picture
-        self.own.set(s.samples, picture.floor or np.nan)
+        # Rounded to about a pixel, so that a settled ring does not repaint the plot at every step.
+        self.own.set(s.samples, np.exp(np.round(50 * np.log(picture.floor or np.nan)) / 50))
         if not self._cache.changed(s, picture.sweep_note, picture.sweeps, self.canvas.teaching):
             return
         laws = picture.sweeps["laws"]

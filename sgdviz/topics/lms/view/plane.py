@@ -7,12 +7,11 @@ from sgdviz.maths.arrays import Array
 from sgdviz.maths.statistics import ellipse
 from sgdviz.topics.lms.picture import LmsFrame
 from sgdviz.topics.lms.view.scenery import SceneryPlot, extent, spread
-from sgdviz.ui.canvas import Range
-from sgdviz.ui.geometry import joined
 from sgdviz.ui.plane import Inset, Move, bowl, titled
 from sgdviz.ui.plot import padded
 from sgdviz.ui.series import Curve
 from sgdviz.ui.theme import Theme
+from sgdviz.ui.zoomed_contours import contours_in_view
 
 MOST_DOTS, TRAIL = 2000, 100
 WIDEST_CLOSE_UP = 0.12  # as a share of the plane; the inset would hardly magnify a wider cloud
@@ -27,18 +26,6 @@ def trail(frame: LmsFrame) -> Array:
     if frame.picture.floor is None:
         away[:-TRAIL] = False
     return np.where(away, recorded.theta[:, :2].T, np.nan)
-
-
-def _contours_across(x: Range, y: Range, target: Array, curvature: Array) -> tuple[Array, Array]:
-    """About seven of the cost's contours, traced on a grid over just these ranges."""
-    from contourpy import contour_generator  # not needed for a first frame
-
-    xs, ys = np.linspace(*x, 81), np.linspace(*y, 81)
-    offsets = np.stack(np.meshgrid(xs, ys), axis=-1) - target
-    height = np.sqrt(np.maximum(((offsets @ curvature) * offsets).sum(axis=-1), 0))
-    tracer = contour_generator(xs, ys, height, line_type="Separate")
-    levels = np.linspace(height.min(), height.max(), 9)[1:-1]
-    return joined([np.asarray(line) for level in levels for line in tracer.lines(level)])
 
 
 class ParameterPlane(SceneryPlot):
@@ -111,7 +98,9 @@ class ParameterPlane(SceneryPlot):
         if not (self.canvas.options.x or self.canvas.options.y):
             self.contours.set(*bowl(target, curvature, size))
             return
-        self.contours.set(*_contours_across(*self.visible_range(), target, curvature))
+        view = self.visible_range()
+        spacing = np.hypot(*np.ptp(view, axis=1)) * np.sqrt(np.trace(curvature)) / 16
+        self.contours.set(*contours_in_view(target, curvature, spacing, view))
 
     def draw_runs(self, frame: LmsFrame) -> None:
         picture, grain = frame.picture, spread(frame) / 2048

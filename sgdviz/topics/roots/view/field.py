@@ -68,7 +68,7 @@ class FieldPlot(EquationPlot):
         self.field = self.curve("ghost", weight="thin", opacity=0.8)
         self.zeros = self.curve("truth", "Gᵢ = 0", "medium", opacity=0.65)
         self.sample_zeros = self.curve(BATCH, "Ĝᵢ = 0", "thin", opacity=0.45)
-        self.cloud = self.points(ONLINE, size=0.24, opacity=0.3)
+        self.cloud = self.points(ONLINE, size=0.27, opacity=0.45)
         self.trail = self.curve(ONLINE, weight="thin")
         self.batch = self.curve(BATCH, "batch", "bold")
         self.online = self.curve(ONLINE, "online", "medium")
@@ -110,7 +110,8 @@ class FieldPlot(EquationPlot):
         climbs = _pull(picture, s.start)[1] > 0
         self.start_name.anchor = np.array([0.5, -0.25 if climbs else 1.3])
         root = picture.root.theta if picture.root else np.full(2, np.nan)
-        aside = 1.25 * spread if spread < picture.radius / 9 else 0.0  # outside a dense cloud
+        (left, right), _ = self.visible_range()
+        aside = 1.25 * spread if spread < (right - left) / 24 else 0.0  # outside a dense cloud
         self.place_marks(np.array(s.start), root, aside)
 
     def _draw_runs(self, picture: Picture, spread: float) -> None:

@@ -20,7 +20,7 @@ class PathPlot(Plot):
         super().__init__(theme, title, "step", name)
         self.index = index
         self.predicted = self.band("theory", "steady 95 % band", 0.25)
-        self.others = self.curve(ONLINE, weight="thin", opacity=0.25)
+        self.others = self.curve(ONLINE, weight="thin", opacity=0.4)
         self.online = self.curve(ONLINE, "online", "thin")
         self.batch = self.curve(BATCH, "batch", "medium")
         self.root = self.curve("truth", "θ*", "thin", "dot")
