@@ -18,9 +18,10 @@ from sgdviz.topics.approx.view.units import Units
 from sgdviz.topics.approx.view.widths import Widths
 from sgdviz.ui.importer import import_series
 from sgdviz.ui.network_diagram import NetworkDiagram
+from sgdviz.ui.network_diagram.lighting import LightingView
 from sgdviz.ui.strips import Switch, footer, remark
 from sgdviz.ui.theme import Theme
-from sgdviz.ui.view import Action, View
+from sgdviz.ui.view import Action
 
 
 def note(frame: ApproxFrame) -> str:
@@ -37,7 +38,7 @@ def note(frame: ApproxFrame) -> str:
     return ""
 
 
-class ApproxView(View):
+class ApproxView(LightingView):
     opens_data = True
 
     def __init__(self, theme: Theme) -> None:
@@ -58,10 +59,9 @@ class ApproxView(View):
         )
         self.stack.addLayout(footer(self.note, self.switch))
         self._frame: ApproxFrame | None = None
-        self._pointed = 0
         for plot in (self.fit, self.units, self.network):
             plot.pointed.connect(self._point_at)
-        self.network.chosen.connect(self._choose)
+        self.network.chosen.connect(self._keep_lit)
 
     def buttons(self) -> Sequence[Action]:
         return (
@@ -83,14 +83,6 @@ class ApproxView(View):
 
     def open_data(self, source: Path | str | None) -> None:
         import_series(self, source)
-
-    def _point_at(self, unit: int) -> None:
-        if unit != self._pointed:
-            self._pointed = unit
-            self.redraw()
-
-    def _choose(self, unit: int) -> None:
-        self.edit(lit_unit=lambda settings: 0 if settings.lit_unit == unit else unit)
 
     def _use_needed(self) -> None:
         if self._frame and self._frame.picture.needed:
@@ -133,7 +125,7 @@ class ApproxView(View):
             self.arrange(self.fit, (self.learning, self.units), widths=(3, 2))
         else:
             self.arrange(self.fit, (self.units, self.residual), widths=(3, 2))
-        lit = self._pointed or s.lit_unit
+        lit = self._pointed_unit or s.lit_unit
         if lit > frame.picture.added:
             lit = 0
         if self.fit in self.panels:

@@ -1,7 +1,5 @@
 """The network in pictures: one image's maps stage by stage."""
 
-from dataclasses import dataclass
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +13,14 @@ from sgdviz.topics.cnn.experiment.training import TrainingPicture
 from sgdviz.topics.cnn.forward_pass import ForwardPass, field_on_input
 from sgdviz.topics.cnn.images import TASKS
 from sgdviz.topics.cnn.picture_names import NetworkPicture
+from sgdviz.topics.cnn.view.network_layout import (
+    ARROW,
+    GAP,
+    NARROWEST,
+    Block,
+    all_blocks,
+    pooled_blocks,
+)
 from sgdviz.topics.cnn.view.painting import (
     LEFT,
     RIGHT,
@@ -30,14 +36,8 @@ from sgdviz.topics.cnn.view.painting import (
 from sgdviz.ui.redraw import RedrawCache
 from sgdviz.ui.theme import Theme
 
-# In ems:
-HEAD = 2.5
-FOOT = 2.5
-ARROW = 1.4
-GAP = 0.5
-NARROWEST = 3.2  # a first-stage block is as wide as its caption
-SHARED = 5.0  # a later stage's two blocks are as wide as one caption for both
-POOLED, KERNEL = 0.6, 0.7  # the sides of these tiles, as shares of a map's
+HEAD = 2.5  # the ems above the tiles
+FOOT = 2.5  # and below them
 _MOST_IN_FULL = 4  # with more stages there is room only for the pooled maps
 
 
@@ -46,14 +46,6 @@ def kernel_colours(theme: Theme, K: Array) -> Array:
     if K.shape[1] == 1:
         return coloured(K[:, 0], signed(theme))
     return natural(theme, 0.5 + 0.5 * K.transpose(0, 2, 3, 1) / (np.abs(K).max() or 1))
-
-
-@dataclass(frozen=True)
-class Block:
-    """A grid of tiles, and the space that it takes."""
-
-    box: QRectF
-    tiles: list[QRectF]
 
 
 class _MapPixel(NamedTuple):
@@ -123,9 +115,9 @@ class Flow(Painting):
         self.output = QRectF(width - wide, top, wide, height)
         between = QRectF(QPointF(self.input.right(), top), self.output.bottomLeft())
         if self.brief:
-            self.stages = _pooled_blocks(between, channels, side, em)
+            self.stages = pooled_blocks(between, channels, side, em)
         else:
-            self.stages = _all_blocks(between, channels, side, em)
+            self.stages = all_blocks(between, channels, side, em)
 
     def paint(self) -> None:
         if self.shown is None:
@@ -321,86 +313,3 @@ class Flow(Painting):
 
 def label_names(passed: ForwardPass) -> tuple[str, ...]:
     return next(task.labels for task in TASKS.values() if task.outputs == len(passed.outputs))
-
-
-def _pooled_blocks(
-    room: QRectF, channels: tuple[int, ...], largest: float, em: float
-) -> list[list[Block]]:
-    width = (room.width() - ARROW * em) / len(channels) - ARROW * em
-    blocks = []
-    pitch = largest * 1.3
-    for s, count in enumerate(channels):
-        left = room.left() + ARROW * em + s * (width + ARROW * em)
-        columns, pitch = _fit(count, width, room.height(), 0.82 * pitch)
-        box = QRectF(left, room.top(), width, room.height())
-        blocks.append([_grid(box, count, columns, int(pitch))])
-    return blocks
-
-
-def _block_widths(room: float, height: float, channels: tuple[int, ...], em: float) -> list[Array]:
-    """Later maps have fewer pixels, and get less room. The first are as large as fits."""
-    widths: list[Array] = []
-    for first in range(max(int(min(height, 7 * em)), 4), 3, -1):
-        widths = []
-        for s, count in enumerate(channels):
-            pitch = max(first * 0.68**s, 4)
-            columns = ceil(count / max(height // pitch, 1))
-            if count % columns and count % (columns + 1) == 0:
-                columns += 1  # which fills the rows
-            if s == 0:
-                widths.append(np.maximum(columns * pitch * _shares(s), NARROWEST * em))
-            else:
-                widths.append(max(columns * pitch, SHARED * em / (1 + POOLED)) * _shares(s))
-        if np.concatenate(widths).sum() <= room:
-            break
-    return widths
-
-
-def _shares(s: int) -> Array:
-    return np.array([KERNEL, 1, POOLED] if s == 0 else [1, POOLED])
-
-
-def _all_blocks(
-    between: QRectF, channels: tuple[int, ...], largest: float, em: float
-) -> list[list[Block]]:
-    arrows = len(channels) + 1
-    room = between.width() - arrows * (ARROW + GAP) * em
-    widths = _block_widths(room, between.height(), channels, em)
-    total = np.concatenate(widths).sum()
-    stretch = min(room / total, 1.25)
-    arrow = ARROW * em + (room - stretch * total) / arrows
-    stages: list[list[Block]] = []
-    left = between.left()
-    pitch = largest
-    for s, count in enumerate(channels):
-        left += arrow
-        columns, pitch = _fit(count, stretch * widths[s][-2], between.height(), 0.82 * pitch)
-        stages.append([])
-        for share, width in zip(_shares(s), widths[s], strict=True):
-            box = QRectF(left, between.top(), stretch * width, between.height())
-            stages[-1].append(_grid(box, count, columns, int(pitch * share)))
-            left = box.right() + GAP * em
-        left -= GAP * em
-    return stages
-
-
-def _fit(count: int, width: float, height: float, largest: float) -> tuple[int, float]:
-    """The columns and the pitch that give the largest tiles. A full last row is worth a little."""
-    pitches = {
-        columns: min(width / columns, height / ceil(count / columns), largest)
-        for columns in range(1, count + 1)
-    }
-    columns = max(pitches, key=lambda c: pitches[c] * (0.8 if count % c else 1))
-    return columns, pitches[columns]
-
-
-def _grid(box: QRectF, count: int, columns: int, pitch: int) -> Block:
-    rows = ceil(count / columns)
-    gap = max(round(pitch / 12), 3 if pitch > 24 else 2)
-    left = round(box.center().x()) + 0.01 - (columns - 1) / 2 * pitch
-    top = round(box.center().y()) + 0.01 - (rows - 1) / 2 * pitch
-    tiles = []
-    for index in range(count):
-        row, column = divmod(index, columns)
-        tiles.append(square(left + column * pitch, top + row * pitch, max(pitch - gap, 1)))
-    return Block(box, tiles)

@@ -16,9 +16,10 @@ from sgdviz.topics.depth.view.spread import Spread
 from sgdviz.topics.depth.view.teeth import Teeth
 from sgdviz.topics.depth.view.tuning import Tuning
 from sgdviz.ui.network_diagram import NetworkDiagram
+from sgdviz.ui.network_diagram.lighting import LightingView
 from sgdviz.ui.strips import Switch
 from sgdviz.ui.theme import Theme
-from sgdviz.ui.view import Action, View
+from sgdviz.ui.view import Action
 from sgdviz.ui.widgets import row
 
 SHOWS = {
@@ -30,7 +31,7 @@ SHOWS = {
 }
 
 
-class DepthView(View):
+class DepthView(LightingView):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.fits = Fits(theme)
@@ -50,13 +51,12 @@ class DepthView(View):
         self.shallow_network = NetworkDiagram(theme, is_compared=True)
         self.switch = Switch(theme, SHOWS, "What stands beside the output.", self._switch_to)
         self.stack.addLayout(row(None, self.switch, gap=0))
-        self._pointed = 0
         self._shallow_units = 0  # they are counted first, when two networks are drawn
         for plot in (self.fits, self.teeth, self.parabola, self.shallow_network):
             plot.pointed.connect(self._point_at)
-        self.shallow_network.chosen.connect(self._choose)
+        self.shallow_network.chosen.connect(self._keep_lit)
         self.network.pointed.connect(lambda unit: self._point_at(self._counted_on(unit)))
-        self.network.chosen.connect(lambda unit: self._choose(self._counted_on(unit)))
+        self.network.chosen.connect(lambda unit: self._keep_lit(self._counted_on(unit)))
         self.fits.depth_chosen.connect(lambda depth: self.edit(drawn_depth=depth))
 
     def _switch_to(self, show: str) -> None:
@@ -64,14 +64,6 @@ class DepthView(View):
 
     def _counted_on(self, unit: int) -> int:
         return self._shallow_units + unit if unit else 0
-
-    def _point_at(self, unit: int) -> None:
-        if unit != self._pointed:
-            self._pointed = unit
-            self.redraw()
-
-    def _choose(self, unit: int) -> None:
-        self.edit(lit_unit=lambda settings: 0 if settings.lit_unit == unit else unit)
 
     def buttons(self) -> list[Action]:
         def train() -> None:
@@ -87,7 +79,7 @@ class DepthView(View):
         return [Action("Will training find it?", train, about, when=lambda s: s.mode != "train")]
 
     def draw(self, frame: Frame[DepthSettings, Any]) -> None:
-        lit = self._pointed or frame.settings.lit_unit
+        lit = self._pointed_unit or frame.settings.lit_unit
         self.network.is_wide = frame.settings.mode != "train"
         if frame.settings.mode == "train":
             self._draw_contest(frame, lit)
