@@ -83,17 +83,20 @@ def outputs(network: Network, x: Array) -> Array:
     A few runs go at a time, so that wide layers stay in the CPU's cache.
     """
     few = max(128 // max(network.architecture.sizes), 1)
+    # NumPy's @ is slow for one input. With the bias as a second, it is the quickest way.
+    first_layer = np.concatenate([network.W[2], network.b[2]], axis=2)
+    x_and_one = np.vstack([x, np.ones_like(x)])
     parts = []
     for first in range(0, len(network.rho), few):
         runs = slice(first, first + few)
-        a = x
-        for l, W in network.W.items():
-            z = W[runs] * a if W.shape[2] == 1 else W[runs] @ a  # NumPy's @ is slow for one input
-            z += network.b[l][runs]
+        z = first_layer[runs] @ x_and_one
+        for l in range(2, network.L):
             # On arrays this large, clipping in place is four times as quick as `relu`.
             g = network.sigma[l].value
             a = z.clip(0, np.inf, out=z) if g is relu else g(z)
-        parts.append(a[:, 0])
+            z = network.W[l + 1][runs] @ a
+            z += network.b[l + 1][runs]
+        parts.append(network.sigma[network.L].value(z)[:, 0])
     return np.concatenate(parts)
 
 

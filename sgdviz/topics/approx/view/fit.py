@@ -70,6 +70,7 @@ class Fit(Plot):
         self.joins = self.curve("ghost", weight="thin", opacity=0.6)
         self.dots = self.points("truth", "data", size=0.36, opacity=0.75)
         self.sawtooth = self.curve("third", "with indicators", "medium")
+        self.lit_guide = self.spans(LIT, weight="thin")  # under the network, which may step there
         self.network = self.curve("measured", "network y")
         self.misses = self.curve("no", "outside the tube")
         self.misses.stays_in_legend = True
@@ -77,7 +78,6 @@ class Fit(Plot):
         self.knots = self.points("measured", "knots", "t1", 0.7)
         self.knot_grips = self.points("measured", "knots (drag)", "t1", 1.15, hollow=True)
         self.level_grips = self.points("measured", "levels (drag)", "o", 0.85, hollow=True)
-        self.lit_guide = self.spans(LIT, weight="thin")
         self.lit_curve = self.curve(LIT, weight="medium")
         self.lit_knot = self.points(LIT, symbol="t1", size=1.15)
         self.lit_name = self.text(LIT, (0, 0), boxed=True)

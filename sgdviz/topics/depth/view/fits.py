@@ -12,7 +12,7 @@ from sgdviz.maths.arrays import Array
 from sgdviz.topics.depth.picture import ROLES, DrawnNetwork, Entrant, Standings, median_run, role
 from sgdviz.topics.depth.view.lit_unit import LitUnit
 from sgdviz.topics.depth.view.shared import DEPTHS, ContestFrame, describe_entrant
-from sgdviz.ui import strokes
+from sgdviz.ui import geometry, strokes
 from sgdviz.ui.overlays import Text
 from sgdviz.ui.plot import Plot, padded
 from sgdviz.ui.redraw import RedrawCache
@@ -21,7 +21,8 @@ from sgdviz.ui.theme import Theme
 
 GAP, HEAD = 0.14, 0.3  # beside and above a cell, which is 1 wide and 1 high
 MOST_POINTS = 8000  # in all the runs' curves together
-TRACED_POINTS = 256  # of a median run, in a zoom
+TRACED_POINTS = 256  # of a median run, in a close zoom
+CLOSE_ZOOM = 0.6  # with less of a cell than this in view, the held-out points are too far apart
 TURN, STRIDE = 0.2, 8  # a point is drawn after this much change of slope, or this many points
 
 
@@ -36,7 +37,7 @@ def bends(x: Array, y: Array) -> Array:
 
 
 class Threads(Curve):
-    """Curves that are inside the plot and thinned already, so they go straight to the screen.
+    """Curves that are thinned already, so they go straight to the screen.
 
     Pale ones are plain pixels there, which is much quicker.
     """
@@ -49,12 +50,15 @@ class Threads(Curve):
 
     def render(self) -> strokes.Drawing:
         canvas = self.canvas
-        if canvas.printing or canvas.options.x or canvas.options.y:
+        if canvas.printing:
             return super().render()
+        xy = canvas.to_unit(*self.data)
+        if canvas.options.x or canvas.options.y:
+            xy = geometry.clipped(xy, slack=2)  # the painter clips what is nearer more quickly
         pen = QPen(self._screen_pen)
         if canvas.teaching:
             pen.setWidthF(1.5 * pen.widthF())
-        lines = strokes.segments(canvas.to_pixels(canvas.to_unit(*self.data)), pen)
+        lines = strokes.segments(canvas.to_pixels(xy), pen)
 
         def draw(painter: QPainter) -> None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.weight != "thin")
@@ -124,23 +128,25 @@ class Fits(Plot):
         if not self._fits_cache.changed(frame.settings, frame.step, zoom):
             return  # as in every frame of the tuning
         fits = np.array([entrant.fits for entrant in entrants])
-        middles = [median_run(entrant.errors) for entrant in entrants]
         every = ceil(fits.size / MOST_POINTS)
-        for curves, x, y in (
-            (self.seeds, standings.x[::every], fits[..., ::every]),
-            (self.middles, standings.x, fits[np.arange(len(fits)), middles, None]),
-        ):
-            heights = self._height(y)
-            placed = self._placed(x, heights)
-            keep = np.ones(placed.shape[1:], bool)
-            keep[..., :-1] = bends(x, heights)
-            cells = [
-                points.reshape(2, -1).compress(kept.ravel(), axis=1)
-                for points, kept in zip(placed.swapaxes(0, 1), keep, strict=True)
-            ]
-            self._set_cells(curves, cells)
-        if zoom:
+        self._draw_runs(self.seeds, standings.x[::every], fits[..., ::every])
+        if zoom and abs(zoom[1] - zoom[0]) < CLOSE_ZOOM:
             self._trace_medians(frame.settings.activation)
+        else:
+            medians = np.array([[entrant.fits[median_run(entrant.errors)]] for entrant in entrants])
+            self._draw_runs(self.middles, standings.x, medians)
+
+    def _draw_runs(self, curves: dict[str, Threads], x: Array, y: Array) -> None:
+        """y is (cells, runs, points)."""
+        heights = self._height(y)
+        placed = self._placed(x, heights)
+        keep = np.ones(placed.shape[1:], bool)
+        keep[..., :-1] = bends(x, heights)
+        cells = [
+            points.reshape(2, -1).compress(kept.ravel(), axis=1)
+            for points, kept in zip(placed.swapaxes(0, 1), keep, strict=True)
+        ]
+        self._set_cells(curves, cells)
 
     def _set_cells(self, curves: dict[str, Threads], cells: list[Array]) -> None:
         """Give each cell's points to the curve of its depth's colour."""
@@ -151,10 +157,11 @@ class Fits(Plot):
 
     def _trace_medians(self, activation: str) -> None:
         """Work the median runs out afresh, over the part of each cell that is in view."""
+        ends = np.array(self.visible_range()[0])
         cells = []
         for (left, bottom), entrant in zip(self._corners, self._entrants, strict=True):
             assert entrant.median_weights
-            first, last = np.clip(np.array(self.visible_range()[0]) - left, 0, 1)
+            first, last = np.clip(ends - left, 0, 1)
             x = np.linspace(first, last, TRACED_POINTS if first < last else 0)
             y = DrawnNetwork.of(*entrant.median_weights, activation, x).output()
             cells.append(np.column_stack([[left + x, bottom + self._height(y)], [np.nan, np.nan]]))

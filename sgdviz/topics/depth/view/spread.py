@@ -15,7 +15,7 @@ class Spread(Plot):
         )
         self.flat = self.curve("muted", "flat line", "thin", "dot")
         self.line = self.curve("theory", "best line", "medium")
-        self.seeds = {name: self.points(name, size=0.5, opacity=0.7) for name in ROLES}
+        self.seeds = {name: self.points(name, size=0.6, opacity=0.75) for name in ROLES}
         self.medians = self.curve("ink", "median", "medium")
         self._entrants: tuple[Entrant, ...] = ()
 
