@@ -7,6 +7,7 @@ import numpy as np
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.convnet import ConvNet, decisions, probabilities
 from sgdviz.maths.convolution import convolve, receptive_field
+from sgdviz.topics.cnn.images import TASKS
 
 Span = tuple[int, int]  # the first and the last of some rows or columns, from 0
 
@@ -27,6 +28,10 @@ class ForwardPass:
     def confidence(self) -> float:
         """The probability that the network gives to its answer."""
         return probability_of(self.answer, self.outputs)
+
+    @property
+    def label_names(self) -> tuple[str, ...]:
+        return next(task.labels for task in TASKS.values() if task.outputs == len(self.outputs))
 
 
 @dataclass(frozen=True)

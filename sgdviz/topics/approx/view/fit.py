@@ -65,7 +65,8 @@ class Fit(Plot):
         self.density = self.band("fourth", "density f", 0.25)
         self.guides = self.spans("line", weight="thin")
         self.tube = self.band("second", "w ± ε", 0.2)
-        self.others = self.curve("measured", "other runs", "thin", opacity=0.35)
+        self.others = self.curve("measured", "other runs", "thin", opacity=0.5)
+        self.others.stays_in_legend = True  # beside them it would name run 1 as well
         self.target = self.curve("truth", "target w", "medium")
         self.joins = self.curve("ghost", weight="thin", opacity=0.6)
         self.dots = self.points("truth", "data", size=0.36, opacity=0.75)

@@ -11,7 +11,7 @@ from sgdviz.ui.theme import Theme
 class Learning(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "MSE in training", "step", log_y=True)
-        self.others = self.curve("measured", "other runs", "thin", opacity=0.35)
+        self.others = self.curve("measured", "other runs", "thin", opacity=0.5)
         self.first = self.curve("measured", "run 1", "medium")
         self.built = self.curve("theory", "constructed", "medium")
         self.now = self.points("measured", size=0.4)

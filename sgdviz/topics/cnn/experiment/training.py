@@ -24,7 +24,6 @@ from sgdviz.topics.cnn.forward_pass import (
 )
 from sgdviz.topics.cnn.images import (
     HELD_OUT,
-    TASKS,
     drawn_digit,
     drawn_mnist_digit,
     scramble,
@@ -217,7 +216,7 @@ class Training(Experiment[CnnSettings, TrainingPicture]):
             "rival_test_accuracy": result.rival_accuracy,
             "shapes": [maps.shape for maps in passed.pooled],
             "outputs": passed.outputs,
-            "answer": TASKS[self.settings.data].labels[passed.answer],
+            "answer": passed.label_names[passed.answer],
             "label": label,
             "confidence": passed.confidence,
             "erased_confidence": evidence.erased_confidence,

@@ -15,12 +15,13 @@ from sgdviz.topics.cnn.forward_pass import field_on_input
 from sgdviz.topics.cnn.photo_maps import Pixel
 from sgdviz.topics.cnn.picture_names import NetworkPicture
 from sgdviz.topics.cnn.view.accuracy import TrainingFrame
-from sgdviz.topics.cnn.view.network import kernel_colours, label_names
 from sgdviz.topics.cnn.view.painting import (
     Painting,
     cell_at,
     cells,
     coloured,
+    kernel_colours,
+    largest_tiles,
     map_colours,
     natural,
     signed,
@@ -48,7 +49,7 @@ class _Tiles:
 def _of_the_image(theme: Theme, frame: TrainingFrame, picture: NetworkPicture) -> _Tiles:
     passed = frame.picture.journey
     evidence = frame.picture.evidence
-    names = label_names(passed)
+    names = passed.label_names
     answer = names[passed.answer]
     image = natural(theme, passed.image[None])
     if picture.kind == "input" or evidence is None:
@@ -95,8 +96,7 @@ def _of_a_stage(theme: Theme, frame: TrainingFrame, picture: NetworkPicture) -> 
             note = f"{len(values)} {_TITLES[kind]}s of {note}"
     if kind in ("kernels", "filtered"):
         return _Tiles(picture, title, note, coloured(values, signed(theme)), values)
-    rgb = map_colours(theme, values)
-    return _Tiles(picture, title, note, rgb, values)
+    return _Tiles(picture, title, note, map_colours(theme, values), values)
 
 
 def _gather(theme: Theme, frame: TrainingFrame, names: tuple[str, ...]) -> list[_Tiles]:
@@ -119,14 +119,7 @@ def _gather(theme: Theme, frame: TrainingFrame, names: tuple[str, ...]) -> list[
 
 def _grid(width: float, height: float, count: int, aspect: float) -> tuple[list[QRectF], QSizeF]:
     """The largest squares that fit, each at the right of a cell `aspect` times as wide as high."""
-
-    def pitch_of(columns: int) -> float:
-        return min(width / columns / aspect, height / ceil(count / columns))
-
-    columns = max(
-        range(1, min(count, 96) + 1), key=lambda c: pitch_of(c) * (0.8 if count % c else 1)
-    )
-    pitch = pitch_of(columns)
+    columns, pitch = largest_tiles(count, width / aspect, height)
     side = max(pitch if count == 1 else 0.93 * pitch, 1)
     boxes = []
     for index in range(count):

@@ -2,16 +2,13 @@
 
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from sgdviz.engine.report import number, percent
-from sgdviz.maths.arrays import Array
 from sgdviz.maths.convnet import Design
 from sgdviz.topics.cnn.experiment.training import TrainingPicture
 from sgdviz.topics.cnn.forward_pass import ForwardPass, field_on_input
-from sgdviz.topics.cnn.images import TASKS
 from sgdviz.topics.cnn.picture_names import NetworkPicture
 from sgdviz.topics.cnn.view.network_layout import (
     ARROW,
@@ -27,10 +24,9 @@ from sgdviz.topics.cnn.view.painting import (
     Painting,
     cell_at,
     cells,
-    coloured,
+    kernel_colours,
     map_colours,
     natural,
-    signed,
     square,
 )
 from sgdviz.ui.redraw import RedrawCache
@@ -39,13 +35,6 @@ from sgdviz.ui.theme import Theme
 HEAD = 2.5  # the ems above the tiles
 FOOT = 2.5  # and below them
 _MOST_IN_FULL = 4  # with more stages there is room only for the pooled maps
-
-
-def kernel_colours(theme: Theme, K: Array) -> Array:
-    """First-stage kernels as tiles. Those of R, G and B make one colour, with grey for zero."""
-    if K.shape[1] == 1:
-        return coloured(K[:, 0], signed(theme))
-    return natural(theme, 0.5 + 0.5 * K.transpose(0, 2, 3, 1) / (np.abs(K).max() or 1))
 
 
 class _MapPixel(NamedTuple):
@@ -220,14 +209,15 @@ class Flow(Painting):
 
     def _answer(self, passed: ForwardPass) -> None:
         box = self.output
-        names = label_names(passed)
+        names = passed.label_names
         line = QRectF(box.left(), box.bottom() + 0.2 * self.em, box.width(), 1.15 * self.em)
         self.words(line, f"says {names[passed.answer]}", "ink", 1.05, bold=True)
         line.translate(0, line.height())
         if passed.answer == passed.label:
             self.words(line, "✓ right", "yes")
         elif passed.label is not None:
-            self.words(line, f"✗ it is {names[passed.label]}", "no")
+            truth = "wrong" if len(names) == 2 else f"it is {names[passed.label]}"
+            self.words(line, f"✗ {truth}", "no")
 
     def _tile_of(self, s: int, number: int, pooled: bool) -> QRectF:
         return self.stages[s][-1 if pooled or self.brief else -2].tiles[number]
@@ -309,7 +299,3 @@ class Flow(Painting):
             self.picture_chosen.emit(str(chosen))
         else:
             event.ignore()
-
-
-def label_names(passed: ForwardPass) -> tuple[str, ...]:
-    return next(task.labels for task in TASKS.values() if task.outputs == len(passed.outputs))

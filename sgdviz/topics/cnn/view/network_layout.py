@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from sgdviz.maths.arrays import Array
-from sgdviz.topics.cnn.view.painting import square
+from sgdviz.topics.cnn.view.painting import largest_tiles, square
 
 # In ems:
 ARROW = 1.4
@@ -34,7 +34,7 @@ def pooled_blocks(
     pitch = largest * 1.3
     for s, count in enumerate(channels):
         left = room.left() + ARROW * em + s * (width + ARROW * em)
-        columns, pitch = _fit(count, width, room.height(), 0.82 * pitch)
+        columns, pitch = largest_tiles(count, width, room.height(), 0.82 * pitch)
         box = QRectF(left, room.top(), width, room.height())
         blocks.append([_grid(box, count, columns, int(pitch))])
     return blocks
@@ -78,7 +78,9 @@ def all_blocks(
     pitch = largest
     for s, count in enumerate(channels):
         left += arrow
-        columns, pitch = _fit(count, stretch * widths[s][-2], between.height(), 0.82 * pitch)
+        columns, pitch = largest_tiles(
+            count, stretch * widths[s][-2], between.height(), 0.82 * pitch
+        )
         stages.append([])
         for share, width in zip(_shares(s), widths[s], strict=True):
             box = QRectF(left, between.top(), stretch * width, between.height())
@@ -86,16 +88,6 @@ def all_blocks(
             left = box.right() + GAP * em
         left -= GAP * em
     return stages
-
-
-def _fit(count: int, width: float, height: float, largest: float) -> tuple[int, float]:
-    """The columns and the pitch that give the largest tiles. A full last row is worth a little."""
-    pitches = {
-        columns: min(width / columns, height / ceil(count / columns), largest)
-        for columns in range(1, count + 1)
-    }
-    columns = max(pitches, key=lambda c: pitches[c] * (0.8 if count % c else 1))
-    return columns, pitches[columns]
 
 
 def _grid(box: QRectF, count: int, columns: int, pitch: int) -> Block:

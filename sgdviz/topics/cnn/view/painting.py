@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from math import ceil, inf
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
@@ -17,6 +18,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 SMALL = 0.88
 _MOST_GROWTH = 1.6
+_MOST_COLUMNS = 96
 _FAINTEST = 0.2  # a map under this share of its stage's strongest is left pale
 SIGNS = ("poor", "paper", "rich")  # the colours of negative, zero and positive
 
@@ -71,6 +73,16 @@ def side_by_side(room: QRectF, shares: Sequence[float], gap: float) -> list[QRec
     return boxes
 
 
+def largest_tiles(count: int, width: float, height: float, most: float = inf) -> tuple[int, float]:
+    """The columns and the pitch that give the largest tiles. A full last row is worth a little."""
+    pitches = {
+        columns: min(width / columns, height / ceil(count / columns), most)
+        for columns in range(1, min(count, _MOST_COLUMNS) + 1)
+    }
+    columns = max(pitches, key=lambda c: pitches[c] * (0.8 if count % c else 1))
+    return columns, pitches[columns]
+
+
 def usual_reach(values: Array) -> float:
     """A size for the ends of the colours. A few extreme pixels should not leave the rest pale."""
     sizes = np.abs(values[values != 0])
@@ -83,6 +95,13 @@ def map_colours(theme: Theme, maps: Array) -> Array:
     least = sizes.max() * (_FAINTEST if maps.shape[1] > 4 else 1)
     reaches = np.maximum(sizes, least or 1)
     return coloured(maps / reaches, signed(theme), 0.85)
+
+
+def kernel_colours(theme: Theme, K: Array) -> Array:
+    """First-stage kernels as tiles. Those of R, G and B make one colour, with grey for zero."""
+    if K.shape[1] == 1:
+        return coloured(K[:, 0], signed(theme))
+    return natural(theme, 0.5 + 0.5 * K.transpose(0, 2, 3, 1) / (np.abs(K).max() or 1))
 
 
 def cells(tile: QRectF, count: int, rows: tuple[int, int], columns: tuple[int, int]) -> QRectF:
