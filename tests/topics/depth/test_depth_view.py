@@ -157,6 +157,9 @@ def test_a_zoom_traces_the_median_run_between_the_test_points(open_tab):
     tested = deep.fits[np.argsort(deep.errors)[5], inside]
     traced = np.interp(standings.x[inside], x[:-1], y[:-1])
     assert traced == pytest.approx(fits._height(tested), abs=1e-6)
+    tab.view.set_plot_options(fits, PlotOptions(x=(0.1, 0.9)))
+    x, _ = fits.middles["second"].data
+    assert np.isin(x[:-1], standings.x).all()  # in a wide view the test points are close enough
 
 
 def test_a_pin_stays_when_a_zoom_changes_the_ticks(open_tab):
