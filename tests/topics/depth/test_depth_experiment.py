@@ -4,10 +4,11 @@ import pytest
 import sgdviz
 from sgdviz import api, catalog
 from sgdviz.maths.depth import stack
+from sgdviz.maths.network import Network
 from sgdviz.problems import training
 from sgdviz.topics.depth.comparison import LEVEL, compare
 from sgdviz.topics.depth.settings import TARGETS, DepthSettings
-from sgdviz.topics.depth.training import STEP_SIZES, TRIAL_SEEDS, TrainingPlan, task_of
+from sgdviz.topics.depth.training import STEP_SIZES, TRIAL_SEEDS, TrainingPlan, outputs, task_of
 
 QUICK = {"training_steps": 50, "budget": 60, "depths": [1, 3], "compute": "numpy"}
 
@@ -35,6 +36,17 @@ def test_the_summary_is_that_of_the_fits_in_the_targets_own_units():
         assert network["mse_median"] == pytest.approx(np.median(errors))
         assert network["mse_best"] == pytest.approx(errors.min())
         assert network["mse_median"] < fits["target"].var() / 10
+
+
+@pytest.mark.parametrize("activation", ["relu", "tanh", "sigmoid", "linear"])
+@pytest.mark.parametrize("widths", [(66,), (1, 4, 3)])
+def test_the_quick_outputs_are_the_networks_own(activation, widths):
+    architecture = stack(widths, activation)
+    network = Network(
+        architecture, np.random.default_rng(0).normal(size=(3, architecture.parameters))
+    )
+    x = np.linspace(-1, 1, 9)[None]
+    np.testing.assert_allclose(outputs(network, x), network.output(x)[:, 0], atol=1e-12)
 
 
 def test_a_tiny_target_is_learnt_as_a_large_one_is():
