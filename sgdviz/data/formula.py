@@ -90,8 +90,9 @@ class Formula:
         arrays = [np.asarray(value, float) for value in values]
         with np.errstate(all="ignore"):
             result = self.term(dict(zip(self.variables, arrays, strict=True)))
-        shape = np.broadcast_shapes(*(array.shape for array in arrays))
-        return np.array(np.broadcast_to(result, shape), float)
+        filled = np.empty(np.broadcast(*arrays).shape if arrays else ())
+        filled[...] = result  # a formula may not use every variable
+        return filled
 
     def finite_on(self, x: Array) -> Array:
         """The values of a formula in one variable, or an error that says where it fails."""

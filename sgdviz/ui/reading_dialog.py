@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from sgdviz.data.sources import PASTED
 from sgdviz.errors import InputError
-from sgdviz.ui.dialogs import ask_path
+from sgdviz.ui.dialogs import ask_path, dialog_parent
 from sgdviz.ui.theme import Theme
 from sgdviz.ui.view import View
 
@@ -40,7 +40,7 @@ def open_import(
             views[-1].edit(**changes)
 
     def open_dialog(chosen: Path | str) -> None:
-        make_dialog(window, theme, chosen, deliver).open()
+        make_dialog(dialog_parent(window), theme, chosen, deliver).open()
 
     if source is None:
         ask_path(window, title, kinds, open_dialog)

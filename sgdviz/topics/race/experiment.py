@@ -40,7 +40,8 @@ from sgdviz.topics.race.theory import (
     refinement,
 )
 
-HALVES, LONGEST_END = 48, 100_000
+HALVES = 48  # random halves of the runs, timed to give the standard error of a finish
+LONGEST_END = 100_000  # steps
 _RUNS_IN_EVERY_WEIGHT = 20
 
 

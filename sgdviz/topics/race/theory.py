@@ -25,7 +25,9 @@ from sgdviz.topics.race.settings import RaceSettings
 LABELS = {name: label for label, name in RULE_NAMES.items()}
 LEFT_OVER = 0.02  # the share of the floor that may be left of the transient when averaging begins
 MOST_BIAS = 0.8  # the share of the target that a bias may take up, leaving the rest for the step
-ROUNDS, NEAR_ENOUGH, SLOWEST = 4, 0.08, 600
+ROUNDS = 4  # of simulation, at most, to correct a step size
+NEAR_ENOUGH = 0.08  # a floor within this share of the target needs no further round
+SLOWEST = 600  # steps of memory, past which a floor is too slow to measure
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,9 @@ def _memory(model: Model, rule: Rule, eta: float) -> float:
 
 
 def _enter(s: RaceSettings, name: str, rule: Rule, bias: float, eta: float, by: str) -> Entrant:
-    model, centred, start = s.model(), centred_rule(rule, bias), s.first_error()
+    model = s.model()
+    centred = centred_rule(rule, bias)
+    start = s.first_error()
     start[-1] -= bias
     wild = not has_finite_power(rule.psi, s.noise, s.noise_std)
     ahead = None if wild else forecast(model, centred, eta, Moments.at_point(start))
@@ -105,8 +109,9 @@ def by_formula(s: RaceSettings, name: str) -> Entrant:
             + (cause if rises else "ψ has to rise with e, on average."),
             "target_excess" if rises else "psi",
         )
-    by = "exact" if rule.linear else "none" if hopeless else "formula"
-    return _enter(s, name, rule, bias, eta, by)
+    if rule.linear:
+        return _enter(s, name, rule, bias, eta, "exact")
+    return _enter(s, name, rule, bias, eta, "none" if hopeless else "formula")
 
 
 def hit_by_outlier(s: RaceSettings, entrant: Entrant, step: int) -> Entrant:
@@ -150,7 +155,9 @@ def _refine(
 
     It gives nothing for a step so small that its floor is slow to measure. The formula holds there.
     """
-    centred, weights, wanted = centred_rule(rule, bias), len(model.eigenvalues), target - bias**2
+    centred = centred_rule(rule, bias)
+    weights = len(model.eigenvalues)
+    wanted = target - bias**2
     memory = _memory(model, centred, eta)
     higher = floor(model, centred, 1.1 * eta).value
     power = log(higher / wanted) / log(1.1) if higher else 2.0  # the floor grows like η to this

@@ -52,8 +52,11 @@ class Curves(Lanes):
             self.markers[index].set(*(head if lane.steps is None else (lane.steps, line)))
         # There is clear space to name the first to finish below the line, and the last above it.
         order = sorted((lane.steps, i) for i, lane in enumerate(lanes) if lane.steps)
-        roomy = order and order[0][0] > (0.06 + 0.025 * len(lanes[order[0][1]].label)) * frame.span
-        first = order[0][1] if roomy else None
+        first = None
+        if order:
+            steps, index = order[0]
+            if steps > (0.06 + 0.025 * len(lanes[index].label)) * frame.span:
+                first = index
         last = order[-1][1] if len(order) == len(lanes) else None
         for names, named in ((self.before, first), (self.after, last)):
             for index, name in enumerate(names):

@@ -15,6 +15,7 @@ from sgdviz.data.sound import SOUNDS, is_sound
 from sgdviz.data.sources import PASTED
 from sgdviz.errors import InputError
 from sgdviz.problems.imported import read_lines
+from sgdviz.problems.preview import WORKBOOKS
 from sgdviz.ui.importer import TABLES
 from sgdviz.ui.reading_dialog import Deliver, ReadingDialog, open_import
 from sgdviz.ui.theme import Theme
@@ -75,6 +76,13 @@ def _read(open_file: Open, typed: dict[str, str], chosen: tuple[str, str]) -> _R
     return reading
 
 
+def _boxes_for(source: Path | str) -> list[str]:
+    if is_sound(source):
+        return []
+    is_workbook = isinstance(source, Path) and source.suffix.lower() in WORKBOOKS
+    return [name for name in _BOXES if name != "sheet" or is_workbook]
+
+
 class SignalsDialog(ReadingDialog):
     def __init__(self, parent: QWidget, theme: Theme, source: Path | str, deliver: Deliver) -> None:
         super().__init__(parent, theme, source, deliver)
@@ -86,10 +94,10 @@ class SignalsDialog(ReadingDialog):
         self.boxes = {name: QLineEdit() for name in _BOXES}
         self.message = label(theme)
         self.button = Button("Import", self.accept)
-        self._lay_out(is_table=not is_sound(source))
+        self._lay_out(_boxes_for(source))
         self._try()
 
-    def _lay_out(self, is_table: bool) -> None:
+    def _lay_out(self, boxes: list[str]) -> None:
         theme = self.theme
         form = QFormLayout()
         form.setSpacing(theme.px(0.5))
@@ -97,7 +105,8 @@ class SignalsDialog(ReadingDialog):
             describe(menu, name)
             menu.activated.connect(self._try)
             form.addRow(label(theme, name), menu)
-        for name, (title, hint) in _BOXES.items() if is_table else ():
+        for name in boxes:
+            title, hint = _BOXES[name]
             describe(self.boxes[name], title, hint)
             self.boxes[name].setPlaceholderText(hint)
             self.boxes[name].textEdited.connect(self._try_after_typing)
