@@ -90,7 +90,8 @@ class Formula:
         arrays = [np.asarray(value, float) for value in values]
         with np.errstate(all="ignore"):
             result = self.term(dict(zip(self.variables, arrays, strict=True)))
-        filled = np.empty(np.broadcast(*arrays).shape if arrays else ())
+        shapes = {array.shape for array in arrays}
+        filled = np.empty(shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes))
         filled[...] = result  # a formula may not use every variable
         return filled
 
