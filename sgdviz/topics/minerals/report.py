@@ -366,7 +366,7 @@ def _classes(train: Score, test: Score, mostly_rich: bool, finished: bool) -> Ve
         return _not_better(finished, detail)
     gap = fit.accuracy - held.accuracy
     if gap > needed_gap(fit, held):
-        detail = f"It beats the baseline, but scores {100 * gap:.0f} points less on new ground."
+        detail = f"It beats the baseline, but scores {100 * gap:.0f} points less when held out."
         return Verdict("caution", "Overfits", detail)
     if held.accuracy <= held.always(mostly_rich):
         detail = (

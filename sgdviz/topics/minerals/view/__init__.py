@@ -23,7 +23,7 @@ from sgdviz.topics.minerals.view.race_plot import RacePlot
 from sgdviz.topics.minerals.view.restarts_plot import RestartsPlot
 from sgdviz.topics.minerals.view.roc_plot import RocPlot, SuccessPlot
 from sgdviz.topics.minerals.view.surface_plot import SurfacePlot
-from sgdviz.ui.dialogs import ask_path
+from sgdviz.ui.dialogs import ask_path, dialog_parent
 from sgdviz.ui.importer import TABLES, import_survey
 from sgdviz.ui.panel import Panel
 from sgdviz.ui.strips import Switch, gesture_remark
@@ -159,7 +159,7 @@ class MineralsView(View):
         s = self._frame.settings
         edit = self._later_edit()
         PredictorDialog(
-            self.window(),
+            dialog_parent(self.window()),
             self.theme,
             s.possible_predictors(),
             s.predictor_names(),
@@ -257,9 +257,12 @@ class MineralsView(View):
         else:
             beside = self._stack(chart)
             self._lay_out(frame, beside)
+        drawn = self.panels if self.pin_frames else self.shown_panels
         for panel in beside:
-            panel.draw(frame)
-        self.map.draw(frame, self.diagram.drawing.unit if self.diagram in beside else None)
+            if panel in drawn:
+                panel.draw(frame)
+        if self.map in drawn:
+            self.map.draw(frame, self.diagram.drawing.unit if self.diagram in beside else None)
 
     def _stack(self, chart: str) -> tuple[_Chart, _Chart]:
         if chart == "confusion":

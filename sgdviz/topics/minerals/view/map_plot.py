@@ -28,7 +28,6 @@ MineralsFrame = Frame[MineralsSettings, Picture]
 Place = tuple[float, float]
 Unit = tuple[int, int]  # its layer, counted from 1, and its index there
 
-# Of the map's longer side:
 BRUSH, ERASER, PINPOINT = 0.035, 0.05, 1e-9  # of the map's longer side
 
 

@@ -128,9 +128,8 @@ class NetworkDrawing(QWidget):
         narrow = width / (len(sizes) - 0.3) < self.theme.px(4.6)
         top = em * (4.3 if narrow else 3.1)
         height = max(self.height() - top - 1.55 * em, 1)
-        self.plan = NetworkLayout(
-            sizes, left, top, width, height, max(4.6 * em, min(width, height) / 5)
-        )
+        largest = max(4.6 * em, min(width, height) / (3.6 if self._clean else 5))
+        self.plan = NetworkLayout(sizes, left, top, width, height, largest)
         apart, y = (0.73 * em, 1.9 * em) if narrow else (1.4 * em, 0.7 * em)
         for i in range(MOST_LAYERS):
             self.kinds[i].setVisible(i < len(s.hidden))

@@ -35,7 +35,8 @@ class RestartsPlot(Plot):
         low, high = half_decades(history)
         costs = np.maximum(history[-1], low)
         ranks = np.argsort(self._order) + 1
-        self.frame((-0.02 * len(costs), 1.02 * len(costs) + 1), (low / 1.3, high))
+        margin = 0.5 + 0.02 * len(costs)
+        self.frame((1 - margin, len(costs) + margin), (low / 1.3, high))
         self.ticks(0, None, whole=True)
         self.costs.set(ranks, costs)
         self.ring.label = f"restart {frame.settings.restarts()[run]}"
