@@ -54,7 +54,8 @@ class Author:
         def keep(editor: PageEditor) -> None:
             self._add_pages(editor, lambda: [editor.page()])
 
-        page = Page(scene, "", controls=main, speed=self.window.player.speed)
+        speed = max(self.window.player.speed, 1)  # a stage may play slower than a page can
+        page = Page(scene, "", controls=main, speed=speed)
         self._open(PageEditor(self.window, page, keep, new=True), adds_pages=True)
 
     def begin_page(self) -> None:

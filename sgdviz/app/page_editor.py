@@ -36,7 +36,8 @@ class PageEditor(EditorDialog):
         self.optional.setChecked(page.optional)
         self.retake = Check(theme, "Use the scene now on screen")
         self.retake.setChecked(new)
-        self.rewind = Check(theme, f"Open at the start of the run, not at step {self.scene.step:,}")
+        step = self.scene.step or 0
+        self.rewind = Check(theme, f"Open at the start of the run, not at step {step:,}")
         self.rewind.setChecked(True)
         for check in (self.optional, self.retake, self.rewind):
             words.addRow("", check)

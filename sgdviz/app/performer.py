@@ -64,6 +64,8 @@ class Performer(QObject):
         self._glide_timer.stop()
         self._pins_wanted += 1
         self.player.changed.disconnect(self._watch)
+        if not self.at_rest:
+            self.player.set_speed(self._speed)
 
     def perform(self, index: int) -> None:
         self._remember_frame()

@@ -60,6 +60,7 @@ class Player(QObject):
         self.finished = False  # whether no further step can be taken
         self._in_flight = self._commands_in_flight = False
         self._studying = False
+        self._held_up = False  # whether a study must finish before the next step
         self._stepping = False  # whether the user is following single steps
         self._in_stage = False  # a stage says itself whether single steps are followed
         self._continued = False  # whether the last edit went on with a drag
@@ -286,7 +287,7 @@ class Player(QObject):
             self._credit, self._paid = min(owed - steps, 1.0), now
         # Where drawing is slow, the work may take as long, so that the run still gets somewhere.
         seconds = min(max(now - self._received, PACED), TRAVELLING) if steps > 1 else PACED
-        waiting = self.travelling or (self._studying and not self.playing)
+        waiting = self.travelling or (self._studying and (self._held_up or not self.playing))
         seconds = TRAVELLING if waiting and not self._commands else seconds
         commands = self._commands
         self._commands = []
@@ -303,6 +304,7 @@ class Player(QObject):
         self._received = perf_counter()
         self.finished = reply.finished
         self.opening = reply.opening
+        self._held_up = reply.held_up
         self.travelling, self._studying = reply.travelling, reply.studying
         if self.playing and (reply.frame is None or (reply.stopped and self.up_to_date)):
             self._state = _State.REVEALED if self._state is _State.REVEALING else _State.PAUSED

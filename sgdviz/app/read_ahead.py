@@ -1,6 +1,5 @@
 """Reading and typesetting what comes next while the speaker talks, so that no click waits."""
 
-from sgdviz import catalog
 from sgdviz.engine.jobs import Job
 from sgdviz.lessons.lesson import Lesson, Page
 from sgdviz.lessons.order import built_in_lesson, page_after
@@ -20,13 +19,16 @@ def _typeset(page: Page, first_stage: int) -> Job[None]:
             yield
 
 
-def read_ahead(lesson: Lesson, index: int, stage: int, next_topic: str | None) -> Job[None]:
-    """For the worker: it touches no widget."""
+def read_ahead(lesson: Lesson, index: int, stage: int, next_topic: str | None) -> Job[Page | None]:
+    """For the worker. It gives the page that the clicker comes to after this one."""
     yield from _typeset(lesson.pages[index], stage + 1)
     for page in lesson.pages[index + 1 : index + 2]:  # which may be optional
         yield from _typeset(page, 0)
     if (following := page_after(lesson, index)) is not None:
-        yield from _typeset(lesson.pages[following], 0)
+        coming = lesson.pages[following]
     elif next_topic:
-        yield from _typeset(built_in_lesson(next_topic).pages[0], 0)
-        _ = catalog.ENTRIES[next_topic].scenes  # its presets are checked on first use
+        coming = built_in_lesson(next_topic).pages[0]
+    else:
+        return None
+    yield from _typeset(coming, 0)
+    return coming

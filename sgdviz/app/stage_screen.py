@@ -14,6 +14,7 @@ from sgdviz.app.stage_readouts import find_readout
 from sgdviz.engine.arrangement import Arrangement
 from sgdviz.engine.run import Frame
 from sgdviz.engine.scene import Scene
+from sgdviz.errors import InputError
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.plans import StagePlan
 from sgdviz.ui.panel import Panel
@@ -51,9 +52,16 @@ class StageScreen(QObject):
             self._float_transport()
         self.set_clean(page.theme.presenting)
         page.player.framed.connect(self.refresh)
+        page.player.refused.connect(self._refused)
         for switch in page.view.findChildren(Switch):
             for button in switch.buttons.values():
                 button.clicked.connect(self._show_every_panel)
+
+    def _refused(self, error: InputError, names: Sequence[str]) -> None:
+        """The page would say so only at its own controls, which are out of sight."""
+        content = self.card.content
+        if content is None or not content.form.refuse(error, names):
+            self.page.banner.say("refused", str(error))
 
     def _show_every_panel(self) -> None:
         """Or a switch would choose a plot that the stage keeps out of sight."""
@@ -165,6 +173,7 @@ class StageScreen(QObject):
     def detach(self) -> None:
         """Stop listening to the player, before the page is discarded."""
         self.page.player.framed.disconnect(self.refresh)
+        self.page.player.refused.disconnect(self._refused)
 
     def remove(self) -> None:
         """Enough for another page of stages to take its place."""

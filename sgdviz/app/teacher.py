@@ -327,7 +327,14 @@ class Teacher(QObject):
         next_topic = order.neighbouring_topic(self._built_in, 1)
         self.window.worker.submit_in_slices(
             read_ahead(lesson, self.index, self.stage, next_topic),
-            lambda _: None,
+            self._build_ahead,
             lambda: performer is self.performer,
         )
         self.moved.emit()
+
+    def _build_ahead(self, coming: lessons.Page | Exception | None) -> None:
+        """The tab that the next click turns to, unless a stage would stutter for it."""
+        last_stage = self.stage + 1 == len(self.plans)
+        at_rest = self.performer is not None and self.performer.at_rest
+        if isinstance(coming, lessons.Page) and last_stage and at_rest:
+            self.window.build_page(coming.scene.topic)

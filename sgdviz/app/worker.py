@@ -105,6 +105,7 @@ class Reply:
     pace: float | None = None
     finished: bool = False  # no further step can be taken
     opening: int = 0
+    held_up: bool = False  # a study must finish before the next step
 
 
 class Session:
@@ -200,6 +201,7 @@ class Session:
             reply.frame = self.run.frame(self.run.time_span(self.span))
             reply.scene = self.run.scene()
             reply.finished = self.run.finished()
+            reply.held_up = not self.run.experiment.ready()
             reply.opening = self.run.experiment.opening()
             reply.files = tuple(self.run.experiment.files())
             reply.pace = self.run.experiment.pace()

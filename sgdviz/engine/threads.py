@@ -4,7 +4,7 @@ The matrices are too small to gain from more, and threads that wait for a busy c
 train several times more slowly.
 """
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 
 from threadpoolctl import ThreadpoolController
 
@@ -17,4 +17,6 @@ class Blas:
 
     def one_thread(self) -> AbstractContextManager[object]:
         """Holds for the whole process, until the context ends."""
+        if all(pool.num_threads == 1 for pool in self._pools.lib_controllers):
+            return nullcontext()  # which is much quicker
         return self._pools.limit(limits=1)

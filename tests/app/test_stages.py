@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from sgdviz.app import performer
 from sgdviz.app.lesson_slides import draw_lesson
@@ -142,6 +142,7 @@ def test_the_first_press_after_blanking_only_brings_the_screen_back(hall):
 
 def test_the_clicker_skips_an_optional_page_and_the_list_reaches_it(hall):
     hall.teacher.turn_to(0, -1)
+    hall.until(lambda: "approx" in hall.window.pages)  # it is built before the click
     press(hall, Key.Key_PageDown)
     rest(hall)
     assert (place(hall), hall.window.current, hall.page.pin_scenes) == ((2, 0), "approx", ())
@@ -164,6 +165,17 @@ def test_a_tab_that_the_lesson_has_left_is_whole_when_it_is_next_seen(hall):
     assert not (hall.view.teaching or hall.view.clean or hall.page.strip.concealed)
     press(hall, Key.Key_PageUp)
     assert (hall.window.current, place(hall)) == ("approx", (2, 0))
+
+
+def test_a_refused_value_is_explained_on_the_stage(hall):
+    hall.teacher.turn_to(0, 1)
+    rest(hall)
+    control = hall.teacher.screen.card.content.form.controls["step_size"]
+    hall.type_into(control.box, "-3")
+    assert any("must be between" in said.text() for said in control.findChildren(QLabel))
+    hall.player.edit({"runs": -3})
+    hall.until(hall.page.banner.isVisible)
+    assert "runs must be between" in hall.page.banner.message.text()
 
 
 def test_a_name_that_the_tab_lacks_is_reported(hall):
