@@ -48,8 +48,10 @@ class _Deck:
                 frames = yield from on_the_worker(job, progress)
                 shown = replace(frames.pop(), stepping=plan.stepping)
                 slide.page.player.hold(shown)
+                slide.page.refresh()  # which lays out the panels that the stage names
                 screen.show(plan, stage)
                 screen.set_pins(plan.pins, frames)
+                screen.finish_arranging()
                 screen.come_to_rest()
                 slide.draw(shown)
                 self._add(slide)

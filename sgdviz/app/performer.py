@@ -149,6 +149,7 @@ class Performer(QObject):
         if self._phase is not _Phase.PLAYING and self._pins_ready and player.settled:
             self._phase = _Phase.AT_REST
             player.set_speed(self._speed)
+            self.screen.finish_arranging()
             self.screen.refresh()
             self.screen.come_to_rest()
             self.rested.emit()

@@ -32,6 +32,7 @@ class StageScreen(QObject):
         self.page = page
         self.plan: StagePlan | None = None
         self.arrow: Arrow | None = None
+        self._awaited: Arrangement | None = None  # whose panels are not laid out yet
         self._gliding: Mapping[str, Any] = {}
         theme = page.theme
         if not theme.presenting:
@@ -100,10 +101,24 @@ class StageScreen(QObject):
         self._gliding = {}
         self._remove_arrow()
         self.card.show_stage(plan, index)
-        self.page.view.set_arrangement(plan.arrangement)
+        self._arrange(plan.arrangement)
         if self.page.strip.concealed == plan.theory:
             self.page.conceal(not plan.theory)
         self.refresh()
+
+    def _arrange(self, wanted: Arrangement) -> None:
+        """A panel may need the stage's own settings. Until then, the present ones stay."""
+        view = self.page.view
+        self._awaited = None
+        if wanted.panels and not any(map(self._laid_out, wanted.panels)):
+            self._awaited = wanted
+            wanted = replace(wanted, panels=(*wanted.panels, *view.arrangement.panels))
+        view.set_arrangement(wanted)
+
+    def finish_arranging(self) -> None:
+        if wanted := self._awaited:
+            self._awaited = None
+            self.page.view.set_arrangement(wanted)
 
     def set_pins(self, scenes: Sequence[Scene], frames: Sequence[Frame[Any, Any]]) -> None:
         self.page.set_pins(scenes, frames)
@@ -133,6 +148,8 @@ class StageScreen(QObject):
         frame, content = self.page.player.frame, self.card.content
         if frame is None or content is None or self.plan is None:
             return
+        if self._awaited and any(map(self._laid_out, self._awaited.panels)):
+            self.finish_arranging()
         if self._gliding:
             content.form.display(frame.settings.model_copy(update=dict(self._gliding)))
         elif self.page.player.up_to_date or not content.form.filled:

@@ -11,7 +11,7 @@ from sgdviz import catalog
 from sgdviz.app.card import Card, Navigation
 from sgdviz.app.lesson_display import LessonDisplay
 from sgdviz.app.performer import Performer
-from sgdviz.app.read_ahead import read_ahead
+from sgdviz.app.read_ahead import ReadAhead
 from sgdviz.app.stage_screen import StageScreen
 from sgdviz.app.window import Window
 from sgdviz.engine.scene import Scene
@@ -44,6 +44,7 @@ class Teacher(QObject):
         self.own_scenes: dict[str, Scene] = {}
         self.display = LessonDisplay(self)
         self.display.rested.connect(self._rested)
+        self._read_ahead = ReadAhead(window)
         self._built_in: str | None = None  # the topic, while its own lesson is open
         self._bookmarks: dict[str, int] = {}
         self._turning = False
@@ -217,6 +218,7 @@ class Teacher(QObject):
         self.moved.emit()
 
     def _go_to_stage(self, stage: int, perform: bool) -> None:
+        self._read_ahead.stop()
         self.stage = stage
         self._under_way = perform
         self.window.drop_focus()  # or it would pass from a control that goes to one that comes
@@ -235,17 +237,17 @@ class Teacher(QObject):
         self.revealed = not (page.question or page.answer)
         self.whole_tab = False
         self._under_way = stage is None
-        scene = page.scene
-        if self.plans:
-            scene = replace(run_alone(scene), arrangement=self.plans[self.stage].arrangement)
         self._turning = True
         try:
-            self._borrow(scene.topic)
+            self._borrow(page.scene.topic)
             self._choose_type_size()
             with window.page.view.drawing_once():
-                if not self.plans:
+                if self.plans:  # the stage arranges the plots and brings the pins
+                    arrangement = window.page.view.arrangement
+                    window.open_scene(replace(run_alone(page.scene), arrangement=arrangement))
+                else:
                     self.display.restore(window.page)
-                window.open_scene(scene)
+                    window.open_scene(page.scene)
                 self.entered_page.emit(afresh)
                 window.player.set_speed(self._page_speed())
                 self._show_page()
@@ -254,6 +256,7 @@ class Teacher(QObject):
         self.moved.emit()
 
     def _leave_page(self) -> None:
+        self._read_ahead.stop()
         self.leaving_page.emit()
         if self._built_in:
             self._bookmarks[self._built_in] = self.index
@@ -322,19 +325,7 @@ class Teacher(QObject):
         navigation.everything.clicked.connect(self.toggle_whole_tab)
 
     def _rested(self) -> None:
-        lesson, performer = self.lesson, self.performer
-        assert lesson is not None
+        assert self.lesson is not None
         next_topic = order.neighbouring_topic(self._built_in, 1)
-        self.window.worker.submit_in_slices(
-            read_ahead(lesson, self.index, self.stage, next_topic),
-            self._build_ahead,
-            lambda: performer is self.performer,
-        )
+        self._read_ahead.begin(self.lesson, self.index, self.stage, next_topic)
         self.moved.emit()
-
-    def _build_ahead(self, coming: lessons.Page | Exception | None) -> None:
-        """The tab that the next click turns to, unless a stage would stutter for it."""
-        last_stage = self.stage + 1 == len(self.plans)
-        at_rest = self.performer is not None and self.performer.at_rest
-        if isinstance(coming, lessons.Page) and last_stage and at_rest:
-            self.window.build_page(coming.scene.topic)

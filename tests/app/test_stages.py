@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from sgdviz.app import performer
 from sgdviz.app.lesson_slides import draw_lesson
 from sgdviz.lessons.lesson import read_lesson
+from sgdviz.lessons.stages import Stage
 from sgdviz.ui.slider import Slider
 from tests.walk import present
 
@@ -176,6 +177,18 @@ def test_a_refused_value_is_explained_on_the_stage(hall):
     hall.player.edit({"runs": -3})
     hall.until(hall.page.banner.isVisible)
     assert "runs must be between" in hall.page.banner.message.text()
+
+
+def test_the_whole_tab_never_flashes_up_while_a_panel_awaits_its_setting(hall):
+    lesson = hall.teacher.lesson
+    stages = (Stage(panels=("excess",)), Stage(set={"plot": "cost"}, panels=("cost",)))
+    hall.teacher.open(replace(lesson, pages=(replace(lesson.pages[0], stages=stages),)))
+    rest(hall)
+    hall.teacher.forward()
+    assert hall.view.shown_panels == [hall.view.excess]
+    rest(hall)
+    assert hall.view.shown_panels == [hall.view.cost]
+    assert hall.view.arrangement.panels == ("cost",)
 
 
 def test_a_name_that_the_tab_lacks_is_reported(hall):
