@@ -181,7 +181,7 @@ def test_a_refused_value_is_explained_on_the_stage(hall):
 
 def test_the_whole_tab_never_flashes_up_while_a_panel_awaits_its_setting(hall):
     lesson = hall.teacher.lesson
-    stages = (Stage(panels=("excess",)), Stage(set={"plot": "cost"}, panels=("cost",)))
+    stages = (Stage(panels=("excess",)), Stage(set={"show_cost": True}, panels=("cost",)))
     hall.teacher.open(replace(lesson, pages=(replace(lesson.pages[0], stages=stages),)))
     rest(hall)
     hall.teacher.forward()
