@@ -11,6 +11,7 @@ from typing import Literal
 import numpy as np
 
 from sgdviz.maths.arrays import Array
+from sgdviz.maths.bisection import bisect
 from sgdviz.maths.gains import gains, gains_near, has_finite_power
 from sgdviz.maths.response import Response, response
 from sgdviz.maths.rules import Rule
@@ -115,7 +116,6 @@ def floor_given(model: Model, eta: float, a: float, c: float) -> float:
 @lru_cache(maxsize=64)
 def approximate_floor(model: Model, rule: Rule, eta: float) -> float:
     """The smallest ζ that reproduces itself when the error is taken as w + N(0, ζ)."""
-    from scipy.optimize import brentq  # slow to import, and LMS itself does not need it
 
     def shortfall(excess: float) -> float:
         """Between −1 and 1, and positive while the floor that this ζ leads to is above it."""
@@ -133,7 +133,7 @@ def approximate_floor(model: Model, rule: Rule, eta: float) -> float:
         high *= 2
         if high > 1e12 * max(small, 1.0):
             return np.inf
-    return float(brentq(shortfall, high / 2, high, xtol=1e-9 * high))
+    return bisect(shortfall, high / 2, high, 1e-12 * high)
 
 
 @lru_cache(maxsize=64)

@@ -49,8 +49,8 @@ TOPIC = Topic(
         ),
         Preset(
             "Four basins",
-            _on("Himmelblau", step_size=0.001, duration=500, runs=_MANY, show_basins=True),
-            speed=50,
+            _on("Himmelblau", runs=_MANY, show_basins=True),
+            speed=100,
             caption="From Himmelblau's hilltop, noise decides which minimum a run finds.",
             group=_WELLS,
         ),

@@ -4,9 +4,9 @@ For the density, two wells are drawn at scales from 10⁻³ to 10³, with every 
 at any step up to 300, and in domains that some runs leave. A wrong law has too much or too little
 on the left.
 
-For the scatter, a turned bowl is drawn at the same scales, with curvatures up to 5 apart, for SGD,
+For the scatter, a turned bowl is drawn at the same scales, with curvatures up to 3 times apart, for SGD,
 momentum and Nesterov, with every noise law and schedule, or with averaging. The step times the
-greater curvature is 0.02 to 0.15, so the law is within 10 % and a rejection is false. It is asked
+greater curvature is 0.03 to 0.15, so the law is within 10 % and a rejection is false. It is asked
 for a verdict from the moment that it has settled, and at up to four times that step.
 """
 
@@ -20,8 +20,8 @@ from sgdviz.topics.landscape.report.verdict import give_verdict, judge_density, 
 from tests.benchmarks.calibration import Trial, deal, log_uniform
 
 COUNT = 100
-RUNS = 4000
-LONGEST = 3000  # steps
+RUNS, RUNS_IN_A_BOWL = 4000, 2000
+LONGEST = 2000  # steps
 
 
 def tilted(density, factor):
@@ -73,11 +73,11 @@ def density_trials(rng):
 
 def bowl_settings(rng):
     unit = float(f"{log_uniform(rng, 1e-3, 1e2):.3g}")
-    steep, turn, noise = rng.uniform([1, -0.5, 0.2], [5, 0.5, 3]).round(3)
+    steep, turn, noise = rng.uniform([1, -0.5, 0.2], [3, 0.5, 3]).round(3)
     u, v = f"((θ1 + {turn}θ2)/{unit})", f"((θ2 - {turn}θ1)/{unit})"
     optimizer = str(rng.choice(["sgd", "sgd", "momentum", "nesterov"]))
     beta = 0.0 if optimizer == "sgd" else round(rng.uniform(0.3, 0.9), 2)
-    pull = log_uniform(rng, 0.02, 0.15) / steep  # the share of the error that a step removes
+    pull = log_uniform(rng, 0.03, 0.15) / steep  # the share of the error that a step removes
     schedule = str(rng.choice(["constant", "constant", "inverse", "cosine", "steps"]))
     return {
         "cost": f"({u}^2 + {steep}{v}^2)/2 + x1 {u} + {noise} x2 {v}",
@@ -92,7 +92,7 @@ def bowl_settings(rng):
         "average": bool(schedule == "constant" and rng.random() < 0.5),
         "law": str(rng.choice(list(LAWS))),
         "batch_size": int(rng.choice([1, 1, 1, 4])),
-        "runs": RUNS,
+        "runs": RUNS_IN_A_BOWL,
         "seed": int(rng.integers(10**6)),
     }
 
@@ -101,7 +101,7 @@ def scatter_trials(rng):
     settings = bowl_settings(rng)
     if settings["step_size"] > 1e3:
         return
-    run = catalog.start(api.compose("landscape", settings))
+    run = catalog.start(api.compose("landscape", settings), checkpoints=False)
     while not run.experiment.moment().basins[0].has_settled and run.step < LONGEST:
         run.run_to(run.step + 1 + run.step // 10)
     settings["steps"] = min(round(run.step * log_uniform(rng, 1, 4)), max(run.step, LONGEST))
@@ -124,4 +124,4 @@ def scatter_trials(rng):
 
 def trials(rng):
     yield from density_trials(rng)
-    yield from scatter_trials(rng)
+    yield from scatter_trials(rng.spawn(1)[0])

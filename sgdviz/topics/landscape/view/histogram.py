@@ -77,4 +77,4 @@ class Histogram(Plot):
             theta = np.linspace(left, right, 501)
             self.gaussians.label = scatter_name(frame.settings)
             self.gaussians.set(theta, _gaussians(now, theta))
-        self.frame(y=(0, 2 ** (np.ceil(2 * np.log2(1.25 * peak)) / 2) if peak > 0 else 1))
+        self.frame(y=(0, 2 ** (np.ceil(2 * np.log2(1.15 * peak)) / 2) if peak > 0 else 1))

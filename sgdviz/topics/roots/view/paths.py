@@ -9,6 +9,7 @@ from sgdviz.topics.roots.view.equation import (
     RootsFrame,
 )
 from sgdviz.ui.geometry import fan
+from sgdviz.ui.levels import held
 from sgdviz.ui.plot import Plot, padded
 from sgdviz.ui.theme import Theme
 
@@ -45,8 +46,8 @@ class PathPlot(Plot):
         levels = np.append(others[np.abs(others - centre) <= picture.radius], centre)
         self.time_axis(frame)
         self.frame(y=padded(frame.settings.start[i], levels - reach, levels + reach, share=0.02))
-        half = np.append(half, half[-1])
-        self.predicted.set(np.append(steps, frame.span), centre - half, centre + half)
+        corners, half = held(steps, half, frame.span)
+        self.predicted.set(corners, centre - half, centre + half)
         self.others.set(*fan(steps, online[1:4]))
         self.online.set(steps, online[0])
         self.head.set(steps[-1], online[0, -1])
