@@ -4,10 +4,10 @@ For the density, two wells are drawn at scales from 10⁻³ to 10³, with every 
 at any step up to 300, and in domains that some runs leave. A wrong law has too much or too little
 on the left.
 
-For the scatter, a turned bowl is drawn at the same scales, with curvatures up to 3 times apart, for SGD,
-momentum and Nesterov, with every noise law and schedule, or with averaging. The step times the
-greater curvature is 0.03 to 0.15, so the law is within 10 % and a rejection is false. It is asked
-for a verdict from the moment that it has settled, and at up to four times that step.
+For the scatter, a turned bowl is drawn at scales from 10⁻³ to 10², with curvatures up to 3 times
+apart, for SGD, momentum and Nesterov, with every noise law and schedule, or with averaging. The
+step times the greater curvature is 0.03 to 0.15, so the law is within 10 % and a rejection is
+false. The verdict is taken between the step at which the runs settle and four times that step.
 """
 
 from dataclasses import replace

@@ -215,9 +215,11 @@ def test_the_chain_tends_to_the_small_step_limit(tilt, bend, eta, share):
     density = np.exp(exponent - exponent.max()) / S
     barrier = np.sort(np.roots([1, 0, -1, tilt]))[1]
     assert density[theta < barrier].sum() / density.sum() == pytest.approx(share, abs=1e-3)
-    result = summary(5000, cost=UNEQUAL if bend else WELLS, step_size=eta, runs=1)
+    chain = run_to(0, cost=UNEQUAL if bend else WELLS, step_size=eta, runs=1).experiment.chain
+    for t in range(5000):
+        chain.step(t, eta)
     # The limit leaves out terms of order η.
-    assert result["minima"][0]["share_theory"] == pytest.approx(share, abs=eta / 2)
+    assert chain.shares()[0] == pytest.approx(share, abs=eta / 2)
 
 
 def test_averaged_lms_nears_the_batch_law():
