@@ -1,5 +1,7 @@
 """The finite-data tab's measurements, verdicts and limits."""
 
+import sys
+
 import numpy as np
 import pytest
 
@@ -194,3 +196,9 @@ def test_the_predicted_spread_of_fresh_sgd_is_that_of_its_runs(noise):
     predicted = stream_spread(active.experiment.settings.model(), 0.03, 50) ** 2
     # The formula is a small-step one, so a tenth is allowed for it beside chance.
     assert abs(squares.mean() - predicted) < 0.1 * predicted + 4 * squares.std() / np.sqrt(4000)
+
+
+def test_a_first_frame_does_not_wait_for_scipys_solvers(monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy.optimize", None)
+    scene = api.compose("finite", {"eigenvalues": [1, 0.271], "runs": 20})
+    assert catalog.start(scene).frame().report.verdict.text == "Press Play"

@@ -18,6 +18,14 @@ def test_a_typed_cost_brings_its_picture_and_a_start_that_can_be_dragged(open_ta
     assert "not finite" in tab.control("cost").message.text()
 
 
+def test_the_predicted_density_is_smooth_when_steps_are_long(open_tab):
+    tab = open_tab("landscape", steps=20, runs=20, step_size=0.3)
+    theta, drawn = tab.view.histogram.theory.data
+    assert np.abs(np.diff(drawn, 2)).max() < 0.05 * drawn.max()
+    inside = tab.frame.picture.now.density.masses.sum()
+    assert np.trapezoid(drawn, theta) == pytest.approx(inside, rel=1e-3)
+
+
 def test_the_arrows_of_a_single_step_add_up_and_a_zoom_gets_new_contours(open_tab):
     tab = open_tab("landscape", steps=3, cost="θ1^2 + 5θ2^2", optimizer="momentum")
     plane = tab.view.plane

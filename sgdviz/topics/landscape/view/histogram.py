@@ -3,8 +3,9 @@
 import numpy as np
 
 from sgdviz.maths.arrays import Array
+from sgdviz.maths.density import mass_below
 from sgdviz.maths.noise import normal_density
-from sgdviz.topics.landscape.picture import Moment
+from sgdviz.topics.landscape.picture import Density, Moment
 from sgdviz.topics.landscape.report import scatter_name
 from sgdviz.topics.landscape.view.shared import LandscapeFrame
 from sgdviz.ui.plot import Plot
@@ -26,6 +27,14 @@ def _bins(now: Moment, width: float) -> int:
 def _bars(values: Array, runs: int, edges: Array) -> tuple[Array, Array]:
     counts, _ = np.histogram(values, edges)
     return edges.repeat(2)[1:-1], (counts / (runs * (edges[1] - edges[0]))).repeat(2)
+
+
+def _height_of_a_bar(density: Density, width: float) -> Array:
+    """Centred on each node. This also evens out the ripples that long steps leave on the grid."""
+    theta = density.theta
+    ends = np.clip([theta - width / 2, theta + width / 2], theta[0], theta[-1])
+    below, above = mass_below(theta, density.masses, ends)
+    return (above - below).clip(0) / (ends[1] - ends[0])
 
 
 def _gaussians(now: Moment, theta: Array) -> Array:
@@ -65,7 +74,7 @@ class Histogram(Plot):
             self.averages.set(x, 0, heights)
         density = now.density
         if density and density.is_resolved:
-            predicted = density.masses.clip(0) / (density.theta[1] - density.theta[0])
+            predicted = _height_of_a_bar(density, edges[1] - edges[0])
             self.theory.label = "exact theory" if density.is_exact else "approximate theory"
             self.theory.set(density.theta, predicted)
             peak = predicted.max()  # it moves smoothly, where the bars flicker

@@ -48,9 +48,9 @@ class Profile(WeightPlot):
         self.ground = self.band("guide", opacity=0.35)
         self.g = self.curve("truth")
         self.valley = self.points("truth", "minima", size=0.45)
+        self.stopped = self.points("no", "left from here", "x", 0.6, opacity=0.6)
         self.cloud = self.points("measured", "SGD", size=0.36, opacity=0.5)
         self.averages = self.points("third", "averages", "s", 0.36, opacity=0.5)
-        self.stopped = self.points("no", "stopped here", "x", 0.7)
         self.path = self.curve("ink", "one run", "thin")
         self.head = self.points("ink", size=0.55)
         self.names = [self.text("truth", (0.5, -0.55)) for _ in range(MOST_MINIMA)]
