@@ -102,7 +102,8 @@ class Clicker(QObject):
         focus = window.focusWidget()
         typing = isinstance(focus, QLineEdit) and focus.isModified()
         self._mouse = mouse
-        if in_use or typing or QApplication.activePopupWidget():
+        popup = QApplication.activePopupWidget()
+        if in_use or typing or (popup and popup.screen() is window.screen()):
             self._still = 0
         else:
             self._still += 1

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer
@@ -17,8 +18,9 @@ from sgdviz.app.teacher import Teacher
 from sgdviz.app.window import Window
 from sgdviz.data.files import check_destination, write_either
 from sgdviz.engine.result import Result
-from sgdviz.engine.run import Run
+from sgdviz.engine.run import Frame, Run
 from sgdviz.engine.script import as_python, curves_csv, table_csv
+from sgdviz.errors import InputError
 from sgdviz.lessons.lesson import Lesson, read_lesson
 from sgdviz.ui.dialogs import ask_path, dialog_parent
 from sgdviz.ui.hints import without_hints
@@ -150,11 +152,15 @@ class Exporter(QObject):
             dpi=self.size.dpi,
         )
 
-    def _can_draw(self) -> bool:
-        page = self.window.page
-        if not page.pins_ready:
-            page.banner.say("note", "The pinned runs are still being replayed. Try again shortly.")
-        return page.pins_ready
+    def _frame_to_draw(self) -> Frame[Any, Any] | None:
+        """None, with a word of why, while the picture is not whole."""
+        try:
+            if not self.window.page.pins_ready:
+                raise InputError("The pinned runs are still being replayed. Try again shortly.")
+            return self.window.player.shown_frame()
+        except InputError as error:
+            self.window.complain(error)
+            return None
 
     def _save(self, name: str, task: Callable[[Path], export.Task]) -> None:
         inputs = self.window.player.scene.settings.values().values()
@@ -174,8 +180,8 @@ class Exporter(QObject):
         if kind == ".gif":
             look = replace(look, size=GIF_SIZE, dpi=None)
         scene = self.window.page.scene()
-        frame = self.window.player.frame
-        if frame is None or not self._can_draw():
+        frame = self._frame_to_draw()
+        if frame is None:
             return
 
         def task(path: Path) -> export.Task:
@@ -186,8 +192,7 @@ class Exporter(QObject):
         self._save(scene.topic + kind, task)
 
     def copy_picture(self, plot: int | None = None) -> None:
-        frame = self.window.player.frame
-        if frame and self._can_draw():
+        if frame := self._frame_to_draw():
             image = export.picture(self.window.page.scene(), frame, self._look(plot))
             QGuiApplication.clipboard().setImage(image)
             self.window.page.banner.say("note", "The picture is on the clipboard.")

@@ -17,6 +17,7 @@ class PageEditor(EditorDialog):
     def __init__(
         self, window: Window, page: Page, keep: Callable[["PageEditor"], None], new: bool
     ) -> None:
+        step = window.player.shown_frame().step
         super().__init__(
             window, "Add a lesson page" if new else "Edit the page", lambda: keep(self)
         )
@@ -36,7 +37,6 @@ class PageEditor(EditorDialog):
         self.optional.setChecked(page.optional)
         self.retake = Check(theme, "Use the scene now on screen")
         self.retake.setChecked(new)
-        step = self.scene.step or 0
         self.rewind = Check(theme, f"Open at the start of the run, not at step {step:,}")
         self.rewind.setChecked(True)
         for check in (self.optional, self.retake, self.rewind):

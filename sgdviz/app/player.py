@@ -97,6 +97,12 @@ class Player(QObject):
     def idle(self) -> bool:
         return not (self._in_flight or self._wants_work())
 
+    def shown_frame(self) -> Frame[Any, Any]:
+        """For a command that works from what is on screen."""
+        if self.frame is None or self.scene.step is None:
+            raise InputError("This tab has no picture yet. Try again in a moment.")
+        return self.frame
+
     def set_active(self, active: bool) -> None:
         """A hidden tab computes nothing."""
         self.active, self._paid = active, perf_counter()

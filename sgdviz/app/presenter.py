@@ -28,6 +28,14 @@ def _put_on(widget: QWidget, screen: QScreen, place: QRect, state: Qt.WindowStat
     widget.setWindowState(state)
 
 
+def _move_dialogs(old_parent: QWidget, new_parent: QWidget) -> None:
+    """A dialog would go with its console, along with what was typed or was being exported."""
+    for dialog in old_parent.findChildren(QDialog):
+        if dialog.parent() is old_parent and not dialog.isHidden():
+            dialog.setParent(new_parent, dialog.windowFlags())
+            dialog.show()
+
+
 class Presenter(QObject):
     """The lesson lives in the window, so a screen that comes or goes only moves it."""
 
@@ -117,21 +125,15 @@ class Presenter(QObject):
         self.console.show()
         self.console.activateWindow()
         self.console.setFocus()
+        _move_dialogs(window, self.console)
 
     def _drop_console(self) -> None:
         if self.console:
             self._began = self.console.began
-            self._rescue_dialogs(self.console)
+            _move_dialogs(self.console, self._window)
             self.console.discard()
         self.console = None
         self._window.setProperty("console", None)
-
-    def _rescue_dialogs(self, console: Console) -> None:
-        """They would go with the console, along with what was typed or was being exported."""
-        for dialog in console.findChildren(QDialog):
-            if dialog.parent() is console and not dialog.isHidden():
-                dialog.setParent(self._window, dialog.windowFlags())
-                dialog.show()
 
     def _follow_theme(self) -> None:
         if self.console and self.console.theme.dark != self._window.dark:

@@ -37,6 +37,7 @@ class StageEditor(EditorDialog):
         keep: Callable[["StageEditor"], None],
         new_page: bool = False,
     ) -> None:
+        frame = window.player.shown_frame()
         super().__init__(window, "A stage of a lesson", lambda: keep(self))
         theme = self.theme
         self._last = last
@@ -56,8 +57,7 @@ class StageEditor(EditorDialog):
         self.plays.setChecked(not new_page)
         if stage.play:
             words.addRow("", self.plays)
-        assert window.player.frame is not None
-        self.claims = ClaimEditor(theme, window.player.frame.report.readouts, stage.claims)
+        self.claims = ClaimEditor(theme, frame.report.readouts, stage.claims)
         self.claims.changed.connect(self.note_typing)
         sides = row(gap=theme.px(1))
         sides.addLayout(column(_as_box(words), self.claims), 2)
@@ -65,8 +65,7 @@ class StageEditor(EditorDialog):
         self.lay_out(sides, 62, 37)
 
     def _what_to_show(self, window: Window) -> QBoxLayout:
-        plan, view, frame = self._plan, window.page.view, window.player.frame
-        assert frame is not None
+        plan, view, frame = self._plan, window.page.view, window.player.shown_frame()
         panels = {name: name for name in plan.arrangement.panels}
         for panel in view.panels:
             panels[view.panel_name(panel)] = panel.title or view.panel_name(panel)

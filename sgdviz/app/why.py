@@ -92,6 +92,8 @@ class Why(QObject):
             page.banner.say("note", _NOT_YET)
             page.strip.displayed.connect(self._withdraw_note, Qt.ConnectionType.UniqueConnection)
             return
+        if page.player.frame is None:
+            return
         if self.card is None:
             self._page = page
             self.card = WhyCard(page.theme, page)

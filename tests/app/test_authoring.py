@@ -1,8 +1,11 @@
 """Writing a lesson of stages with no text editor."""
 
+import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QMenu
 
 from sgdviz.app.editor_dialog import EditorDialog
+from sgdviz.errors import InputError
 from sgdviz.lessons.check import check
 from sgdviz.lessons.lesson import read_lesson
 
@@ -104,3 +107,23 @@ def test_pages_of_several_lessons_go_into_one_file(open_tab, tmp_path):
     tab.click(editor.save)
     tab.answer_file_dialog(tmp_path / "week.toml")
     assert read_lesson(tmp_path / "week.toml").pages == tuple(page for _, page in chosen)
+
+
+def test_no_command_fails_before_a_tab_has_its_first_picture(open_tab):
+    window = open_tab(runs=5).window
+    window.select("composite")  # no frame can come until the event loop turns
+    later = ("Quit", "Next tab", "Previous tab", "Light or dark", "Presenter mode")
+    commands = [command for command in window.commands if command.text not in later]
+    for command in sorted(commands, key=lambda command: command.section == "Lesson"):
+        if command.text != "Collect built-in pages…":  # it is slow, and uses no tab
+            window.attempt(command.run)
+    window.teacher.open_built_in("composite")
+    assert window.player.frame is None
+    for command in (window.author.edit_stage, window.author.edit_page, window.author.add_stage):
+        with pytest.raises(InputError, match="no picture yet"):
+            command()
+    window.page.banner.withdraw("refused")
+    window.exporter.copy_picture()
+    assert "no picture yet" in window.page.banner.message.text()
+    for popup in (*window.findChildren(QDialog), *window.findChildren(QMenu)):
+        popup.close()
