@@ -96,3 +96,12 @@ def test_the_numbers_on_crowded_edges_do_not_overlap(open_tab):
     boxes = [box for _, box in tab.view.diagram.written]
     assert len(boxes) == 10
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+
+
+def test_a_plot_that_was_out_of_view_is_up_to_date_when_it_returns(open_tab):
+    tab = open_tab("backprop", plot="cost")
+    tab.view.enlarge(tab.view.network)
+    tab.run_to(3 * 22)
+    tab.view.enlarge(None)
+    updates, _ = tab.view.cost.now.data
+    assert updates.tolist() == [3]
