@@ -1,6 +1,8 @@
 """Naming runs that are compared, by the settings in which they differ."""
 
+import re
 from collections.abc import Sequence
+from typing import Any
 
 from sgdviz.engine.settings import Settings, Spec
 from sgdviz.ui.controls import typed
@@ -15,6 +17,8 @@ def run_names(runs: Sequence[Settings]) -> list[str]:
         values = [getattr(run, name) for run in runs]
         if spec.effect == "display" or all(value == values[0] for value in values):
             continue
+        if any(parts) and _differ_only_in_length(values):  # an earlier setting has caused that
+            continue
         texts = [_written(spec, value) for value in values]
         if len(set(texts)) == 1:  # they differ in something that is too long to write
             ages = ["new" if value == values[-1] else "old" for value in values]
@@ -24,6 +28,13 @@ def run_names(runs: Sequence[Settings]) -> list[str]:
             if spec.applies(run) and not says_nothing:
                 own.append(text)
     return [_shortened(own) for own in parts]
+
+
+def _differ_only_in_length(values: Sequence[Any]) -> bool:
+    if not all(isinstance(value, tuple) and value for value in values):
+        return False
+    longest = max(values, key=len)
+    return all(value == longest[: len(value)] for value in values)
 
 
 def _shortened(parts: list[str]) -> str:
@@ -38,7 +49,8 @@ def _is_empty(value: object) -> bool:
 def _written(spec: Spec, value: object) -> str:
     for label, choice in spec.choices.items():
         if choice == value:
-            return label if label[:1].isalpha() else f"{_subject(spec.label)} = {label}"
+            speaks_for_itself = label[:1].isalpha() or re.search("[a-z]{4}", label)
+            return label if speaks_for_itself else f"{_subject(spec.label)} = {label}"
     subject = _subject(spec.label)
     if isinstance(value, bool):
         return f"{subject} {'on' if value else 'off'}"

@@ -76,6 +76,15 @@ def test_every_tab_zooms_hides_enlarges_and_pins_without_an_edit(topic, open_tab
     tab.key(Key.Key_P, SHIFT)
     assert not any(greys(plot) for plot in view.plots())
 
+    for far in (
+        (-2e6, -1e6),
+        (1e6, 2e6),
+        (-1e30, 1e30),
+    ):  # as a zoom that was made on other data may be
+        options = dict.fromkeys(view.named_panels(), PlotOptions(x=far, y=far))
+        view.set_arrangement(Arrangement(plots=options))
+        tab.window.grab()
+
 
 def test_the_keys_and_a_pinch_zoom_while_it_plays_and_the_range_holds(open_tab):
     tab = open_tab(runs=30)

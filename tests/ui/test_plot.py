@@ -206,6 +206,9 @@ def test_runs_are_named_by_what_differs_among_them():
         for d in (0.3, 0.7)
     ]
     assert run_names(knots) == ["d = 0.3", "d = 0.7"]
+    shapes = base.specs()["eigenvalues"].choices
+    runs_by_shape = [base.changed({"eigenvalues": shapes[n]}) for n in ("2 weights", "8 weights")]
+    assert run_names(runs_by_shape) == ["2 weights", "8 weights"]
     assert run_names([base, base]) == ["", ""]
     assert run_names([*runs, runs[0].changed({"seed": 4})])[1:] == [
         "η = 0.01, seed = 0",

@@ -7,6 +7,7 @@ from sgdviz.topics.signals.picture import Picture
 from sgdviz.topics.signals.recordings import Clock
 from sgdviz.topics.signals.settings import SignalsSettings
 from sgdviz.ui.plot import Plot
+from sgdviz.ui.ticks import linear_ticks
 
 SignalsFrame = Frame[SignalsSettings, Picture]
 
@@ -17,10 +18,7 @@ def time_axis(plot: Plot, clock: Clock, start: int, stop: int) -> None:
     years = None
     if clock.label == "year":
         (left, right), _ = plot.visible_range()
-        gap = next((gap for gap in (1, 2, 5, 10, 20, 50, 100) if right - left < 7 * gap), 500)
-        years = [
-            (year, f"{year:.0f}") for year in np.arange(left // gap * gap, right, gap).tolist()
-        ]
+        years = [(year, f"{year:.0f}") for year, _ in linear_ticks(left, right, 7, whole=True)]
     plot.ticks(0, years, whole=clock.rate == 1)
 
 

@@ -83,10 +83,10 @@ class Signals(Plot):
         time_axis(self, clock, right - window, right)
         self.frame(y=(-0.55, 3.05 + _peak_heights(picture)[0]))
         self.change.set(clock.time(np.array(picture.room_changes)), -1, 4)
-        (left, right_time), _ = self.visible_range()
-        start = max(int((left - clock.origin) * clock.rate) - 1, 0)
-        stop = int((right_time - clock.origin) * clock.rate) + 2
-        self._draw_lanes(picture, start, stop, frame.step)
+        # A zoom that was made on other data may lie anywhere.
+        times = np.array(self.visible_range()[0])
+        first, last = np.clip((times - clock.origin) * clock.rate, 0, 1e15).astype(int).tolist()
+        self._draw_lanes(picture, max(first - 1, 0), last + 2, frame.step)
 
     def _draw_lanes(self, picture: Picture, start: int, stop: int, step: int) -> None:
         shown = stop - start
