@@ -219,6 +219,16 @@ def test_play_says_that_it_waits_for_the_compiler(open_tab, monkeypatch):
     tab.until(lambda: tab.frame.step > 0 and not banner.isVisible())
 
 
+def test_the_compiler_is_kept_out_of_a_folder_that_cannot_be_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "environ", {k: v for k, v in os.environ.items() if "NUMBA" not in k})
+    compiled._find_room_for_cache(tmp_path / "open")
+    assert "NUMBA_CACHE_DIR" not in os.environ
+    assert list((tmp_path / "open").iterdir()) == []
+    (tmp_path / "shut").write_text("a file, where the folder should be")
+    compiled._find_room_for_cache(tmp_path / "shut")
+    assert "sgdviz" in Path(os.environ["NUMBA_CACHE_DIR"]).parts
+
+
 def test_start_asks_pip_only_once_for_a_numba_that_cannot_be_had(tmp_path, monkeypatch):
     set_up = runpy.run_path(str(ROOT / "start.py"))["set_up"]
     (tmp_path / "pip").touch()

@@ -18,6 +18,8 @@ from threading import Event, Lock, Thread
 from types import ModuleType
 from typing import Any
 
+from platformdirs import user_cache_dir
+
 from sgdviz.engine.report import Verdict
 from sgdviz.engine.study import Study
 from sgdviz.engine.threads import Blas
@@ -46,9 +48,22 @@ class NotCached(Exception):
     """The kernel would have to be compiled."""
 
 
-def _from_cache(module: str, name: str) -> ModuleType:
-    from numba.core import event
+def _find_room_for_cache(usual: Path) -> None:
+    """Point Numba elsewhere if the usual folder is read-only: on Windows it would try for ever."""
+    probe = usual / f"{os.urandom(6).hex()}.probe"
+    try:
+        usual.mkdir(exist_ok=True)
+        probe.touch()
+        probe.unlink()
+    except OSError:
+        os.environ.setdefault("NUMBA_CACHE_DIR", user_cache_dir("sgdviz", appauthor=False))
 
+
+def _from_cache(module: str, name: str) -> ModuleType:
+    _find_room_for_cache(Path(__file__).with_name("__pycache__"))
+    from numba.core import config, event
+
+    config.reload_config()  # the user's own program may have imported Numba already
     kernel = import_module(f"sgdviz.problems.{module}")
     function = getattr(kernel, name)
 
