@@ -22,6 +22,7 @@ class LessonDisplay(QObject):
         self.card: Card | None = None
         self.screen: StageScreen | None = None
         self.performer: Performer | None = None
+        self._limits_controls = False  # whether the card came with a form of its own
         self._unrestored: set[Page] = set()
 
     @property
@@ -40,10 +41,14 @@ class LessonDisplay(QObject):
 
     def show_card(self, tab: Page, lesson: Lesson, index: int, whole_tab: bool) -> Card:
         page = lesson.pages[index]
+        self.restore(tab)
         self.tab = tab
         self.card = Card(tab.theme, lesson, index)
         tab.set_card(self.card)
-        tab.set_controls(None if whole_tab else page.controls, page.locked)
+        only = None if whole_tab else page.controls
+        self._limits_controls = only is not None or bool(page.locked)
+        if self._limits_controls:
+            tab.set_controls(only, page.locked)
         return self.card
 
     def set_revealed(self, revealed: bool) -> None:
@@ -67,14 +72,15 @@ class LessonDisplay(QObject):
             self._unrestored.add(screen.page)
         elif tab:
             tab.set_card(None)
-            tab.set_controls(None, ())
+            if self._limits_controls:
+                tab.set_controls(None, ())
             tab.conceal(False)
 
-    def restore(self, tab: Page, keep_zoom: bool = False) -> None:
-        """Call this before a tab shows anything but stages."""
+    def restore(self, tab: Page) -> None:
+        """Call this when a tab comes into view without stages."""
         if tab in self._unrestored:
             self._unrestored.remove(tab)
-            restore_tab(tab, keep_zoom)
+            restore_tab(tab)
 
     def forget(self) -> None:
         """The tabs themselves are being discarded."""

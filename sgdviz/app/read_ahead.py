@@ -44,6 +44,10 @@ def _read(lesson: Lesson, index: int, stage: int, next_topic: str | None) -> Job
     return coming.plans()[0].start if coming.stages else coming.scene
 
 
+def _read_opening(topic: str) -> Job[None]:
+    yield from _typeset(built_in_lesson(topic).pages[0], 0)
+
+
 class ReadAhead(QObject):
     """A fault is passed over here, and reported when its stage is shown."""
 
@@ -63,6 +67,10 @@ class ReadAhead(QObject):
         self._window.worker.submit_in_slices(
             _read(lesson, index, stage, next_topic), self._found, lambda: request == self._request
         )
+
+    def begin_lesson(self, topic: str) -> None:
+        """Call this when the next click would open that tab's lesson."""
+        self._window.worker.submit_in_slices(_read_opening(topic), lambda _: None)
 
     def stop(self) -> None:
         self._request += 1

@@ -204,14 +204,13 @@ class StageScreen(QObject):
         self.deleteLater()
 
 
-def restore_tab(page: Page, keep_zoom: bool = False) -> None:
-    """Give a page back as it was before it showed stages."""
+def restore_tab(page: Page) -> None:
+    """Give a page back its controls and its own manner. The arrangement is left as it is."""
     page.locked = ()
-    zoom = page.view.arrangement.plots if keep_zoom else {}
+    page.form.forgive()
     with page.view.drawing_once():
         page.view.set_teaching(False)
         page.view.set_clean(False)
-        page.view.set_arrangement(Arrangement(plots=zoom))
         page.conceal(False)
     for part in (page.transport, page.sidebar, page.strip):
         part.show()

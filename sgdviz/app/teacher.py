@@ -1,6 +1,7 @@
 """Walking through a lesson, one click at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -113,11 +114,13 @@ class Teacher(QObject):
         self.lesson = self.path = self._built_in = None
         self.plans = []
         current = self.window.current
-        for scene in self.own_scenes.values():
-            self.window.open_scene(scene)
-        self.own_scenes = {}
-        self.window.select(current)
-        self._choose_type_size()
+        with self._turning_tabs():
+            for scene in self.own_scenes.values():
+                self.window.open_scene(scene)
+            self.own_scenes = {}
+            self.window.select(current)
+            self._choose_type_size()
+        self.display.restore(self.window.page)
         self.window.bar.show()
         self.moved.emit()
 
@@ -209,10 +212,11 @@ class Teacher(QObject):
         if self.page is None:
             return
         self.whole_tab = not self.whole_tab
-        tab = self.display.tab
+        screen = self.screen
         self.display.remove()
-        if tab:
-            self.display.restore(tab, keep_zoom=True)
+        if screen:
+            view = screen.page.view
+            view.set_arrangement(replace(view.arrangement, panels=()))
         self._choose_type_size()
         self._show_page()
         self.moved.emit()
@@ -237,8 +241,7 @@ class Teacher(QObject):
         self.revealed = not (page.question or page.answer)
         self.whole_tab = False
         self._under_way = stage is None
-        self._turning = True
-        try:
+        with self._turning_tabs():
             self._borrow(page.scene.topic)
             self._choose_type_size()
             with window.page.view.drawing_once():
@@ -246,14 +249,20 @@ class Teacher(QObject):
                     arrangement = window.page.view.arrangement
                     window.open_scene(replace(run_alone(page.scene), arrangement=arrangement))
                 else:
-                    self.display.restore(window.page)
                     window.open_scene(page.scene)
                 self.entered_page.emit(afresh)
                 window.player.set_speed(self._page_speed())
                 self._show_page()
+        self.moved.emit()
+
+    @contextmanager
+    def _turning_tabs(self) -> Iterator[None]:
+        """Meanwhile a change of tab or of theme is the teacher's doing, and not the user's."""
+        self._turning = True
+        try:
+            yield
         finally:
             self._turning = False
-        self.moved.emit()
 
     def _leave_page(self) -> None:
         self._read_ahead.stop()
@@ -282,11 +291,13 @@ class Teacher(QObject):
             self._under_way = self.performer.busy
         self.display.forget()
         if not self._turning:
-            self._show_page()
+            self._switched()
 
     def _switched(self) -> None:
         if self._turning or self._theme != self.window.theme:
             return
+        if self.lesson is None and self.window.presenting:
+            self._read_ahead.begin_lesson(self.window.current)
         if self._built_in and self._built_in != self.window.current:
             self.open_built_in(self.window.current)
         else:
