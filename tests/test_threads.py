@@ -5,7 +5,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_info, threadpool_limits
 
 import sgdviz
 from sgdviz.cli import main
@@ -29,7 +29,13 @@ def two_threads():
 
 def watch(monkeypatch, owner, name):
     seen, method = set(), getattr(owner, name)
-    monkeypatch.setattr(owner, name, lambda *given: seen.update(threads()) or method(*given))
+    pools = ThreadpoolController().select(user_api="blas").lib_controllers  # slow to find
+
+    def watched(*given):
+        seen.update(pool.num_threads for pool in pools)
+        return method(*given)
+
+    monkeypatch.setattr(owner, name, watched)
     return seen
 
 
