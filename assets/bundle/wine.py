@@ -43,7 +43,10 @@ def test(bundle: Path, arguments: list[str]) -> int:
     # Wine has no CopyFile2, which `shutil` uses only if it is there.
     (packages / "wine.pth").write_text("import _winapi; del _winapi.CopyFile2\n")
     ignored = "qt_log_ignore=This plugin does not support|Failed to create a precise timer"
-    return _under_wine(python, "-m", "pytest", "-q", "-o", ignored, *arguments)
+    # The tests run in a worker, so one that hangs or crashes fails alone and the rest go on.
+    options = ["-n", "1", "-o", ignored]
+    options += ["-o", "faulthandler_timeout=600", "-o", "faulthandler_exit_on_timeout=true"]
+    return _under_wine(python, "-m", "pytest", "-q", *options, *arguments)
 
 
 def _under_wine(*command: str | Path) -> int:
