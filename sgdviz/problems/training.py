@@ -82,12 +82,12 @@ class Picks:
         index, offset = divmod(step, length)
         if self._held != (index, batch):
             draws = {
-                key: generator(self.seed, "picks", key, index).random((length, batch))
+                key: generator(self.seed, "picks", key, index).random((length, 1, batch))
                 for key in set(self.keys)
             }
-            self._block = np.array([draws[key] for key in self.keys]).swapaxes(0, 1)
+            self._block = np.concatenate([draws[key] for key in self.keys], axis=1)
             self._held = (index, batch)
-        return (self._block[offset : offset + most] * points).astype(np.intp, order="C")
+        return (self._block[offset : offset + most] * points).astype(np.intp)
 
 
 @lru_cache(maxsize=64)
