@@ -17,7 +17,7 @@ from sgdviz.ui.theme import Theme
 from sgdviz.ui.widgets import column, label, row
 
 _WIDTH, _MARGIN = 19.5, 0.9  # ems
-_MOST_DOTS = 9
+_MOST_DOTS = 7  # more would not fit beside the longest title
 
 
 def _settings_in_words(theme: Theme, plan: StagePlan) -> QWidget:
