@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import chdir
 from pathlib import Path
 from unittest import mock
 
@@ -22,9 +23,9 @@ PROJECTOR = {"name": "projector", "x": 1440, "y": 0, "width": 1024, "height": 76
 
 
 def two_screen_application(folder, screens=(LAPTOP, PROJECTOR)):
-    path = Path(folder, "screens.json")
-    path.write_text(json.dumps({"screens": screens}))
-    return QApplication(["sgdviz", "-platform", f"offscreen:configfile={path}"])
+    Path(folder, "screens.json").write_text(json.dumps({"screens": screens}))
+    with chdir(folder):  # Qt would split a Windows path at its colon
+        return QApplication(["sgdviz", "-platform", "offscreen:configfile=screens.json"])
 
 
 def press(key):
