@@ -67,7 +67,7 @@ def judge_density(density: Density, terrain: Terrain, theta: Array, inside: Arra
     worst = compare(density, terrain, theta, inside)
     name = "the exact density" if density.is_exact else "the approximate density"
     detail = (
-        f"At worst, {percent(worst.measured)} of the runs are below θ = {number(worst.cut)}, "
+        f"The largest gap: {percent(worst.measured)} of runs are below θ = {number(worst.cut)}, "
         f"against {percent(worst.predicted)} predicted."
     )
     if worst.agrees:
