@@ -82,6 +82,8 @@ def talk():
     press(Qt.Key.Key_S)
     wait_until(lambda: on_screens(window) == ("laptop", "projector"), 10)
     QTest.qWait(700)
+    remembered = (window.memory.folder / "projector.txt").read_bytes()
+    assert remembered == (LESSON.parent / "state" / "projector.txt").read_bytes()
     assert window.presenting
     assert (teacher.index, teacher.stage) == (0, 1)
 
