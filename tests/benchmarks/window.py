@@ -240,6 +240,7 @@ def stages(topics, quick=False):
         seen, blocks, stall = [], [], Stall()
         for one in walk(window, range(len(window.teacher.lesson.pages)), quick):
             seen.append(one)
+            wait(0.6)  # the speaker says a word, and the next stage is prepared
             blocks.append(stall.take())
         stall.stop()
         within = [one.starts for one in seen if one.stage > 1]
