@@ -81,9 +81,9 @@ def assemble(system: str) -> Path:
 def install_wheels(system: str, target: Path, *wanted: str) -> None:
     python = WORK / "conda" / "python-linux" / "files" / "bin" / f"python{PYTHON}"
     run(
-        *("uv", "pip", "install", "--quiet", "--link-mode", "copy", "--python", python),
+        *("uv", "pip", "install", "--quiet", "--link-mode", "copy", "--python", str(python)),
         *("--python-platform", _WHEEL_PLATFORMS[system], "--constraints", WHEELS.name),
-        *("--refresh-package", "sgdviz", "--target", target, *wanted),
+        *("--refresh-package", "sgdviz", "--target", str(target), *wanted),
         cwd=WHEELS.parent,  # uv would split a path of constraints at its spaces
     )
 
