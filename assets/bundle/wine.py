@@ -68,8 +68,8 @@ def _prepare(bundle: Path) -> None:
     for command in commands:
         if _under_wine(*command):
             sys.exit(f"Wine could not run {command[0]}.")
-    for file in Path("/usr/share/fonts/truetype/dejavu").glob("*.ttf"):
-        shutil.copy(file, _SYSTEM.parent / "Fonts")
+    for face in ("DejaVuSans", "DejaVuSans-Bold"):  # off screen, Qt takes the first family it finds
+        shutil.copy(f"/usr/share/fonts/truetype/dejavu/{face}.ttf", _SYSTEM.parent / "Fonts")
 
     # Windows has ICU, and Qt calls it by names that have no version.
     icu = conda("wine", "win-64") / "Library" / "bin"
