@@ -208,7 +208,8 @@ def main(count, seed=0):
             super().emit(record)
 
     def warned(kind, context, message):
-        if "does not support" not in message:
+        # The offscreen platform lacks some features, and Wine runs short of precise timers.
+        if "does not support" not in message and "a precise timer" not in message:
             logging.error("Qt: %s", message)
 
     os.environ["SGDVIZ_HOME"] = tempfile.mkdtemp()
