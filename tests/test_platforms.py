@@ -201,7 +201,8 @@ def test_tab_reaches_every_control_where_the_system_would_pass_over_buttons(open
 
 
 @pytest.mark.skipif(not compiled.installed(), reason="there is no compiler to wait for")
-def test_play_says_that_it_waits_for_the_compiler(open_tab, monkeypatch):
+@pytest.mark.parametrize("key", [Qt.Key.Key_Space, Qt.Key.Key_L])
+def test_play_and_a_still_stage_say_that_they_wait_for_the_compiler(open_tab, monkeypatch, key):
     compiled_at_last = Event()
     monkeypatch.setattr(compiled.Loader, "_load", lambda self: compiled_at_last.wait(60))
     monkeypatch.setattr(compiled, "LOADER", compiled.Loader())
@@ -211,12 +212,14 @@ def test_play_says_that_it_waits_for_the_compiler(open_tab, monkeypatch):
     tab.window.select("minerals")
     banner = tab.page.banner
     try:
-        tab.qtbot.keyClick(tab.window, Qt.Key.Key_Space)
+        tab.qtbot.keyClick(tab.window, key)
         tab.until(banner.isVisible)
         assert "compiled" in banner.message.text()
     finally:
         compiled_at_last.set()
-    tab.until(lambda: tab.frame.step > 0 and not banner.isVisible())
+    performer = tab.window.teacher.performer
+    tab.until(lambda: not banner.isVisible())
+    tab.until(lambda: performer.at_rest if performer else tab.frame.step > 0)
 
 
 def test_the_compiler_is_kept_out_of_a_folder_that_cannot_be_written(tmp_path, monkeypatch):

@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QObject, QTimer
 
-from sgdviz.app.window import Window
+from sgdviz.app.shell import Shell
 from sgdviz.problems.compiled import LOADING
 
 MESSAGE = (
     "Getting the fast engine ready. The first time on a computer, it is compiled, which can take "
-    "half a minute. The run then starts by itself."
+    "half a minute. It then goes on by itself."
 )
 _LOOK = 500  # ms between looks
 
@@ -15,7 +15,7 @@ _LOOK = 500  # ms between looks
 class CompilerNotice(QObject):
     """It speaks at the second look, so that a quick load from the cache passes without a word."""
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Shell) -> None:
         super().__init__(window)
         self._window = window
         self._looks = 0
@@ -26,7 +26,8 @@ class CompilerNotice(QObject):
 
     def _look(self) -> None:
         player, banner = self._window.player, self._window.page.banner.outlet
-        asked = player.playing or player.travelling
+        performer = self._window.teacher.performer
+        asked = player.playing or player.travelling or (performer and not performer.at_rest)
         if asked and player.frame and player.frame.report.verdict == LOADING:
             self._looks += 1
             if self._looks >= 2 and not banner.kind:
