@@ -150,6 +150,7 @@ def _brief(value: Any) -> str:
 
 def _show(arguments: argparse.Namespace) -> int:
     """Stochastic gradient methods and neural networks, with the theory drawn over live runs."""
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # the search for them is slow
     settings = _settings(arguments.what or catalog.FIRST, arguments.set)
     what = arguments.what
     if arguments.exercises:

@@ -48,8 +48,7 @@ class Page(QFrame):
         self.setObjectName("page")
         self.view: View = entry.view(theme)
         self.view.adopt()
-        for latex in self.view.formulas:
-            player.worker.submit(partial(try_typeset, latex, "black", inline=True), lambda _: None)
+        QTimer.singleShot(0, self, self._prepare_formulas)  # or they would slow the building
         self.transport = Transport(theme, player)
         self.banner = Banner(theme)
         self.strip = Strip(theme)
@@ -251,6 +250,11 @@ class Page(QFrame):
             self.banner.say("diverged", frame.diverged, "Rewind with half the step", remedy)
         else:
             self.banner.say("diverged", frame.diverged, "Reset", self.player.reset)
+
+    def _prepare_formulas(self) -> None:
+        for latex in self.view.formulas:
+            job = partial(try_typeset, latex, "black", inline=True)
+            self.player.worker.submit(job, lambda _: None)
 
     def _ask_for_typesetting(self) -> None:
         if self._latex is not None:

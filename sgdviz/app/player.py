@@ -331,3 +331,11 @@ class Player(QObject):
             self.framed.emit()
         self.changed.emit()
         self._schedule()
+        if reply.steps_without_lock and self._is_behind():
+            self._timer.stop()
+            self._ask()  # these steps can be taken while the frame is painted
+
+    def _is_behind(self) -> bool:
+        """Whether play's next request is due already."""
+        is_due = self._timer.isActive() and self._timer.interval() <= 1
+        return is_due and self.playing and not self._studying and self.worker.threaded

@@ -11,7 +11,7 @@ _PAUSE = 300  # ms between parts
 
 
 def _parts() -> Iterator[object]:
-    for entry in catalog.ENTRIES.values():
+    for entry in reversed(catalog.ENTRIES.values()):  # the last is the slowest to load
         yield entry.topic
         yield entry.scenes
         yield entry.view

@@ -106,6 +106,7 @@ class Reply:
     finished: bool = False  # no further step can be taken
     opening: int = 0
     held_up: bool = False  # a study must finish before the next step
+    steps_without_lock: bool = False
 
 
 class Session:
@@ -201,6 +202,7 @@ class Session:
             reply.frame = self.run.frame(self.run.time_span(self.span))
             reply.scene = self.run.scene()
             reply.finished = self.run.finished()
+            reply.steps_without_lock = self.run.experiment.steps_without_lock
             reply.held_up = not self.run.experiment.ready()
             reply.opening = self.run.experiment.opening()
             reply.files = tuple(self.run.experiment.files())

@@ -29,6 +29,7 @@ class Experiment(ABC, Generic[S, P]):
     """
 
     pauses_at_end = False  # whether Play stops on reaching `end`
+    steps_without_lock = False  # whether steps mostly leave the interpreter free for painting
 
     def __init__(self, settings: S) -> None:
         self.settings = settings

@@ -19,7 +19,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sgdviz.maths.arrays import Array
+from sgdviz.maths.arrays import Array, distinct
 from sgdviz.maths.gains import blur_scale, gains, gains_near
 from sgdviz.maths.linear import Model, floor
 from sgdviz.maths.rules import LMS, Rule, Shifted
@@ -102,7 +102,7 @@ class Forecast(ABC):
 
     def settling_time(self, share: float = SETTLED) -> int | None:
         """The steps until what is left of the transient, in every direction, is negligible."""
-        steps = np.unique(np.geomspace(1, HORIZON, 700).astype(int)) - 1
+        steps = distinct(np.geomspace(1, HORIZON, 700).astype(int)) - 1
         with np.errstate(all="ignore"):
             square = self.after(steps).square
             settled = np.abs(square - square[-1]) @ self.lam <= share * (square[-1] @ self.lam)

@@ -58,4 +58,4 @@ def test_tabs_are_preloaded_only_while_the_window_is_still(qtbot, monkeypatch):
     assert not asked
     still = True
     qtbot.waitUntil(lambda: not preloader.timer.isActive(), timeout=60_000)
-    assert asked == list(catalog.ENTRIES.values())
+    assert set(asked) == set(catalog.ENTRIES.values())

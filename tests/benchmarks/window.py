@@ -110,8 +110,8 @@ class Stall:
 
 
 def opening(topics):
-    """The stall on a tab's first opening: just after launch, and once its code is preloaded."""
-    for when in ("just after launch", "preloaded"):
+    """The stall on a tab's first opening: a second after launch, and once its code is preloaded."""
+    for when in ("a second after launch", "preloaded"):
         window, stalls = open_window(catalog.FIRST), {}
         window.findChild(Preloader).timer.stop()
         for topic in topics:

@@ -13,7 +13,7 @@ from sgdviz.engine.explanation import Explanation
 from sgdviz.engine.history import History, Table, flatten
 from sgdviz.engine.report import Report
 from sgdviz.engine.study import Study, study
-from sgdviz.maths.arrays import Array
+from sgdviz.maths.arrays import Array, distinct
 from sgdviz.maths.forecast import Moments, after_outlier
 from sgdviz.maths.linear import floor
 from sgdviz.maths.stability import limit_for_the_mean
@@ -183,7 +183,7 @@ class Lms(Experiment[LmsSettings, Picture]):
             return self._charted
         length = max(span - since, 1)
         ahead = np.append(np.geomspace(1, length, 160), np.linspace(0, length, 100)).round()
-        steps = np.union1d(self.foretold["step"], since + ahead)
+        steps = distinct(self.foretold["step"], since + ahead)
         prediction = self._theory(np.union1d(steps, history["step"]) if drifted else steps)
         rows = np.searchsorted(history["step"], prediction["step"], "right") - 1
         prediction["target"] = prediction["placed"] + history["wander"][rows]

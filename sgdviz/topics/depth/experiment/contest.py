@@ -13,6 +13,7 @@ from sgdviz.engine.report import Report
 from sgdviz.engine.study import Study, study
 from sgdviz.maths.arrays import Array
 from sgdviz.maths.depth import collapse
+from sgdviz.problems import compiled
 from sgdviz.problems.training import Trainer
 from sgdviz.topics.depth.comparison import compare
 from sgdviz.topics.depth.picture import DrawnNetwork, Entrant, LayerWeights, Standings, median_run
@@ -49,6 +50,7 @@ class Contest(Experiment[DepthSettings, Standings]):
         super().__init__(settings)
         s = settings
         self.course = TrainingPlan(s.function, s.seed, s.training_steps, s.batch_size, s.compute)
+        self.steps_without_lock = s.compute == "compiled" and compiled.installed()
         self.task = self.course.task
         self.trainers: dict[int, Trainer] = {}
         self.trials: dict[int, Study[Trial]] = {}
