@@ -66,7 +66,7 @@ def set_up(extras: list[str]) -> None:
 def bundle(arguments: list[str]) -> int:
     if not shutil.which("uv"):
         sys.exit("This needs uv. To install it, run:\n  pipx install uv")
-    script = ROOT / "assets" / "bundle" / "build.py"
+    script = ROOT / "assets" / "bundle" / "bundle.py"
     signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call(["uv", "run", "--quiet", "--script", str(script), *arguments])
 
