@@ -14,6 +14,7 @@ from typing import Any
 
 # A released path under `sgdviz.`, and where it is now. `module:name` is one name in a module.
 _MOVED = {
+    "app.strip:Banner": "app.banner:Banner",
     "data.sources:Sheet": "data.sources:Worksheet",
     "data.table:SAMPLE": "data.shape:SAMPLE",
     "lessons.check:named_values": "lessons.measuring:named_values",

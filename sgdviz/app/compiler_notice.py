@@ -26,8 +26,7 @@ class CompilerNotice(QObject):
 
     def _look(self) -> None:
         player, banner = self._window.player, self._window.page.banner.outlet
-        performer = self._window.teacher.performer
-        asked = player.playing or player.travelling or (performer and not performer.at_rest)
+        asked = player.playing or player.travelling or not self._window.teacher.at_rest
         if asked and player.frame and player.frame.report.verdict == LOADING:
             self._looks += 1
             if self._looks >= 2 and not banner.kind:

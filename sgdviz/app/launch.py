@@ -4,7 +4,6 @@ import gc
 import signal
 import sys
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import ClassVar
@@ -121,11 +120,6 @@ def _under_lesson(lesson: Lesson) -> Scene:
     return Memory().peek(topic) or catalog.ENTRIES[topic].scene()
 
 
-def _is_still(window: Shell) -> bool:
-    performer = window.teacher.performer
-    return window.player.idle and (performer is None or performer.at_rest)
-
-
 def _prepare_filters() -> None:
     from sgdviz.problems import filters
 
@@ -142,7 +136,7 @@ def launch(opening: Scene | Lesson | None, path: Path | None, play: bool, presen
         window = Shell(first, size)
     housekeeper = Housekeeper(window)
     CompilerNotice(window)
-    preloader = Preloader(window, partial(_is_still, window))
+    preloader = Preloader(window, lambda: window.player.idle and window.teacher.at_rest)
     window.closing.connect(preloader.timer.stop)
     _open.add(window)
     window.closing.connect(lambda: _open.discard(window))

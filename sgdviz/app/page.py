@@ -8,11 +8,12 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from sgdviz.app.banner import Banner
 from sgdviz.app.hint_line import HintLine
 from sgdviz.app.pinned_runs import MaybeFrame, PinnedRuns
 from sgdviz.app.player import Player
 from sgdviz.app.presets import load_preset
-from sgdviz.app.strip import Banner, Strip
+from sgdviz.app.strip import Strip
 from sgdviz.app.transport import Transport
 from sgdviz.app.worker import LOG
 from sgdviz.catalog import Entry

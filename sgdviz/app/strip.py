@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
 
-from sgdviz.app.banner import Banner as Banner
 from sgdviz.app.readouts import VerdictPill, earlier_values, gives_the_answer_away
 from sgdviz.engine.explanation import VERDICT
 from sgdviz.engine.report import Readout, Report, Verdict

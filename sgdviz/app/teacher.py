@@ -75,6 +75,11 @@ class Teacher(QObject):
         return self.display.performer
 
     @property
+    def at_rest(self) -> bool:
+        """Whether no stage is under way."""
+        return self.performer is None or self.performer.at_rest
+
+    @property
     def navigation(self) -> Navigation | None:
         return self.display.navigation
 

@@ -31,10 +31,13 @@ class Worker(QObject):
 
     def __init__(self, threaded: bool = True) -> None:
         super().__init__()
-        self.threaded = threaded
         self._pool = ThreadPoolExecutor(1, "sgdviz-worker") if threaded else None
         self._closed = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def threaded(self) -> bool:
+        return self._pool is not None
 
     def submit(self, job: Callable[[], Any], then: Callable[[Any], None]) -> None:
         """`job` must not touch a widget. `then` gets its result, or the exception it raised."""

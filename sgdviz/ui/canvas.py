@@ -377,10 +377,8 @@ class Canvas(pg.GraphicsView):
             room = np.maximum([self.width() - left - right, self.height() - top - bottom], 8.0)
             size = self._fit(target, room)
             ticks = [self._ticks(0), self._ticks(1)]
-            needed_words, needed_right = (
-                self._widest(ticks[1]),
-                self._widest(ticks[0][-1:]) // 2 + 2,
-            )
+            needed_words = self._widest(ticks[1])
+            needed_right = self._widest(ticks[0][-1:]) // 2 + 2
             if not self.has_axes or (needed_words <= words and needed_right <= right):
                 break
             words, right = max(words, needed_words), max(right, needed_right)

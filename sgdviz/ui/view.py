@@ -99,6 +99,10 @@ class View(QWidget):
     def draw(self, frame: Frame[Any, Any]) -> None:
         raise NotImplementedError
 
+    def needs_drawing(self, panel: Panel) -> bool:
+        """One that is out of view may be skipped, except while a pin is taken from it."""
+        return self._is_drawing_pin or panel in self.shown_panels
+
     def buttons(self) -> Sequence[Action]:
         return ()
 

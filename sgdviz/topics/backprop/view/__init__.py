@@ -75,7 +75,7 @@ class BackpropView(View):
         self.matrices.decimals = 3 if self.teaching else 4
         self.matrices.underlines = not self.clean
         self.matrices.display(picture.working, PHASES[line.kind])
-        if plot in self.shown_panels or self.pin_frames:
+        if self.needs_drawing(plot):
             plot.draw(picture, settings)
         self.switch.display(settings.plot)
         typeable = any(isinstance(part, Term) and part.setting for part in picture.working.parts)

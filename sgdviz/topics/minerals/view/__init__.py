@@ -257,11 +257,10 @@ class MineralsView(View):
         else:
             beside = self._stack(chart)
             self._lay_out(frame, beside)
-        drawn = self.panels if self.pin_frames else self.shown_panels
         for panel in beside:
-            if panel in drawn:
+            if self.needs_drawing(panel):
                 panel.draw(frame)
-        if self.map in drawn:
+        if self.needs_drawing(self.map):
             self.map.draw(frame, self.diagram.drawing.unit if self.diagram in beside else None)
 
     def _stack(self, chart: str) -> tuple[_Chart, _Chart]:

@@ -90,7 +90,7 @@ class SignalsView(View):
             )
         self.switch.display(s.filter_plot)
         for panel in (self.signals, self.learning, filter_plot, self.diagram):
-            if panel in self.shown_panels or self._is_drawing_pin:
+            if self.needs_drawing(panel):
                 panel.draw(frame)
         if not self._is_drawing_pin:
             self._credit = frame.picture.credit
